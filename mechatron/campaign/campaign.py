@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from mechatron import limits
+from mechatron import disk, limits
 from mechatron.campaign import telling
 from mechatron.campaign.actions import Action
 from mechatron.campaign.documents import to_scene
@@ -94,6 +94,12 @@ class Campaign:
     def back_up(self) -> Path:
         self._check_gm()
         return self._store.back_up()
+
+    def save_copy(self, path: str | PathLike[str]) -> None:
+        """Write the campaign to a new file, which is safe at any moment of a game."""
+        self._check_gm()
+        with disk.whole(expanded(path)) as unfinished:
+            self._store.copy_to(unfinished)
 
     # Reading
 

@@ -3,11 +3,11 @@
 import json
 import tempfile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from pydantic import JsonValue, ValidationError
 
-from mechatron import limits
+from mechatron import disk, limits
 from mechatron.campaign.campaign import Campaign
 from mechatron.campaign.documents import to_scene
 from mechatron.campaign.drafts import Drafts
@@ -40,11 +40,17 @@ def dumps(campaign: Campaign) -> bytes:
     return content + b"\n"
 
 
-def restore(content: bytes, path: Path) -> None:
+def write(campaign: Campaign, path: Path) -> None:
+    """Export a campaign to a new file."""
+    with disk.whole(path) as unfinished:
+        unfinished.write_bytes(dumps(campaign))
+
+
+def restore(content: bytes | BinaryIO, path: Path) -> None:
     """Make a new campaign file. It appears only once all of the export has been checked."""
     if path.exists():
         raise Refusal(f"{path} already exists, and an import never overwrites a campaign.")
-    export = _read(content)
+    export = _read(content if isinstance(content, bytes) else content.read(limits.EXPORT_BYTES + 1))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:

@@ -90,14 +90,14 @@ class Store:
                 )
                 raise Refusal(f"{self.path.name} could not be {outcome}.") from error
 
-    def back_up(self) -> Path:
-        def copy_to(target: Path) -> None:
-            with self._lock, closing(sqlite3.connect(target)) as copy:
-                self._db.backup(copy)
-                copy.execute("PRAGMA journal_mode = delete")  # so that it is one file
+    def copy_to(self, target: Path) -> None:
+        with self._lock, closing(sqlite3.connect(target)) as copy:
+            self._db.backup(copy)
+            copy.execute("PRAGMA journal_mode = delete")  # so that it is one file
 
+    def back_up(self) -> Path:
         try:
-            return backups.rotate(self.path, copy_to)
+            return backups.rotate(self.path, self.copy_to)
         except (OSError, sqlite3.Error) as error:
             raise Refusal(f"No backup could be made in {backups.folder(self.path)} ({error}).") from error
 
