@@ -54,8 +54,8 @@ def import_(
 
 
 @app.command()
-def csv(table: Literal["journal", "rolls", "devs"], campaign: Existing = None) -> None:
-    """Print the journal, the rolls or the DEV history as CSV."""
+def csv(table: Literal["journal", "rolls", "tests", "devs"], campaign: Existing = None) -> None:
+    """Print the journal, all rolls, the program rolls (tests) or the DEV history as CSV."""
     with _opened(campaign) as opened:
         sys.stdout.buffer.write(records.csv(records.FRAMES[table](opened)).encode())
 

@@ -1,11 +1,12 @@
 """Everything that can be done to a campaign. An action is data, so that a half-finished one can be saved.
 
-Its class's name and its fields are part of the file format.
+Its `key` and its fields are part of the file format. Its class's name is not.
 """
 
 import uuid
 from abc import abstractmethod
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, ValidationError
@@ -23,6 +24,7 @@ from mechatron.robot import Item, Robot, Sheet, problems
 from mechatron.robot.development import Debrief, debrief
 from mechatron.robot.robot import STORY
 from mechatron.robot.spelling import respelled
+from mechatron.robot.ties import untied
 from mechatron.rulebook import Dev, Range
 from mechatron.rulebook.values import Value, dotted, first_fault
 
@@ -31,11 +33,13 @@ class Action(Value):
     kinds: ClassVar[dict[str, type["Action"]]] = {}
     always_secret: ClassVar[bool] = False
     passes_the_turn: ClassVar[bool] = False
-    title_names_units: ClassVar[bool] = True  # if not, it is no secret that a hidden one has the same name
+    key: ClassVar[str]
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, key: str | None = None) -> None:
+        """Each action that can be played gives the `key` under which it is stored."""
         super().__init_subclass__()
-        Action.kinds[cls.__name__] = cls
+        if key:
+            cls.key, Action.kinds[key] = key, cls
 
     @staticmethod
     def read(document: Document) -> "Action":
@@ -48,11 +52,15 @@ class Action(Value):
             raise Refusal(f"{dotted(keys)}: {fault.rstrip('.')}.") from error
 
     def written(self) -> Document:
-        return {"kind": type(self).__name__, "with": self.model_dump(mode="json")}
+        return {"kind": self.key, "with": self.model_dump(mode="json")}
 
     @abstractmethod
     def title(self, scene: Scene) -> str:
         """Its heading in the log."""
+
+    def heading(self, scene: Scene) -> str:
+        """Its title in the players' log, when it is played openly."""
+        return self.title(scene)
 
     @abstractmethod
     def play(self, scene: Scene) -> Procedure[Scene]: ...
@@ -73,18 +81,24 @@ class Action(Value):
         """The id of the one robot that it concerns, if other robots can roll while it waits."""
         return None
 
+    def about(self, scene: Scene) -> list[str | None]:
+        """The ids of those that its title names."""
+        return [self.unit(scene)]
+
+    def is_unseen(self, scene: Scene) -> bool:
+        return any(scene.npcs[id].hidden for id in self.about(scene) if id and id in scene.npcs)
+
     def openness(self, scene: Scene) -> Openness:
-        if self.always_secret:
-            return "secret"
-        npc = scene.npcs.get(self.unit(scene) or "")
-        return "unseen" if npc and npc.hidden else "open"
+        return "secret" if self.always_secret else "unseen" if self.is_unseen(scene) else "open"
 
 
 def check_name_free(scene: Scene, id: str, name: str) -> None:
-    """The rules ask for choices by name, so no two who answer may share one."""
+    """No two at the table may share a name. One that is hidden keeps a name from nobody but its own kind."""
     if not name:
         raise Refusal("Give it a name.")
-    if name.casefold() in (GM.casefold(), *(other.name.casefold() for other in scene.cast if other.id != id)):
+    hidden = id in scene.npcs and scene.npcs[id].hidden
+    others = (other.name for other in scene.cast if other.id != id and (hidden or not other.hidden))
+    if name.casefold() in map(str.casefold, (GM, *others)):
         raise Refusal(f"The campaign already has someone called {name}.")
 
 
@@ -92,7 +106,7 @@ def new_id() -> str:
     return uuid.uuid4().hex[:12]
 
 
-class SaveRobot(Action):
+class SaveRobot(Action, key="save-robot"):
     """Add a robot, or rebuild the one with this `id`, which keeps its energy, XP, damage and wear."""
 
     robot: Robot
@@ -118,11 +132,12 @@ class SaveRobot(Action):
         check_name_free(scene, self.id, robot.name)
         if sheet.robot.energy is None:
             sheet = sheet.but(energy=scene.collective.ration(scene.rules))
-        news = f"{robot} is in the campaign, with {sheet.energy} EP."
+        noted = partial(Note.of, "Creation", who=sheet, faults=list(map(str, faults)))
         if old:
-            changed = [field.replace("_", " ") for field, value in sheet.robot if value != getattr(old.robot, field)]
-            news = f"Changed: {', '.join(changed) or 'nothing'}."
-        yield Note("Creation", " ".join([news, *["The GM accepts this:"] * bool(faults), *map(str, faults)]))
+            fields = (field for field, value in untied(sheet.robot) if value != getattr(untied(old.robot), field))
+            yield noted("edited", changed=[field.replace("_", " ") for field in fields])
+        else:
+            yield noted("built", robot=str(robot), energy=sheet.energy)
         return scene.but(sheet)
 
     def actor(self, scene: Scene) -> str | None:
@@ -142,8 +157,11 @@ class _OnRobot(Action):
     def name(self, scene: Scene) -> str:
         return scene.sheet(self.id).name
 
+    def about(self, scene: Scene) -> list[str | None]:
+        return [self.id]
 
-class RemoveRobot(_OnRobot):
+
+class RemoveRobot(_OnRobot, key="remove-robot"):
     def title(self, scene: Scene) -> str:
         return f"Remove {self.name(scene)}"
 
@@ -153,14 +171,36 @@ class RemoveRobot(_OnRobot):
         return perform(scene, lambda stage: cast.remove(stage[self.id]))
 
 
-class SetOnline(_OnRobot):
+class RestoreRobot(Action, key="restore-robot"):
+    """Bring back one of `Campaign.removed()` as it was, with its ties and its player's key."""
+
+    id: str
+    robot: Robot
+
+    def title(self, scene: Scene) -> str:
+        return f"Restore {self.robot.name}"
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        if self.id in scene.robots or self.id in scene.npcs:
+            raise Refusal(f"{scene.sheet(self.id).name} is already in the campaign.")
+        limits.within(len(scene.robots) + 1, limits.ROBOTS, "robots in a campaign")
+        check_name_free(scene, self.id, self.robot.name)
+        own = tuple(condition for condition in self.robot.conditions if not condition.other)  # the others have moved on
+        sheet = Sheet(self.robot.but(conditions=own), scene.rules, self.id)
+        yield Note.of(
+            "Creation", "returns", who=sheet, clashes=list(scene.party_around(self.id).clashes(sheet).values())
+        )
+        return scene.but(sheet)
+
+
+class SetOnline(_OnRobot, key="set-online"):
     online: bool
 
     def title(self, scene: Scene) -> str:
         return f"{self.name(scene)} goes {'online' if self.online else 'offline'}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        yield Note("Being online", f"The DEVs {'now' if self.online else 'no longer'} modify its rolls.")
+        yield Note.of("Being online", "goes-online", who=scene.sheet(self.id), online=self.online)
         return scene.but(scene.sheet(self.id).but(online=self.online))
 
     def actor(self, scene: Scene) -> str | None:
@@ -171,7 +211,7 @@ class SetOnline(_OnRobot):
         return "secret" if scene.sheet(self.id).secret else "open"
 
 
-class Pay(_OnRobot):
+class Pay(_OnRobot, key="pay"):
     """EP for something that no rule prices."""
 
     energy: Annotated[int, Field(ge=1)]
@@ -182,13 +222,13 @@ class Pay(_OnRobot):
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.energy > (left := scene.sheet(self.id).energy):
             raise Refusal(f"{self.name(scene)} has {left} EP.")
-        return perform(scene, lambda stage: energy.gain(stage[self.id], -self.energy, "Energy"))
+        return perform(scene, lambda stage: energy.pay(stage[self.id], self.energy))
 
     def actor(self, scene: Scene) -> str | None:
         return self.id if self.id in scene.robots else None
 
 
-class Do(Action, Intent):
+class Do(Action, Intent, key="do"):
     """A unit's `deed`, such as `attack`, `Scan` or `flee`, with the particulars that it asks for."""
 
     id: str
@@ -218,10 +258,14 @@ class Do(Action, Intent):
         actor = Stage(public)[self.id]
         deed = deeds.deed_of(actor, self.deed)
         target = deed.particulars(actor, self).target.id if deed.targets else None
-        return self.but(target=target, helpers=tuple(actor.stage[id].id for id in self.helpers), asking=True)
+        return self.but(target=target, helpers=tuple(actor.stage[id].id for id in self.helpers), asking=True, own=True)
 
     def unit(self, scene: Scene) -> str | None:
         return self.id
+
+    def about(self, scene: Scene) -> list[str | None]:
+        actor = Stage(scene)[self.id]
+        return [self.id, deeds.deed_of(actor, self.deed).particulars(actor, self).target.id]
 
     def alone(self, scene: Scene) -> str | None:
         deed = deeds.deed_of(Stage(scene)[self.id], self.deed)
@@ -229,8 +273,8 @@ class Do(Action, Intent):
         return self.id if plain and self.id in scene.robots and not scene.conflict else None
 
     def openness(self, scene: Scene) -> Openness:
-        decided = deeds.deed_of(Stage(scene)[self.id], self.deed).group == "GM"
-        return "secret" if decided and scene.sheet(self.id).secret else super().openness(scene)
+        discreet = deeds.deed_of(Stage(scene)[self.id], self.deed).discreet
+        return "secret" if discreet and scene.sheet(self.id).secret else super().openness(scene)
 
     def actor(self, scene: Scene) -> str | None:
         """A player also commands their robot's drone, but has no say in ranges."""
@@ -239,10 +283,8 @@ class Do(Action, Intent):
         return scene.npcs[self.id].owner if self.id in scene.npcs else self.id
 
 
-class AddNpcs(Action):
+class AddNpcs(Action, key="add-npcs"):
     """From a stat block. If a conflict is under way, they join it."""
-
-    title_names_units = False
 
     stat_block: str
     number: Annotated[int, Field(ge=1, le=limits.COMBATANTS)] = 1
@@ -262,7 +304,7 @@ class AddNpcs(Action):
         return "secret" if self.hidden else "open"
 
 
-class ClearNpcs(Action):
+class ClearNpcs(Action, key="clear-npcs"):
     """All but the players' drones and friends."""
 
     def title(self, scene: Scene) -> str:
@@ -277,7 +319,7 @@ class ClearNpcs(Action):
         return perform(scene, clear)
 
 
-class StartConflict(Action):
+class StartConflict(Action, key="start-conflict"):
     ids: tuple[str, ...]
     distance: Range = Range.SHORT
     opening: openings.Opening = "open"
@@ -287,12 +329,17 @@ class StartConflict(Action):
     def title(self, scene: Scene) -> str:
         return {"sneak": "Sneak attack", "ambush": "Ambush"}.get(self.opening, "Roll initiative")
 
+    def heading(self, scene: Scene) -> str:
+        return (self if openings.seen_attackers(scene, self.ids, self.attackers) else self.but(opening="open")).title(
+            scene
+        )
+
     def play(self, scene: Scene) -> Procedure[Scene]:
         how = self.distance, self.opening, self.attackers, self.approach
         return perform(scene, lambda stage: openings.start(stage, self.ids, *how))
 
 
-class NextTurn(Action):
+class NextTurn(Action, key="next-turn"):
     passes_the_turn = True
 
     def title(self, scene: Scene) -> str:
@@ -306,7 +353,7 @@ class NextTurn(Action):
         return scene.npcs[current].owner if current in scene.npcs else current
 
 
-class EndConflict(Action):
+class EndConflict(Action, key="end-conflict"):
     def title(self, scene: Scene) -> str:
         return "End the conflict"
 
@@ -314,18 +361,18 @@ class EndConflict(Action):
         return perform(scene, turns.end)
 
 
-class SetDarkness(Action):
+class SetDarkness(Action, key="set-darkness"):
     dark: bool
 
     def title(self, scene: Scene) -> str:
         return "Darkness falls" if self.dark else "There is light"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        yield Note("Darkness", "Those without night vision have to feel their way." if self.dark else "All can see.")
+        yield Note.of("Darkness", "darkness", dark=self.dark)
         return scene.but(scene.setting.but(dark=self.dark))
 
 
-class Travel(Action):
+class Travel(Action, key="travel"):
     outside: bool
 
     def title(self, scene: Scene) -> str:
@@ -335,7 +382,7 @@ class Travel(Action):
         return perform(scene, lambda stage: days.travel(stage, outside=self.outside))
 
 
-class SetPool(Action):
+class SetPool(Action, key="set-pool"):
     always_secret = True
     energy: Annotated[int, Field(ge=0, le=limits.ROBOTS * limits.DICE)]
 
@@ -343,11 +390,11 @@ class SetPool(Action):
         return "Set the GM’s pool"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        yield Note("The GM’s pool", f"It goes from {scene.pool} to {self.energy} EP.")
+        yield Note.of("The GM’s pool", "pool-changes", before=scene.pool, after=self.energy)
         return scene.but(scene.setting.but(pool=self.energy))
 
 
-class PassTime(Action):
+class PassTime(Action, key="pass-time"):
     span: Literal["hour", "day"]
     charging: bool = False  # each robot that can then draws its ration
 
@@ -364,7 +411,7 @@ class PassTime(Action):
         return perform(scene, pass_time)
 
 
-class StartSession(Action):
+class StartSession(Action, key="start-session"):
     present: tuple[str, ...]  # ids
 
     def title(self, scene: Scene) -> str:
@@ -374,7 +421,7 @@ class StartSession(Action):
         return perform(scene, lambda stage: days.start_session(stage, self.present))
 
 
-class EndSession(Action):
+class EndSession(Action, key="end-session"):
     debriefs: dict[str, Debrief] = {}  # by a robot's id
 
     def title(self, scene: Scene) -> str:
@@ -382,12 +429,12 @@ class EndSession(Action):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         for id, answers in self.debriefs.items():
-            scene = scene.but((yield from debrief(scene.sheet(id), answers)))
+            scene = scene.but((yield from debrief(scene.sheet(id), answers, scene.party_around(id))))
         in_play = scene.but(*(sheet.but(in_play=True) for sheet in scene.sheets))
         return (yield from perform(in_play, days.end_session))
 
 
-class CompleteWorkOrder(Action):
+class CompleteWorkOrder(Action, key="complete-work-order"):
     dev: Dev
 
     def title(self, scene: Scene) -> str:
@@ -397,7 +444,7 @@ class CompleteWorkOrder(Action):
         return scene.but((yield from collective.complete_work_order(scene.collective, scene.rules, self.dev)))
 
 
-class Recharge(Action):
+class Recharge(Action, key="recharge"):
     """Every robot visits a charging station."""
 
     def title(self, scene: Scene) -> str:
@@ -407,7 +454,7 @@ class Recharge(Action):
         return perform(scene, energy.draw_ration)
 
 
-class LoadDemo(Action):
+class LoadDemo(Action, key="load-demo"):
     """Rani and a few robots of our own, against some of the bestiary, with initiative rolled."""
 
     def title(self, scene: Scene) -> str:

@@ -22,7 +22,7 @@ def _battle(scene: Scene) -> Battle:
     return scene.battle
 
 
-class BeginBattle(Action):
+class BeginBattle(Action, key="begin-battle"):
     def title(self, scene: Scene) -> str:
         return "The battle of Mechatron-7"
 
@@ -32,7 +32,7 @@ class BeginBattle(Action):
         return scene.but(*(yield from war.begin(scene.collective, scene.rules.battle)))
 
 
-class MoveUnits(Action):
+class MoveUnits(Action, key="move-units"):
     markers: Annotated[tuple[Name, ...], Field(max_length=limits.BATTLE_DICE)]
     to: Name
 
@@ -43,7 +43,7 @@ class MoveUnits(Action):
         return scene.but((yield from war.move(_battle(scene), self.markers, self.to, scene.rules.battle)))
 
 
-class RollCombat(Action):
+class RollCombat(Action, key="roll-combat"):
     """With `spread`, the loser is not asked which units take the losses."""
 
     district: Name
@@ -57,7 +57,7 @@ class RollCombat(Action):
         return scene.but(*(yield from war.fight(*state, self.district, spread=self.spread)))
 
 
-class HandOver(Action):
+class HandOver(Action, key="hand-over"):
     """Make the combat rolls that are still due, and let the other side act."""
 
     spread: bool = False
@@ -70,7 +70,7 @@ class HandOver(Action):
         return scene.but(*(yield from war.hand_over(*state, spread=self.spread)))
 
 
-class OverrideUnit(Action):
+class OverrideUnit(Action, key="override-unit"):
     marker: Name
     power: int
 
@@ -82,18 +82,18 @@ class OverrideUnit(Action):
         return scene.but(*(yield from war.override(*state, self.marker, self.power)))
 
 
-class ClearBattle(Action):
+class ClearBattle(Action, key="clear-battle"):
     def title(self, scene: Scene) -> str:
         return "Clear the battle away"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if _battle(scene).flooded:
             raise Refusal("The dome has fallen. Only Undo can take that back.")
-        yield Note(combat.RULE, "The map is cleared. What the DEVs have lost stays lost.")
+        yield Note.of(combat.RULE, "map-cleared")
         return replace(scene, battle=None)
 
 
-class ConfrontLeader(Action):
+class ConfrontLeader(Action, key="confront-leader"):
     leader: Name
 
     def title(self, scene: Scene) -> str:
@@ -103,7 +103,7 @@ class ConfrontLeader(Action):
         return perform(scene, lambda stage: finale.confront(stage, _battle(scene), self.leader))
 
 
-class FinalProtocol(Action):
+class FinalProtocol(Action, key="final-protocol"):
     def title(self, scene: Scene) -> str:
         return "The final protocol"
 

@@ -4,25 +4,24 @@ import copy
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from mechatron import disk, limits
-from mechatron.campaign import telling
+from mechatron.campaign import formats
 from mechatron.campaign.actions import Action
-from mechatron.campaign.documents import to_scene
-from mechatron.campaign.journal import ROBOT, Document, Entry, standing
+from mechatron.campaign.journal import ROBOT, Entry, standing, stands
 from mechatron.campaign.ledger import Ledger
 from mechatron.campaign.pending import Pending
-from mechatron.campaign.secrecy import NOT_YET, Censor, public_scene
+from mechatron.campaign.secrecy import public_scene
 from mechatron.campaign.shelf import default_path, expanded
-from mechatron.campaign.store import Store
+from mechatron.campaign.store import Snapshot
 from mechatron.campaign.views import View, player_view
 from mechatron.conflict import Scene
 from mechatron.dice import Answer, Dice, Driver, RandomDice
 from mechatron.refusal import Refusal
+from mechatron.robot import Robot
 from mechatron.robot.unit import tidy
 
 DISPLAY = "/table"  # the seat of the screen that everyone watches, which has no robot
@@ -37,8 +36,11 @@ class Campaign:
     A method that takes `seen`, the revision of the view that its caller acted on, refuses if that is out of date.
     """
 
-    def __init__(self, path: str | PathLike[str] | None = None, dice: Driver | None = None) -> None:
-        self._store = Store(expanded(path or default_path()))
+    def __init__(
+        self, path: str | PathLike[str] | None = None, dice: Driver | None = None, *, check: bool = True
+    ) -> None:
+        """Open a campaign, or create it. All of it is checked first, unless a server is known to have done that."""
+        self._store = formats.opened(expanded(path or default_path()), check=check)
         self._ledger = Ledger(self._store, dice or RandomDice())
         self.player: str | None = None
 
@@ -108,37 +110,41 @@ class Campaign:
         with self._store.transaction():
             return self._view(entries)
 
-    def journal(self, *, from_session: int = 1) -> list[Entry]:
-        """Every entry, oldest first. Given a later game session, from the entry that first led into it."""
-        self._check_gm()
-        with self._store.transaction():
-            if from_session <= 1:
-                return self._store.since(0)
-            moves = reversed(self._store.touching("collective", -1))
-            first = next((entry for entry in moves if (entry.leads_into or 1) >= from_session), None)
-            return self._store.since(first.number) if first else []
+    def journal(self) -> list[Entry]:
+        """Return every entry, oldest first."""
+        return [entry for entry, _ in self.stream()]
 
-    def contents(self) -> tuple[dict[str, Document], dict[str, Any], list[Entry]]:
-        """All that is in the file at one moment: the documents, the desk and the journal."""
+    def stream(self, session: int | None = None) -> Iterator[tuple[Entry, bool]]:
+        """Yield the entries of one game session or of all, each with whether it still stands. The game can go on."""
         self._check_gm()
-        with self._store.transaction():
-            return self._store.documents(), self._store.desk(), self._store.since(0)
+        entries, gone = self._store.stream(session)
+        return ((entry, stands(entry, gone)) for entry in entries)
+
+    def snapshot(self) -> Snapshot:
+        """Return all that is in the file at this moment."""
+        self._check_gm()
+        return self._store.snapshot()
 
     def history(self, id: str, entries: int = _HISTORY) -> tuple[Entry, ...]:
-        """The latest entries that changed a robot, newest first."""
+        """Return the latest entries that changed a robot, newest first."""
         with self._store.transaction():
-            found = self._store.touching(ROBOT + id, entries)
-        return tuple(found if self.player is None else (entry.as_told() for entry in found if entry.told))
+            found = self._store.touching(ROBOT + id, entries, told=self.player is not None)
+        return tuple(found if self.player is None else (entry.as_told() for entry in found))
 
     def reversible(self, id: str) -> int | None:
-        """The number of the entry in a robot's history that `take_back` would now accept."""
+        """Return the number of the entry in a robot's history that `take_back` would now accept."""
         with self._store.transaction():
-            entry = self._standing(id)
-            return (
-                entry.number
-                if entry and entry.stands_in(self._store.documents()) and self._may_take_back(entry)
-                else None
-            )
+            if not (entry := self._standing(ROBOT + id)) or not (self._may_take_back(entry) and self._is_latest(entry)):
+                return None
+            return (entry if self.player is None else entry.as_told()).number
+
+    def removed(self) -> dict[str, Robot]:
+        """Return the robots that have been removed, by id, as they were then. `RestoreRobot` brings one back."""
+        self._check_gm()
+        with self._store.transaction():
+            last = {key: entry for key in self._store.gone(ROBOT) if (entry := self._standing(key))}
+        wholes = (edit for key, entry in last.items() for edit in entry.edits if edit.path == (key,) and edit.before)
+        return {str(edit.path[0]).removeprefix(ROBOT): Robot(**edit.before[0]) for edit in wholes}
 
     def rolls(self) -> dict[int, tuple[Dice, Answer]]:
         """The dice of the action that is waiting, or else of the last one, for `overrule`."""
@@ -158,13 +164,7 @@ class Campaign:
                 if secret or self.player == DISPLAY or action.actor(public) != self.player:
                     raise Refusal(NOT_YOURS)
                 action = action.by_a_player(public)
-                if action.actor(scene) != self.player:
-                    raise Refusal(NOT_YET)
-            openness = "secret" if secret else action.openness(scene)
-            begun = Pending(
-                action=action.written(), title=action.title(scene), openness=openness, alone=action.alone(scene)
-            )
-            self._ledger.advance(begun, scene, discreet=self.player is not None)
+            self._ledger.advance(Pending.begun(action, scene, secret=secret), scene, by_player=self.player is not None)
 
     def answer(self, answer: Answer | None, *, seen: int | None = None) -> None:
         """Answer the request that `view().waiting` shows. For dice, None has them rolled."""
@@ -177,11 +177,11 @@ class Campaign:
                     f"That is for {shown.request.who} to answer." if shown else "Nothing is waiting for an answer."
                 )
             pending, request = own[0][0], own[0][1].request
-            offered = request if self.player is None else Censor(scene).request(request)
-            given = offered.checked((self._ledger.dice(request) or "") if answer is None else answer)
-            self._ledger.advance(
-                pending.but(answers=(*pending.answers, given)), scene, pending, discreet=self.player is not None
+            given = request.checked(
+                (pending.thrown(request, scene, self._ledger.dice) or "") if answer is None else answer
             )
+            answered = pending.but(answers=(*pending.answers, given))
+            self._ledger.advance(answered, scene, pending, by_player=self.player is not None)
 
     def bring_forward(self, robot: str) -> None:
         """Of several rolls that wait side by side, make this robot's the one to answer, overrule or cancel."""
@@ -207,22 +207,19 @@ class Campaign:
     def redo(self, *, seen: int | None = None) -> None:
         self._check_gm()
         with self._step(seen):
-            self._ledger.check_idle(discreet=False)
+            self._ledger.check_idle()
             self._ledger.reverse("redo")
 
     def take_back(self, number: int, *, seen: int | None = None) -> None:
         """Reverse one entry of a robot's history, whatever has happened to the others since. Undo reverses this too."""
         with self._step(seen):
-            self._ledger.check_idle(discreet=self.player is not None)
-            documents, entry = self._store.documents(), self._store.entry(number)
+            self._ledger.check_idle()
+            entry = self._store.entry(number, told=self.player is not None)
             if self.player is not None and not (entry and self._may_take_back(entry)):
                 raise Refusal("Only the GM can take that back.")
-            if not entry or not entry.stands_in(documents):
+            if not entry or not self._is_latest(entry):
                 raise Refusal("That cannot be taken back by itself, since more has changed than this robot.")
-            now, earlier = to_scene(documents), to_scene(documents | entry.before)
-            for id in (key.removeprefix(ROBOT) for key in entry.changes):
-                earlier.party_around(id).check_no_new_clash(now.sheet(id), earlier.sheet(id))
-            self._store.append(entry.taken_back(self._ledger.last().number + 1))
+            self._ledger.take_back(entry)
 
     # What is outside the game
 
@@ -271,15 +268,14 @@ class Campaign:
 
     def _view(self, entries: int) -> View:
         ledger = self._ledger
-        scene, habits, last = ledger.scene(), ledger.habits(), ledger.last()
+        scene, habits = ledger.scene(), ledger.habits()
         if self.player is not None:
-            pending = [
-                (replace(each.waiting(scene), title=telling.title(each, scene)), each.openness)
-                for each in ledger.pending()
-            ]
             told = self._store.latest(max(1, entries), told=True)
-            return player_view(self.player, scene, pending, told, real_dice=habits.rolls_real_dice(self.player))
-        undo, redo = (self._store.entry(n) if n else None for n in (last.next_undo, last.next_redo))
+            return player_view(
+                self.player, scene, ledger.pending(), told, real_dice=habits.rolls_real_dice(self.player)
+            )
+        undo, redo = (self._store.entry(number or 0) for number in ledger.next_to_reverse())
+        undone, redone = (entry and ledger.original(entry).action for entry in (undo, redo))
         return View(
             revision=self._revision(),
             scene=scene,
@@ -287,6 +283,8 @@ class Campaign:
             log=tuple(self._store.latest(entries)),
             undo=undo.title if undo else None,
             redo=redo.title if redo else None,
+            undo_kind=undone["kind"] if undone else None,
+            redo_kind=redone["kind"] if redone else None,
             real_dice=habits.real_dice,
             autopilot=habits.autopilot,
         )
@@ -297,26 +295,25 @@ class Campaign:
             revision = self._revision()
             if seen is not None and seen != (revision if self.player is None else self._view(0).revision):
                 raise Refusal("The game had already moved on, so that was not done again. Here is how it stands.")
-            try:
-                yield
-            except Refusal as refusal:
-                if self.player is not None and Censor(self._ledger.scene()).betrays(str(refusal)):
-                    raise Refusal(NOT_YET) from None
-                raise
+            yield
             self._store.to_desk("revision", revision + 1)
 
     def _revision(self) -> int:
         return int(self._store.from_desk("revision") or 0)
 
-    def _standing(self, id: str) -> Entry | None:
-        """A robot's latest entry that has not been reversed."""
-        return next(standing(self._store.touching(ROBOT + id, _HISTORY)), None)
+    def _standing(self, key: str) -> Entry | None:
+        """Return the latest entry that changed a document and has not been reversed."""
+        return next(standing(self._store.touching(key, _HISTORY)), None)
+
+    def _is_latest(self, entry: Entry) -> bool:
+        """Whether it only changed robots, and they are still as it left them."""
+        return entry.only_changes_robots and all(self._standing(key) == entry for key in entry.keys)
 
     def _may_take_back(self, entry: Entry) -> bool:
         """A player can take back the last thing that they did, if it took no roll and no fight has begun."""
         if self.player is None:
             return True
-        own = entry.player == self.player and entry == self._standing(self.player)
+        own = entry.player == self.player and bool(entry.told) and entry == self._standing(ROBOT + self.player)
         return own and not entry.answers and not self._ledger.scene().in_conflict(self.player)
 
     def _check_gm(self) -> None:

@@ -1,7 +1,10 @@
 """A scene as stored documents: one for each of its parts, such as `collective`, and `robot/<id>` and `npc/<id>`."""
 
+from dataclasses import replace
+
 from pydantic import ValidationError
 
+from mechatron.campaign.edits import Edit, between
 from mechatron.campaign.journal import NPC, ROBOT, Document
 from mechatron.collective import Collective
 from mechatron.collective.battle import Battle
@@ -12,24 +15,51 @@ from mechatron.conflict import Conflict, Scene
 from mechatron.conflict.scene import Setting
 from mechatron.refusal import Refusal
 from mechatron.robot import Npc, Robot
+from mechatron.robot.ties import tied
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.values import Value, dotted, first_fault
 
 
 def to_documents(scene: Scene) -> dict[str, Document]:
+    return {key: part.model_dump(mode="json") for key, part in _parts(scene).items()}
+
+
+def edits_between(stored: dict[str, Document], before: Scene, after: Scene) -> tuple[Edit, ...]:
+    """Return the edits that take the stored documents, which read as `before`, to `after`.
+
+    A part that has not changed stays as it is stored, even if today's models would write more keys.
+    """
+    old, new = _parts(before), _parts(after)
+    changed = {
+        key: part.model_dump(mode="json") for key, part in new.items() if key not in stored or part != old.get(key)
+    }
+    try:
+        to_scene(changed)
+    except Refusal as refusal:  # the rules check no bounds as they go, and what cannot be read cannot even be undone
+        raise Refusal(f"That was not done, since it could not have been read back. {refusal}") from refusal
+    return tuple(between(stored, {key: stored[key] for key in new if key in stored} | changed))
+
+
+def with_ties(scene: Scene) -> Scene:
+    """Return the scene with each relationship tied to its robot's id, under the name that the robot has now."""
+    names = {id: robot.name for id, robot in scene.robots.items()}
+    return replace(scene, robots={id: tied(robot, names) for id, robot in scene.robots.items()})
+
+
+def _parts(scene: Scene) -> dict[str, Value]:
     values: dict[str, Value | None] = {"collective": scene.collective, "conflict": scene.conflict}
     values["house_rules"] = scene.rules.house_rules
     values |= {"story": scene.story, "zone": scene.zone, "battle": scene.battle, "settlement": scene.settlement}
     values |= {ROBOT + id: robot for id, robot in scene.robots.items()}
     values |= {NPC + id: npc for id, npc in scene.npcs.items()} | {"setting": scene.setting}
-    return {key: value.model_dump(mode="json") for key, value in values.items() if value}
+    return {key: value for key, value in values.items() if value}
 
 
 def to_scene(documents: dict[str, Document]) -> Scene:
     try:
         rules = laid_over(HouseRules(**documents.get("house_rules", {})))
-        return Scene(
+        scene = Scene(
             {key.removeprefix(ROBOT): Robot(**body) for key, body in documents.items() if key.startswith(ROBOT)},
             Collective(**documents["collective"]) if "collective" in documents else Collective.new(rules),
             Conflict(**documents["conflict"]) if "conflict" in documents else None,
@@ -44,3 +74,4 @@ def to_scene(documents: dict[str, Document]) -> Scene:
     except ValidationError as error:
         keys, fault = first_fault(error)
         raise Refusal(f"The campaign has a {error.title} that cannot be read: {dotted(keys)}: {fault}.") from error
+    return with_ties(scene)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from mechatron.dice.procedure import at_random
 from mechatron.refusal import Refusal
 from mechatron.robot import Robot, Sheet, refitting
 from mechatron.robot.party import Party, holdings
+from mechatron.robot.ties import tied
 from mechatron.rulebook import Location
 from mechatron.rulebook.values import Value, first_fault
 
@@ -70,7 +71,9 @@ class Bench:
                 was = self.stored.originals.get(id, now)
                 merged = {field: _merged(was[field], value, now[field]) for field, value in changes.items()}
                 drafts[id] = Sheet(Robot(**now | merged), self.scene.rules, id)
-        return drafts
+        names = {id: robot.name for id, robot in self.scene.robots.items()}
+        names = {id: sheet.name for id, sheet in drafts.items()} | names
+        return {id: replace(sheet, unit=tied(sheet.robot, names)) for id, sheet in drafts.items()}
 
     def _fields(self, id: str) -> dict[str, Any]:
         return (self.saved(id) or Robot.blank()).model_dump(mode="json")
@@ -224,7 +227,9 @@ def _merged(was: Any, drafted: Any, now: Any) -> Any:
 
 
 def _identity(entry: Any) -> str:
-    """An item is the same one, however it has been worn or moved."""
+    """An item is the same one, however it has been worn or moved, and so is a tie whose robot has been renamed."""
+    if isinstance(entry, dict) and entry.get("id"):
+        return str(entry | {"to": None})
     return str(entry.get("name", entry) if isinstance(entry, dict) else entry)
 
 

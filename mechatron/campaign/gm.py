@@ -12,13 +12,13 @@ from mechatron.conflict.play import perform
 from mechatron.conflict.stage import Stage
 from mechatron.dice import Note, Procedure
 from mechatron.refusal import Refusal
-from mechatron.robot.unit import Name, tidy
+from mechatron.robot.unit import Name
 from mechatron.rulebook import Attribute, Dev
 
 Figure: TypeAlias = Attribute | Literal["armor", "energy", "initiative"]
 
 
-class AskForRoll(Action):
+class AskForRoll(Action, key="ask-for-roll"):
     """A roll that takes no action. The robot's player picks the tool, and rolls."""
 
     id: str
@@ -47,30 +47,30 @@ class _OnNpc(Action):
         return scene.npcs[self.id].name
 
 
-class Hide(_OnNpc):
-    """Keep an NPC, and any drone of its own, from the players, or reveal it."""
+class Hide(_OnNpc, key="hide"):
+    """Keep an NPC, and any drone of its own, from the players, or reveal it. Either gives it a new id."""
 
     hidden: bool = True
 
     def title(self, scene: Scene) -> str:
-        return f"{self.npc_name(scene)} {'is hidden' if self.hidden else 'appears'}"
+        name = self.npc_name(scene)
+        if self.hidden:
+            return f"{name} is hidden"
+        return f"{cast.free_name(scene, self.id, scene.npcs[self.id].but(hidden=False))} appears"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        name = self.npc_name(scene)
-        owner = scene.npcs[self.id].owner or ""
-        if owner in scene.robots:
+        name, npc = self.npc_name(scene), scene.npcs[self.id]
+        if npc.owner in scene.robots:
             raise Refusal(f"{name} belongs to a player.")
-        if not self.hidden and owner in scene.npcs and scene.npcs[owner].hidden and scene.npcs[owner].name in name:
-            raise Refusal(f"Its name would give {scene.npcs[owner].name} away. Rename it first, or reveal its owner.")
-        yield Note(fiat.RULE, f"The players {'no longer' if self.hidden else 'now'} see {name}.")
-        ids = [id for id, npc in scene.npcs.items() if self.id in (id, npc.owner)]
-        return scene.but(*(scene.sheet(id).but(hidden=self.hidden) for id in ids))
+        if npc.hidden is self.hidden:
+            raise Refusal(f"{name} is {'already' if self.hidden else 'not'} hidden.")
+        return perform(scene, lambda stage: (cast.hide if self.hidden else cast.reveal)(stage[self.id]))
 
     def openness(self, scene: Scene) -> Openness:
         return "secret" if self.hidden else "open"
 
 
-class Rename(_OnNpc):
+class Rename(_OnNpc, key="rename"):
     """With any drone that is named after it."""
 
     always_secret = True
@@ -80,26 +80,35 @@ class Rename(_OnNpc):
         return f"Rename {self.npc_name(scene)}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        old = self.npc_name(scene)
-        named_after = {id: npc for id, npc in scene.npcs.items() if npc.owner == self.id and npc.name.startswith(old)}
-        names = {id: tidy(self.name + npc.name.removeprefix(old)) for id, npc in named_after.items()}
-        for id, name in ({self.id: self.name} | names).items():
-            check_name_free(scene, id, name)
-            yield Note(fiat.RULE, f"{scene.npcs[id].name} is now called {name}.")
-            scene = scene.but(scene.sheet(id).but(name=name))
+        self.npc_name(scene)
+        check_name_free(scene, self.id, self.name)
+        yield Note.of(fiat.RULE, "renamed", who=scene.sheet(self.id), name=self.name)
+        scene = scene.but(scene.sheet(self.id).but(name=self.name, named=True))
+        for id, drone in scene.npcs.items():
+            if drone.owner == self.id and not drone.named:
+                yield Note.of(
+                    fiat.RULE, "renamed", who=scene.sheet(id), name=(name := cast.free_name(scene, id, drone))
+                )
+                scene = scene.but(scene.sheet(id).but(name=name))
         return scene
 
 
-class AddEncounter(Action):
+class AddEncounter(Action, key="add-encounter"):
     """Several kinds of NPC at once, by stat block."""
 
-    always_secret = True  # its name is the GM's own note
     name: Name
     npcs: dict[str, Annotated[int, Field(ge=1, le=limits.COMBATANTS)]]
     hidden: bool = False
 
     def title(self, scene: Scene) -> str:
         return f"Bring on {self.name}"
+
+    def heading(self, scene: Scene) -> str:
+        """Its name is the GM's own note."""
+        return "An encounter"
+
+    def openness(self, scene: Scene) -> Openness:
+        return "secret" if self.hidden else "open"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         def add(stage: Stage) -> Procedure[None]:
@@ -122,7 +131,7 @@ class _Overriding(Action):
         return "secret" if scene.sheet(self.id).secret else "open"
 
 
-class Override(_Overriding):
+class Override(_Overriding, key="override"):
     """Set one of a unit's figures."""
 
     figure: Figure
@@ -132,7 +141,7 @@ class Override(_Overriding):
         return perform(scene, lambda stage: fiat.override(stage[self.id], self.figure, self.value))
 
 
-class OverrideModule(_Overriding):
+class OverrideModule(_Overriding, key="override-module"):
     module: str
     broken: bool
 
@@ -140,7 +149,7 @@ class OverrideModule(_Overriding):
         return perform(scene, lambda stage: fiat.break_module(stage[self.id], self.module, broken=self.broken))
 
 
-class OverrideDev(Action):
+class OverrideDev(Action, key="override-dev"):
     dev: Dev
     level: Annotated[int, Field(ge=0, le=limits.FIGURE)]
 
@@ -149,5 +158,5 @@ class OverrideDev(Action):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         before = scene.collective.levels[self.dev]
-        yield Note(fiat.RULE, f"{self.dev.label} goes from {before} to {self.level}.")
+        yield Note.of(fiat.RULE, "level-changes", dev=self.dev.label, before=before, after=self.level)
         return scene.but(scene.collective.moved(self.dev, self.level - before, fiat.RULE))

@@ -7,10 +7,10 @@ from typing import Any
 from mechatron import limits
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Openness
+from mechatron.campaign.secrecy import public_rules
 from mechatron.collective import Collective
 from mechatron.conflict import Scene
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Rulebook, Standing
 from mechatron.rulebook.house import files, typed
@@ -23,12 +23,12 @@ from mechatron.rulebook.reference.labels import caption, written
 RULE = "House rules"
 
 
-class _OnHouseRules(Action):
+class OnHouseRules(Action):
     @abstractmethod
     def subject(self) -> str: ...
 
     @abstractmethod
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
         """The new house rules, and what to note."""
 
     def title(self, scene: Scene) -> str:
@@ -38,47 +38,57 @@ class _OnHouseRules(Action):
         house, note = self.changed(scene.rules)
         if house == scene.rules.house_rules:
             raise Refusal("That is how the rules already stand.")
-        limits.within(len(house.entries), limits.HOMEBREW, "homebrew entries")
         files.dumps(house)  # so that whatever is kept can be exported
-        rules = adopted(house)
-        yield Note(RULE, note)
-        untouched = scene.collective == Collective.new(scene.rules)  # and so still at the starting level
-        return replace(scene, rules=rules, collective=Collective.new(rules) if untouched else scene.collective)
-
-
-class _OnFigure(_OnHouseRules):
-    keys: Keys
+        yield note
+        return self._under(house, scene)
 
     def openness(self, scene: Scene) -> Openness:
-        """The names of these figures give the plot away."""
-        return "secret" if self.keys[:1] in (("story",), ("zone",), ("battle",)) else "open"
+        """A change that makes no difference to the players' rulebook, such as a new creature, is the GM's secret."""
+        after = self._under(self.changed(scene.rules)[0], scene)
+        return "secret" if public_rules(after).house_rules == public_rules(scene).house_rules else "open"
+
+    def renamed(self, name: str) -> str:
+        """Return the name that a stat block has afterwards."""
+        return name
+
+    def _under(self, house: HouseRules, scene: Scene) -> Scene:
+        limits.within(len(house.entries), limits.HOMEBREW, "homebrew entries")
+        rules = adopted(house)
+        untouched = scene.collective == Collective.new(scene.rules)  # and so still at the starting level
+        shown = tuple(name for name in map(self.renamed, scene.story.stat_blocks) if name in rules.stat_blocks)
+        collective = Collective.new(rules) if untouched else scene.collective
+        return replace(scene, rules=rules, collective=collective, story=scene.story.but(stat_blocks=shown))
 
 
-class SetFigure(_OnFigure):
+class _OnFigure(OnHouseRules):
+    keys: Keys
+
+
+class SetFigure(_OnFigure, key="set-figure"):
     """The GM's value for a figure, as typed. Typing an assumed figure as it stands confirms it."""
 
     value: Any
 
     def subject(self) -> str:
-        return _discreet(self.keys)
+        return caption(self.keys)
 
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
         change, figure = typed.correction(self.keys, self.value), shipped()[self.keys]
         if change.value == figure.value and figure.standing is not Standing.ASSUMED:
             return RestoreFigure(keys=self.keys).changed(rules)
-        now = "changed" if self.keys[0] == "npcs" else f"now {written(change.value)}"
-        return rules.house_rules.with_figure(change), f"{_discreet(self.keys)} is {now}."
+        note = Note.of(RULE, "figure-changed", figure=caption(self.keys), value=written(change.value))
+        return rules.house_rules.with_figure(change), note
 
 
-class RestoreFigure(_OnFigure):
+class RestoreFigure(_OnFigure, key="restore-figure"):
     def subject(self) -> str:
-        return f"restore {_discreet(self.keys)}"
+        return f"restore {caption(self.keys)}"
 
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
-        return rules.house_rules.without_figure(self.keys), f"{_discreet(self.keys)} is as the workbook has it."
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
+        return rules.house_rules.without_figure(self.keys), Note.of(RULE, "figure-restored", figure=caption(self.keys))
 
 
-class SaveHomebrew(_OnHouseRules):
+class SaveHomebrew(OnHouseRules, key="save-homebrew"):
     """Add a homebrew entry, as typed, or put it in place of the one that it `replaces`."""
 
     catalogue: Brewable
@@ -89,7 +99,7 @@ class SaveHomebrew(_OnHouseRules):
     def subject(self) -> str:
         return f"{'change' if self.replaces else 'add'} {self.name.strip()}"
 
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
         house, name = rules.house_rules, typed.name(self.name, ("name",))
         if self.replaces and self.replaces != name:
             _check_unused(rules, self.catalogue, self.replaces)
@@ -97,23 +107,27 @@ class SaveHomebrew(_OnHouseRules):
         if name != self.replaces and (self.catalogue, name) in house.entries:
             raise Refusal(f"The name {name} is taken. Choose another.")
         entry = typed.entry(self.catalogue, name, self.entry, typed.names(house))
-        return house.with_entry(self.catalogue, name, entry), f"{name} is in the rulebook, as homebrew."
+        return house.with_entry(self.catalogue, name, entry), Note.of(RULE, "homebrew-saved", name=name)
+
+    def renamed(self, name: str) -> str:
+        return typed.name(self.name, ("name",)) if (self.catalogue, self.replaces) == ("bestiary", name) else name
 
 
-class RemoveHomebrew(_OnHouseRules):
+class RemoveHomebrew(OnHouseRules, key="remove-homebrew"):
     catalogue: Brewable
     name: str
 
     def subject(self) -> str:
         return f"remove {self.name}"
 
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
         if (self.catalogue, self.name) in rules.house_rules.entries:
             _check_unused(rules, self.catalogue, self.name)
-        return rules.house_rules.without_entry(self.catalogue, self.name), f"{self.name} has left the rulebook."
+        note = Note.of(RULE, "homebrew-removed", name=self.name)
+        return rules.house_rules.without_entry(self.catalogue, self.name), note
 
 
-class ImportHouseRules(_OnHouseRules):
+class ImportHouseRules(OnHouseRules, key="import-house-rules"):
     """The text of a house-rules file, in place of all that the campaign has."""
 
     text: str
@@ -121,15 +135,9 @@ class ImportHouseRules(_OnHouseRules):
     def subject(self) -> str:
         return "import a file"
 
-    def changed(self, rules: Rulebook) -> tuple[HouseRules, str]:
+    def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
         house = files.loads(self.text)
-        figures, brews = counted(len(house.figures), "figure"), counted(len(house.entries), "piece")
-        return house, f"The house rules are now {figures} and {brews} of homebrew."
-
-
-def _discreet(keys: Keys) -> str:
-    """A figure's name for the log, which players read."""
-    return "A campaign NPC’s figure" if keys[:1] == ("npcs",) else caption(keys)
+        return house, Note.of(RULE, "house-rules-imported", figures=len(house.figures), entries=len(house.entries))
 
 
 def _check_unused(rules: Rulebook, catalogue: Brewable, name: str) -> None:

@@ -1,35 +1,47 @@
-"""The journal: one entry for each thing that was done, with the documents before and after.
+"""The journal: one entry for each thing that was done, with its notes and what it changed.
 
 An entry is never changed. Undoing one appends its reverse, so reading the past needs none of today's rules.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from pydantic import Field
-
+from mechatron.campaign.edits import Edit
 from mechatron.dice import Answer, Note
 from mechatron.rulebook.values import Value
 
 ROBOT, NPC = "robot/", "npc/"  # how the keys of their documents begin
-Openness = Literal["open", "unseen", "secret"]  # of an action: `unseen` is one by a hidden NPC
+Openness = Literal["open", "unseen", "secret"]  # of an action: `unseen` is one that concerns a hidden NPC
 Document = dict[str, Any]
-Changes = dict[str, tuple[Document | None, Document | None]]  # by key: before, after
+
+
+class Contents(NamedTuple):
+    """All of a campaign as plain JSON values, in any format. Its journal is read once, an entry at a time."""
+
+    documents: dict[str, Document]
+    desk: dict[str, Any]
+    journal: Iterable[Document]
 
 
 class Told(Value):
-    """What the players were told of an entry. It is fixed then, so that revealing an NPC does not reveal its past."""
+    """What the players were told of an entry. It is fixed then, so that revealing an NPC does not reveal its past.
 
+    The players' entries have numbers of their own, in which a secret leaves no gap.
+    """
+
+    number: int
     title: str
-    notes: tuple[Note, ...] = ()
+    notes: tuple[int | Note, ...] = ()  # a number stands for the entry's own note at that place
     unit: str | None = None
+    reverses: int | None = None
 
 
 class Entry(Value):
     number: int
-    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    kind: Literal["action", "undo", "redo", "cancel"]
+    at: datetime
+    session: int = 1  # the game session in which it was made
+    kind: Literal["action", "undo", "redo", "cancel"] = "action"
     title: str
     action: Document | None = None
     unit: str | None = None  # the id of whoever acted
@@ -38,74 +50,54 @@ class Entry(Value):
     notes: tuple[Note, ...] = ()
     openness: Openness = "open"
     told: Told | None = None
-    changes: Changes = {}
+    edits: tuple[Edit, ...] = ()  # each path starts with the key of a document
     reverses: int | None = None
     # The entries that Undo and Redo would reverse next, kept here so that neither has to search.
     next_undo: int | None = None
     next_redo: int | None = None
 
     @property
-    def before(self) -> dict[str, Document]:
-        return {key: before for key, (before, _) in self.changes.items() if before}
+    def keys(self) -> list[str]:
+        """The keys of the documents that it changed."""
+        return list(dict.fromkeys(str(edit.path[0]) for edit in self.edits))
 
     @property
-    def reversed_changes(self) -> Changes:
-        return {key: (after, before) for key, (before, after) in self.changes.items()}
-
-    @property
-    def leads_into(self) -> int | None:
-        """The game session that it left the Collective in, if it changed the Collective."""
-        return (self.changes["collective"][1] or {}).get("session", 1) if "collective" in self.changes else None
+    def only_changes_robots(self) -> bool:
+        """Whether it changed some robots, without adding or removing one, and nothing else."""
+        return bool(self.edits) and all(len(path) > 1 and str(path[0]).startswith(ROBOT) for path, _, _ in self.edits)
 
     def as_told(self) -> "Entry":
-        told = self.told or Told(title="")
-        return Entry(number=self.number, at=self.at, kind=self.kind, reverses=self.reverses, **dict(told))
+        """Return the entry as the players have it. It must be one that they were told of."""
+        assert self.told
+        notes = tuple(self.notes[note] if isinstance(note, int) else note for note in self.told.notes)
+        return Entry(at=self.at, session=self.session, kind=self.kind, **dict(self.told) | {"notes": notes})
 
-    def taken_back(self, number: int) -> "Entry":
-        """An action in its own right, unlike an undo, since other entries may have come between."""
-        return Entry(
-            number=number,
-            kind="action",
-            title=f"Take back: {self.title}",
-            told=Told(title=f"Take back: {self.told.title}") if self.told else None,
-            changes=self.reversed_changes,
-            reverses=self.number,
-            next_undo=number,
-        )
 
-    def stands_in(self, documents: dict[str, Document]) -> bool:
-        """Whether it only changed robots, and they are still as it left them."""
-        return bool(self.changes) and all(
-            key.startswith(ROBOT) and before and after and documents.get(key) == after
-            for key, (before, after) in self.changes.items()
-        )
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def by_place(told: Iterable[Note], notes: Sequence[Note]) -> tuple[int | Note, ...]:
+    """Return the players' notes for `Told`, in which none is stored a second time."""
+    places = {note: place for place, note in enumerate(notes)}
+    return tuple(places.get(note, note) for note in told)
 
 
 def standing(newest_first: Iterable[Entry]) -> Iterator[Entry]:
-    """The actions that have not been undone, or have been redone."""
-    reversed_ = set()
-    for entry in newest_first:
-        if entry.number not in reversed_:
-            reversed_.add(entry.reverses)
-            if entry.kind == "action" and not entry.reverses:
-                yield entry
+    """Yield the actions that have not been undone, or have been redone."""
+    entries = list(newest_first)
+    gone = struck((entry.number, entry.reverses) for entry in entries)
+    return (entry for entry in entries if stands(entry, gone))
 
 
-def changes_between(before: dict[str, Document], after: dict[str, Document]) -> Changes:
-    return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
+def struck(newest_first: Iterable[tuple[int, int | None]]) -> set[int | None]:
+    """Return the numbers of the entries that have been reversed, given each number with the one that it reverses."""
+    gone = set[int | None]()
+    for number, reverses in newest_first:
+        if number not in gone:
+            gone.add(reverses)
+    return gone
 
 
-def reversal(kind: Literal["undo", "redo"], entry: Entry, preceding: Entry | None, number: int) -> Entry:
-    """The entry that takes back `entry`, which came just after `preceding`."""
-    next_undo = preceding.next_undo if preceding else None
-    next_redo = preceding.next_redo if preceding else None
-    return Entry(
-        number=number,
-        kind=kind,
-        title=entry.title,
-        told=Told(title=entry.told.title) if entry.told else None,
-        changes=entry.reversed_changes,
-        reverses=entry.number,
-        next_undo=next_undo if kind == "undo" else number,
-        next_redo=number if kind == "undo" else next_redo,
-    )
+def stands(entry: Entry, gone: set[int | None]) -> bool:
+    return entry.kind == "action" and not entry.reverses and entry.number not in gone

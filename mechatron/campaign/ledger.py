@@ -1,17 +1,17 @@
 """How an action moves on, and what it leaves in the file. Its caller holds the transaction, and has checked rights."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
-from mechatron.campaign import backups, telling
+from mechatron.campaign import edits, journal
 from mechatron.campaign.actions import Action
-from mechatron.campaign.documents import to_documents, to_scene
-from mechatron.campaign.journal import Document, Entry, Told, changes_between, reversal
-from mechatron.campaign.pending import Habits, Pending, disturbed
-from mechatron.campaign.secrecy import NOT_YET
+from mechatron.campaign.documents import edits_between, to_scene, with_ties
+from mechatron.campaign.journal import Entry, Told, by_place
+from mechatron.campaign.pending import Habits, Pending, gist
+from mechatron.campaign.secrecy import public_scene, told_notes
 from mechatron.campaign.store import Store
 from mechatron.conflict import Scene
-from mechatron.dice import Driver
+from mechatron.dice import Driver, Note
 from mechatron.refusal import Refusal
 
 
@@ -24,7 +24,7 @@ class Ledger:
         try:
             return to_scene(documents)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} {backups.advice(self._store.path)}") from refusal
+            raise self._store.damaged(str(refusal).rstrip(".")) from refusal
 
     def pending(self) -> list[Pending]:
         return [Pending(**stored) for stored in self._store.from_desk("pending") or ()]
@@ -35,83 +35,120 @@ class Ledger:
     def keep(self, habits: Habits) -> None:
         self._store.to_desk("habits", habits.model_dump(mode="json"))
 
-    def last(self) -> Entry:
-        return next(iter(self._store.latest(1)), Entry(number=0, kind="action", title="New campaign"))
+    def next_to_reverse(self) -> tuple[int | None, int | None]:
+        """Return the numbers of the entries that Undo and Redo would reverse."""
+        return next(((last.next_undo, last.next_redo) for last in self._store.latest(1)), (None, None))
 
-    def advance(self, pending: Pending, scene: Scene, was: Pending | None = None, *, discreet: bool = False) -> None:
+    def advance(self, pending: Pending, scene: Scene, was: Pending | None = None, *, by_player: bool = False) -> None:
         """Play on as far as the table's habits go. `was` is the same action as it has been waiting."""
         progress, waiting = pending.replay(scene, self.habits().driver(pending, scene, self.dice)), self.pending()
         others = [other for other in waiting if other != was]
-        if busy := disturbed(others, pending, scene, progress.result):
-            raise _busy(busy, scene, discreet=discreet)
-        if progress.result is None:
-            others.insert(waiting.index(was) if was else len(others), pending.but(answers=progress.answers))
-        else:
-            after = telling.with_last_seen(scene, progress.result)
-            number, action = self.last().number + 1, Action.read(pending.action)
-            entry = Entry(
-                number=number,
-                kind="action",
-                title=pending.title,
-                action=pending.action,
-                unit=action.unit(scene),
-                player=action.actor(scene) if discreet else None,
-                answers=progress.answers,
-                notes=progress.notes,
-                openness=pending.openness,
-                told=telling.told(pending, progress.notes, scene, after),
-                changes=changes_between(self._store.documents(), _readable(to_documents(after))),
-                next_undo=number,
-            )
-            self._store.append(entry)
+        if progress.request:
+            pending = pending.but(answers=progress.answers, asks=gist(progress.request))
+            others.insert(waiting.index(was) if was else self._place(pending, others, scene), pending)
+            self._wait_on(others)
+            return
+        assert progress.result
+        after, action = with_ties(progress.result), Action.read(pending.action)
         self._wait_on(others)
-
-    def bring_forward(self, robot: str) -> None:
-        waiting = self.pending()
-        if not any(each.alone == robot for each in waiting):
-            raise Refusal("No roll of that robot’s is waiting.")
-        self._wait_on(sorted(waiting, key=lambda each: each.alone != robot))
-
-    def cancel(self, pending: Pending) -> None:
-        scene, last = self.scene(), self.last()
-        waiting = pending.waiting(scene)
-        self._wait_on([other for other in self.pending() if other != pending])
-        self._store.append(
-            Entry(
-                number=last.number + 1,
-                kind="cancel",
-                title=waiting.title,
-                action=pending.action,
-                answers=pending.answers,
-                notes=waiting.notes,
-                openness=pending.openness,
-                told=telling.told(pending, waiting.notes, scene, scene),
-                next_undo=last.next_undo,
-                next_redo=last.next_redo,
-            )
+        self.make_way(scene, after)
+        told = told_notes(progress.notes, pending.openness, scene.rules)
+        noticed = bool(told) or (pending.openness == "open" and public_scene(scene, "") != public_scene(after, ""))
+        unit = action.unit(scene)
+        seen = unit if pending.openness == "open" else None
+        self._append(
+            self._told(pending.heading, told, progress.notes, seen) if noticed else None,
+            title=pending.title,
+            action=pending.action,
+            unit=unit,
+            player=action.actor(scene) if by_player else None,
+            answers=progress.answers,
+            notes=progress.notes,
+            openness=pending.openness,
+            edits=edits_between(self._store.documents(), scene, after),
+            next_undo=self._next_number(),
         )
 
+    def make_way(self, before: Scene, after: Scene) -> None:
+        """Refuse a change that would disturb what the table is waiting on. A secret that it disturbs is cancelled."""
+        disturbed = [other for other in self.pending() if other.waiting(after) != other.waiting(before)]
+        self._check_none([other for other in disturbed if other.shows(before)], before)
+        for other in disturbed:
+            self.cancel(other, Note.of("Undo", "overtaken"))
+
+    def check_idle(self) -> None:
+        """Refuse while the table is waiting on an action."""
+        scene = self.scene()
+        self._check_none([each for each in self.pending() if each.shows(scene)], scene)
+
+    def bring_forward(self, unit: str) -> None:
+        scene, waiting = self.scene(), self.pending()
+        if not (asking := [each for each in waiting if unit in (each.alone, each.waiting(scene).request.unit)]):
+            raise Refusal("No roll of that robot’s is waiting.")
+        self._wait_on(sorted(waiting, key=lambda each: each is not asking[-1]))
+
+    def cancel(self, pending: Pending, *why: Note) -> None:
+        scene, (next_undo, next_redo) = self.scene(), self.next_to_reverse()
+        waiting = pending.waiting(scene)
+        notes = (*waiting.notes, *why)
+        told = told_notes(notes, pending.openness, scene.rules)
+        self._wait_on([other for other in self.pending() if other != pending])
+        self._append(
+            self._told(pending.heading, told, notes) if told else None,
+            kind="cancel",
+            title=waiting.title,
+            action=pending.action,
+            answers=pending.answers,
+            notes=notes,
+            openness=pending.openness,
+            next_undo=next_undo,
+            next_redo=next_redo,
+        )
+
+    def cancel_what_cannot_resume(self) -> None:
+        """After an upgrade, cancel each waiting action that no longer replays to the same request."""
+        scene = self.scene()
+        for pending in self.pending():
+            if (waiting := pending.waiting(scene)).stuck or waiting.title != pending.title:
+                self.cancel(pending, Note.of("Undo", "not-resumed"))
+
     def reverse(self, kind: Literal["undo", "redo"]) -> None:
-        last = self.last()
-        number = last.next_undo if kind == "undo" else last.next_redo
-        if not number or not (entry := self._store.entry(number)):
+        next_undo, next_redo = self.next_to_reverse()
+        if not (entry := self._store.entry((next_undo if kind == "undo" else next_redo) or 0)):
             raise Refusal(f"There is nothing to {kind}.")
-        reversed_ = reversal(kind, entry, self._store.entry(number - 1), last.number + 1)
-        action = self._original(entry).action if kind == "undo" and not entry.told else None
-        if action and Action.read(action).passes_the_turn and not telling.hidden_is_up(self._before(entry)):
-            # It went to a hidden NPC, so it was not told. But its player has to learn that the turn is theirs again.
-            reversed_ = reversed_.but(told=Told(title=entry.title))
-        self._store.append(reversed_)
+        preceding = self._store.entry(entry.number - 1)
+        next_undo, next_redo = (preceding.next_undo, preceding.next_redo) if preceding else (None, None)
+        self.make_way(self.scene(), self.before(entry))
+        number = self._next_number()
+        pointers = (
+            {"next_undo": next_undo, "next_redo": number}
+            if kind == "undo"
+            else {"next_undo": number, "next_redo": next_redo}
+        )
+        self._append_reverse(entry, "", kind=kind, **pointers)
+
+    def take_back(self, entry: Entry) -> None:
+        """Reverse an entry as an action in its own right, since other entries may have come between."""
+        now, earlier = self.scene(), self.before(entry)
+        for id in (key.removeprefix(journal.ROBOT) for key in entry.keys):
+            earlier.party_around(id).check_no_new_clash(now.sheet(id), earlier.sheet(id))
+        self.make_way(now, earlier)
+        self._append_reverse(entry, "Take back: ", next_undo=self._next_number())
 
     def latest_play(self) -> tuple[Pending, Scene] | None:
-        """The action that is waiting, or the one that Undo would take back, with the scene that it began in."""
+        """Return the action that is waiting, or the one that Undo would take back, with the scene that it began in."""
         if waiting := self.pending():
             return waiting[0], self.scene()
-        latest = self._store.entry(self.last().next_undo or 0)
-        if not latest or not (entry := self._original(latest)).action:
+        latest = self._store.entry(self.next_to_reverse()[0] or 0)
+        if not latest or not (entry := self.original(latest)).action:
             return None
-        played = Pending(action=entry.action, title=entry.title, answers=entry.answers, openness=entry.openness)
-        return played, self._before(latest)
+        try:
+            begun = Pending.begun(
+                Action.read(entry.action), scene := self.before(latest), secret=entry.openness == "secret"
+            )
+        except Refusal:  # it was played under rules that have since changed
+            return None
+        return begun.but(answers=entry.answers), scene
 
     def overrule(self, roll: int, typed: Mapping[str, str]) -> None:
         played, scene = self.latest_play() or (None, None)
@@ -121,47 +158,62 @@ class Ledger:
         new = dice.read(typed)
         if not was:
             self.reverse("undo")
-        change = f"The GM changes {dice.who}’s roll for {dice.why} from {_faces(old)} to {_faces(new)}."
+        who = scene.sheet(dice.unit) if dice.unit in (*scene.robots, *scene.npcs) else dice.who
+        faces = {"old": list(map(str, old)), "new": list(map(str, new))}
+        change = Note.of(
+            "GM’s call", "overruled-in-secret" if dice.secret else "overruled", who=who, why=dice.why, **faces
+        )
         self.advance(
             played.but(answers=(*played.answers[:roll], new), overruled=(*played.overruled, change)), scene, was
         )
 
-    def check_idle(self, *, discreet: bool) -> None:
-        if waiting := self.pending():
-            raise _busy(waiting[0], self.scene(), discreet=discreet)
-
-    def _original(self, entry: Entry) -> Entry:
-        """The action that a redo brought back, however often it has been undone."""
+    def original(self, entry: Entry) -> Entry:
+        """Return the action that an undo or a redo is about, however often it has been reversed."""
         while entry.kind != "action" and (earlier := self._store.entry(entry.reverses or 0)):
             entry = earlier
         return entry
 
-    def _before(self, entry: Entry) -> Scene:
-        """The scene before the entry that Undo would take back."""
-        kept = {key: body for key, body in self._store.documents().items() if key not in entry.changes}
-        return to_scene(kept | entry.before)
+    def before(self, entry: Entry) -> Scene:
+        """Return the scene without the changes of an entry that nothing has built on."""
+        try:
+            return to_scene(edits.applied(self._store.documents(), edits.reverse(entry.edits)))
+        except ValueError as error:
+            raise self._store.damaged() from error
+
+    def _next_number(self) -> int:
+        return self._store.last_number() + 1
+
+    def _told(self, title: str, told: Sequence[Note] = (), notes: Sequence[Note] = (), unit: str | None = None) -> Told:
+        return Told(number=self._store.last_number(told=True) + 1, title=title, notes=by_place(told, notes), unit=unit)
+
+    def _append(self, told: Told | None, **fields: Any) -> None:
+        session = (self._store.document("collective") or {}).get("session", 1)
+        self._store.append(Entry(number=self._next_number(), at=journal.now(), session=session, told=told, **fields))
+
+    def _append_reverse(self, entry: Entry, prefix: str, **fields: Any) -> None:
+        told = entry.told and self._told(prefix + entry.told.title).but(reverses=entry.told.number)
+        self._append(
+            told, title=prefix + entry.title, edits=edits.reverse(entry.edits), reverses=entry.number, **fields
+        )
 
     def _wait_on(self, pending: Sequence[Pending]) -> None:
         self._store.to_desk("pending", [each.model_dump(mode="json") for each in pending] or None)
 
+    def _check_none(self, in_the_way: Sequence[Pending], scene: Scene) -> None:
+        """A player may read this refusal, so it has only what their view has."""
+        for pending in in_the_way:
+            raise Refusal(
+                f"“{pending.heading}” is waiting for {pending.waiting(scene).answerer}."
+                " That has to be finished or cancelled first."
+            )
 
-def _readable(documents: dict[str, Document]) -> dict[str, Document]:
-    """The rules check no bounds as they go, and a file that cannot be read cannot even be undone."""
-    try:
-        to_scene(documents)
-    except Refusal as refusal:
-        raise Refusal(f"That was not done, since it could not have been read back. {refusal}") from refusal
-    return documents
+    def _place(self, new: Pending, others: list[Pending], scene: Scene) -> int:
+        """Return where an action goes among those that wait, or refuse it.
 
-
-def _faces(faces: Sequence[object]) -> str:
-    return " ".join(map(str, faces))
-
-
-def _busy(pending: Pending, scene: Scene, *, discreet: bool) -> Refusal:
-    if discreet and pending.openness != "open":
-        return Refusal(NOT_YET)
-    waiting = pending.waiting(scene)
-    return Refusal(
-        f"“{waiting.title}” is waiting for {waiting.request.who}. That has to be finished or cancelled first."
-    )
+        Rolls that each concern one robot can wait side by side. A secret can wait beside anything, and comes last.
+        """
+        if not new.shows(scene):
+            return len(others)
+        shown = [other for other in others if other.shows(scene)]
+        self._check_none([o for o in shown if not (new.alone and o.alone and new.alone != o.alone)], scene)
+        return max(map(others.index, shown), default=-1) + 1

@@ -48,7 +48,7 @@ class _InLife(Action):
         return self.id
 
 
-class AwardXp(_InLife):
+class AwardXp(_InLife, key="award-xp"):
     yeses: tuple[str, ...] = ()  # the questions
     extra: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = 0
 
@@ -62,7 +62,7 @@ class AwardXp(_InLife):
         return None
 
 
-class RaiseProgram(_InLife):
+class RaiseProgram(_InLife, key="raise-program"):
     program: str
 
     def subject(self) -> str:
@@ -72,7 +72,7 @@ class RaiseProgram(_InLife):
         return development.raise_program(sheet, self.program)
 
 
-class AddFunction(_InLife):
+class AddFunction(_InLife, key="add-function"):
     function: str
 
     def subject(self) -> str:
@@ -82,7 +82,7 @@ class AddFunction(_InLife):
         return development.add_function(sheet, self.function)
 
 
-class FitPart(_InLife):
+class FitPart(_InLife, key="fit-part"):
     part: str
 
     def subject(self) -> str:
@@ -92,7 +92,7 @@ class FitPart(_InLife):
         return refitting.fit(sheet, self.part)
 
 
-class Salvage(_InLife):
+class Salvage(_InLife, key="salvage"):
     stat_block: str
     location: Location
 
@@ -117,7 +117,7 @@ class _Trade(_InLife):
         return self.id if self.price is None else None
 
 
-class Buy(_Trade):
+class Buy(_Trade, key="buy"):
     def subject(self) -> str:
         return self.name if self.kind == "service" else f"buy {self.name}"
 
@@ -125,7 +125,7 @@ class Buy(_Trade):
         return market.buy(sheet, self.kind, self.name, scene.party_around(self.id), self.price)
 
 
-class Sell(_Trade):
+class Sell(_Trade, key="sell"):
     def subject(self) -> str:
         return f"sell {self.name}"
 
@@ -133,7 +133,7 @@ class Sell(_Trade):
         return market.sell(sheet, self.kind, self.name, self.price)
 
 
-class Stash(_InLife):
+class Stash(_InLife, key="stash"):
     """Leave an item at home, where it is no load and no use, or fetch it."""
 
     item: str
@@ -147,7 +147,7 @@ class Stash(_InLife):
         if thing.item.place == "mounted" or (thing.item.place == "stashed") == self.stashed:
             raise Refusal(f"The {thing.label} is {thing.item.place}.")
         sheet = sheet.with_item(thing.slot, place="stashed" if self.stashed else "carried")
-        yield Note("Encumbrance", f"{sheet.name}’s load is now {sheet.load:g} of {sheet.carrying_capacity}.")
+        yield Note.of("Encumbrance", "load", who=sheet, load=f"{sheet.load:g}", capacity=sheet.carrying_capacity)
         return sheet
 
 
@@ -164,7 +164,7 @@ class _BetweenTwo(Action):
         return self.id
 
 
-class Give(_BetweenTwo):
+class Give(_BetweenTwo, key="give"):
     kind: market.Kind
     name: str
 
@@ -176,7 +176,7 @@ class Give(_BetweenTwo):
         return scene.but(*(sheet.but(in_play=True) for sheet in changed))
 
 
-class Swap(_BetweenTwo):
+class Swap(_BetweenTwo, key="swap"):
     """A part for a part, or, before either robot is in play, a module for a module. The other has to agree."""
 
     ours: str
@@ -189,10 +189,10 @@ class Swap(_BetweenTwo):
         one, other = self.both(scene)
         swapped = refitting.swapped(one, self.ours, other, self.theirs)
         question = f"Swap your {self.theirs} for {one.name}’s {self.ours}?"
-        if not (yield from confirm(other.name, refitting.RULE, question, "Swap")):
-            yield Note(refitting.RULE, f"{other.name} keeps its {self.theirs}.")
+        if not (yield from confirm(other, refitting.RULE, question, "Swap")):
+            yield Note.of(refitting.RULE, "keeps", who=other, item=self.theirs)
             return scene
-        yield Note(refitting.RULE, f"{one.name} now has the {self.theirs}, and {other.name} the {self.ours}.")
+        yield Note.of(refitting.RULE, "swaps", who=one, other=other, got=self.theirs, gave=self.ours)
         # Otherwise the new one could hand over its parts and modules, and choose others for nothing.
         in_play = one.robot.in_play or other.robot.in_play
         return scene.but(*(sheet.but(in_play=in_play) for sheet in swapped))

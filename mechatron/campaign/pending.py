@@ -1,56 +1,94 @@
 """Actions that are under way: how far each has got, and whom it is waiting for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Document, Openness
-from mechatron.campaign.secrecy import Censor
-from mechatron.campaign.views import Waiting
+from mechatron.campaign.secrecy import told_notes
 from mechatron.conflict import Scene, autopilot
 from mechatron.conflict.stage import GM
 from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress, Script, play
+from mechatron.dice.notes import UNSEEN
 from mechatron.refusal import Refusal
-from mechatron.robot import Sheet
 from mechatron.rulebook.values import Value
+
+IN_SECRET = "Behind the GM’s screen"
+_STUCK = Choice(GM, "Undo", "the rules have changed since this began, so it can only be cancelled.", ())
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """An action that has got as far as a request that someone must answer."""
+
+    title: str
+    notes: tuple[Note, ...]
+    request: Dice | Choice  # to a player whose it is not, a choice with no question and no options
+    player: str | None  # the id of the robot whose player answers it
+
+    @property
+    def answerer(self) -> str:
+        """The name that the players are given for whoever has to answer."""
+        return self.request.who if self.player else GM
+
+    @property
+    def stuck(self) -> bool:
+        """Whether it no longer replays to the request that it was waiting on."""
+        return self.request is _STUCK
 
 
 class Pending(Value):
-    """Playing it again with these answers brings it to the same request."""
+    """An action with its answers so far. Playing it again with them brings it to the same request."""
 
     action: Document
     title: str
+    heading: str  # its title for the players
     answers: tuple[Answer, ...] = ()
+    asks: str | None = None  # the `gist` of that request
     openness: Openness = "open"
     alone: str | None = None  # the one robot that it concerns, if other robots may be rolling at the same time
-    overruled: tuple[str, ...] = ()  # what the GM has changed of its dice, for the log
+    overruled: tuple[Note, ...] = ()  # what the GM has changed of its dice, for the log
+
+    @classmethod
+    def begun(cls, action: Action, scene: Scene, *, secret: bool = False) -> Self:
+        openness, title = "secret" if secret else action.openness(scene), action.title(scene)
+        heading = action.heading(scene) if openness == "open" else UNSEEN if action.is_unseen(scene) else IN_SECRET
+        return cls(action=action.written(), title=title, heading=heading, openness=openness, alone=action.alone(scene))
 
     def replay(self, scene: Scene, *drivers: Driver) -> Progress[Scene]:
         progress = play(Action.read(self.action).play(scene), Script(*self.answers), *drivers)
-        return replace(progress, notes=(*(Note("GM’s call", text) for text in self.overruled), *progress.notes))
+        return replace(progress, notes=(*self.overruled, *progress.notes))
 
     def waiting(self, scene: Scene) -> Waiting:
-        """If the rules have changed under it, nothing is left but to cancel it."""
+        """Return how far it has got. If the game has changed under it, nothing is left but to cancel it."""
         with suppress(Refusal):
-            if request := (progress := self.replay(scene)).request:
-                return Waiting(
-                    Action.read(self.action).title(scene), progress.notes, request, self.player(request, scene)
-                )
-        stuck = Choice(GM, "Undo", "the rules have changed since this began, so it can only be cancelled.", ())
-        return Waiting(self.title, (), stuck, None)
+            progress = self.replay(scene)
+            if (request := progress.request) and self.asks in (None, gist(request)):
+                title = Action.read(self.action).title(scene)
+                return Waiting(title, progress.notes, request, self.player(request, scene))
+        return Waiting(self.title, (), _STUCK, None)
+
+    def shows(self, scene: Scene, waiting: Waiting | None = None) -> bool:
+        """Whether the players can tell that it is under way. If they cannot, it holds up nothing."""
+        if self.openness == "open":
+            return True
+        waiting = waiting or self.waiting(scene)
+        return bool(waiting.player or told_notes(waiting.notes, self.openness, scene.rules))
 
     def player(self, request: Dice | Choice, scene: Scene) -> str | None:
-        """The id of the robot whose player answers a request, if one does. A choice among the hidden is the GM's."""
-        sheet = _unit(request, scene)
-        id = (sheet.npc.owner if sheet.npc else sheet.id) if sheet else None
-        if id not in scene.robots or self.openness == "secret":
-            return None
-        offered = Censor(scene).request(request) if isinstance(request, Choice) else request
-        return None if isinstance(offered, Choice) and not offered.options else id
+        """Return the id of the robot whose player answers a request, if one does."""
+        id = npc.owner if (npc := scene.npcs.get(request.unit or "")) else request.unit
+        return id if id in scene.robots and not request.secret and self.openness != "secret" else None
+
+    def thrown(self, request: Dice | Choice, scene: Scene, dice: Driver) -> Answer | None:
+        """Return the faces that the workbook rolls. What the players do not see comes from the secret dice."""
+        unseen = self.openness != "open" and not self.player(request, scene)
+        return dice(replace(request, secret=True) if unseen else request)
 
     def rolls(self, scene: Scene) -> dict[int, tuple[Dice, Answer]]:
-        """The dice that it has rolled so far, by their place among its answers."""
+        """Return the dice that it has rolled so far, by their place among its answers."""
         script, asked = Script(*self.answers), list[Dice | Choice]()
 
         def recording(request: Dice | Choice) -> Answer | None:
@@ -61,6 +99,12 @@ class Pending(Value):
             play(Action.read(self.action).play(scene), recording)
         answered = enumerate(zip(asked, self.answers, strict=False))
         return {place: (request, faces) for place, (request, faces) in answered if isinstance(request, Dice)}
+
+
+def gist(request: Dice | Choice) -> str:
+    """Return whom a request asks for what, in keys and not in words."""
+    asked = request.kinds if isinstance(request, Dice) else [option.key for option in request.options]
+    return " ".join([request.unit or "gm", *asked])
 
 
 class Habits(Value):
@@ -75,26 +119,12 @@ class Habits(Value):
 
     def driver(self, pending: Pending, scene: Scene, dice: Driver) -> Driver:
         def answer(request: Dice | Choice) -> Answer | None:
-            player, unit = pending.player(request, scene), _unit(request, scene)
-            if isinstance(request, Choice) and self.autopilot and unit and unit.npc and not player:
+            player = pending.player(request, scene)
+            at_once = request.secret and pending.openness == "open"  # a pause in an open action would give it away
+            if isinstance(request, Choice) and at_once:
+                return autopilot.decide(request) or request.options[0].key
+            if isinstance(request, Choice) and self.autopilot and request.unit in scene.npcs and not player:
                 return autopilot.decide(request)
-            return None if self.rolls_real_dice(player) else dice(request)
+            return pending.thrown(request, scene, dice) if at_once or not self.rolls_real_dice(player) else None
 
         return answer
-
-
-def disturbed(others: Sequence[Pending], new: Pending, before: Scene, after: Scene | None) -> Pending | None:
-    """The waiting action that a new one would disturb, if any.
-
-    Rolls that each concern one robot can wait side by side. Any other action has to end at once, and leave those that
-    wait as they were.
-    """
-    for other in others:
-        waiting, apart = other.waiting(before), new.alone and other.alone and new.alone != other.alone
-        if other.waiting(after) != waiting if after else not apart:
-            return other
-    return None
-
-
-def _unit(request: Dice | Choice, scene: Scene) -> Sheet | None:
-    return next((sheet for sheet in scene.cast if sheet.name == request.who != GM), None)

@@ -1,59 +1,165 @@
-"""A game session in brief, as Markdown."""
+"""A game session as a GM would read it out next week, told from the facts in its notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from mechatron.campaign.campaign import Campaign
-from mechatron.campaign.journal import Entry, standing
-from mechatron.campaign.records import by_session
+from mechatron.dice import Note, Who
+from mechatron.dice.notes import worded, wordings
 from mechatron.refusal import Refusal
 
-# The rules whose notes are worth remembering. All else is told by its entry's title, or is the small change of a fight.
-_MEMORABLE = {
-    *("Broken attribute", "Changing parts", "Deactivated", "Experience", "Key events", "Machine fever", "Sleep mode"),
-    "Work orders",
-}
-_ROUTINE = ("NextTurn", "SetOnline", "SetPool", "Override", "OverrideModule", "Stash")
+_MEETINGS = ("enters", "appears")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~$@]|&(?=#?\w+;)|#(?=#*$)|:(?=//)|(?<=www)\.")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One thing that happened. A fight has the `details` of how it went."""
+
+    text: str
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recap:
+    """A game session in brief. All of its words are plain text."""
+
+    title: str
+    present: str
+    story: tuple[Passage, ...]
+    devs: tuple[tuple[str, int, int], ...]  # each with its level before and after
+
+    def markdown(self) -> str:
+        lines = [f"# {_escaped(self.title)}", "", *([_escaped(self.present), ""] if self.present else [])]
+        lines += ["## What happened", "", *([] if self.story else ["Nothing yet."])]
+        for passage in self.story:
+            lines += [f"- {_escaped(passage.text)}", *(f"  - {_escaped(detail)}" for detail in passage.details)]
+        lines += ["", "## The Collective", "", "| DEV | Before | After |", "|---|--:|--:|"]
+        return "\n".join([*lines, *(f"| {dev} | {before} | {after} |" for dev, before, after in self.devs), ""])
 
 
 def recap(campaign: Campaign, session: int, *, secrets: bool = False) -> str:
-    """Unless it is to have the GM's `secrets`, it has only what the players were told."""
+    """Return the recap of a game session as Markdown."""
+    return recount(campaign, session, secrets=secrets).markdown()
+
+
+def recount(campaign: Campaign, session: int, *, secrets: bool = False) -> Recap:
+    """Read one game session's entries. Unless it is to have the GM's `secrets`, it has what the players were told."""
     collective = campaign.view(entries=0).scene.collective
     if not 1 <= session <= collective.session:
         raise Refusal(f"The campaign has game sessions 1 to {collective.session}, and no {session}.")
-    entries = campaign.journal(from_session=session)
-    stands = {entry.number for entry in standing(reversed(entries))}
-    played = [entry for when, entry in by_session(entries) if when == session and entry.number in stands]
-    lines = [f"# {_plain(campaign.name)}: game session {session}", "", "## What happened", ""]
-    lines += list(_events(played, secrets=secrets)) or ["Nothing yet."]
-    lines += ["", "## The Collective", "", "| DEV | Before | After |", "|---|--:|--:|"]
+    teller = _Teller()
+    for entry, stands in campaign.stream(session):
+        if stands and (secrets or entry.told):
+            for note in (entry if secrets else entry.as_told()).notes:
+                teller.hear(note)
+    devs = []
     for dev, now in collective.levels.items():
         changes = [change for change in collective.history if change.dev is dev]
         before, after = (next((c.level - c.by for c in changes if c.session >= s), now) for s in (session, session + 1))
-        lines.append(f"| {dev.label} | {before} | {after} |")
-    return "\n".join(lines) + "\n"
+        devs.append((dev.label, before, after))
+    return Recap(f"{campaign.name}: game session {session}", teller.present, tuple(teller.story()), tuple(devs))
 
 
-def _events(entries: list[Entry], *, secrets: bool) -> Iterator[str]:
-    fighting = False
-    for entry in entries:
-        was, fighting = fighting, bool(entry.changes["conflict"][1]) if "conflict" in entry.changes else fighting
-        if not (shown := entry if secrets else entry.told):
-            continue
-        memorable = [_plain(note.text) for note in shown.notes if note.rule in _MEMORABLE]
-        if was and fighting:
-            yield from (f"  - {text}" for text in memorable)
-        elif was:
-            yield f"  - {_plain(shown.notes[0].text if shown.notes else shown.title)}"
-        elif fighting:
-            yield "- **A conflict begins.**"
-        elif entry.action and entry.action["kind"] not in _ROUTINE:
-            outcome = memorable or [
-                _plain(note.text) for note in shown.notes[-1:] if entry.action["kind"] != "EndSession"
-            ]
-            yield (" " if len(outcome) == 1 else "\n  - ").join([f"- **{_plain(shown.title)}.**", *outcome])
+@dataclass
+class _Fight:
+    fighters: dict[Who, None] = field(default_factory=dict)
+    fled: dict[Who, None] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    end: Note | None = None
+
+    def passage(self) -> Passage:
+        ours, theirs = ([who for who in _distinct(self.fighters) if who.enemy is side] for side in (False, True))
+        if ours and theirs:
+            opening = f"{_names(ours)} fought {_names(theirs)}."
+        else:
+            opening = f"{_names(ours + theirs)} went into a fight." if self.fighters else "The fight went on."
+        fled = [f"{_names(list(self.fled))} left the fight."] if self.fled else []
+        return Passage(f"{opening} {self._outcome()}", (*_lines(self.notes), *fled))
+
+    def _outcome(self) -> str:
+        if not self.end:
+            return "It was not over yet."
+        standing, when = list(self.end.about.get("standing", ())), f"in turn {self.end.figures['turn'] or 1}"
+        sides, began = {who.enemy for who in standing}, {who.enemy for who in self.fighters}
+        if len(began) > 1 and sides == {False}:
+            return f"The robots won, {when}."
+        if len(began) > 1 and sides == {True}:
+            return f"The robots {'got away' if any(not who.enemy for who in self.fled) else 'lost'}, {when}."
+        if len(standing) == 1 and len(self.fighters) > 1:
+            return f"{standing[0]} won, {when}."
+        return f"It ended {when}, with both sides still standing." if len(sides) > 1 else f"It ended {when}."
 
 
-def _plain(text: str) -> str:
-    """On one line, and with nothing that Markdown would take for markup."""
-    return re.sub(r"([\\`*_{}\[\]<>&|~#!$@]|:(?=//)|(?<=www)\.)", r"\\\1", " ".join(text.split()))
+@dataclass
+class _Teller:
+    """Keeps what is worth telling of the notes that it hears."""
+
+    present: str = ""
+    heard: list[Note | _Fight] = field(default_factory=list)
+    fight: _Fight | None = None
+
+    def hear(self, note: Note) -> None:
+        match note.kind:
+            case "present":
+                self.present = worded("Present: {who:and}.", note.facts)
+            case "initiative":
+                self._fighting(note.units)
+            case "leaves-conflict" if note.who and note.figures["able"]:
+                self._fighting([note.who]).fled[note.who] = None
+            case "conflict-ends":
+                self._fighting(note.units).end, self.fight = note, None
+            case "enters" | "appears" if self.fight:
+                self._fighting(note.units)
+            case _ if note.kind and worded(wordings()[note.kind].recap, note.facts | {"text": note.text}):
+                (self.fight.notes if self.fight else self.heard).append(note)
+
+    def _fighting(self, units: list[Who]) -> _Fight:
+        if not self.fight:
+            self.fight = _Fight()
+            self.heard.append(self.fight)
+        self.fight.fighters |= dict.fromkeys(units)
+        return self.fight
+
+    def story(self) -> Iterator[Passage]:
+        runs = [list(run) for _, run in groupby(self.heard, lambda each: isinstance(each, Note))]
+        for run, following in zip(runs, [*runs[1:], []], strict=False):
+            fighters = {who for fight in following[:1] if isinstance(fight, _Fight) for who in fight.fighters}
+            notes = [each for each in run if isinstance(each, Note)]
+            # Those who came on for a fight are named in it.
+            kept = (note for note in notes if note.kind not in _MEETINGS or not fighters.issuperset(note.units))
+            yield from map(Passage, _lines(kept))
+            yield from (each.passage() for each in run if isinstance(each, _Fight))
+
+
+def _lines(notes: Iterable[Note]) -> list[str]:
+    """Return the notes in the recap's words, with each run of a kind that `gathers` as one line."""
+    lines: list[str] = []
+    for kind, run in groupby(notes, lambda note: note.kind):
+        wording, told = wordings()[kind], [note.facts | {"text": note.text} for note in run]
+        if name := wording.gathers:
+            each = tuple(one for facts in told for one in _several(facts[name]))
+            told = [told[0] | {name: each, "several": len(each) > 1}]
+        lines += (worded(wording.recap, facts) for facts in told)
+    return [line if (times := len(list(run))) == 1 else f"{line} ({times} times)" for line, run in groupby(lines)]
+
+
+def _several(fact: object) -> tuple[object, ...]:
+    return fact if isinstance(fact, tuple) else (fact,)
+
+
+def _distinct(units: Iterable[Who]) -> list[Who]:
+    """One that was renamed in a fight has its last name."""
+    return list({who.id: who for who in units}.values())
+
+
+def _names(units: list[Who]) -> str:
+    return worded("{who:and}", {"who": tuple(units)})
+
+
+def _escaped(text: str) -> str:
+    """Return text on one line, with nothing that Markdown would take for markup, and no more backslashes than that."""
+    line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d*)([#+\-.)])", r"\1\\\2", line)

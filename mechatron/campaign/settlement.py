@@ -22,7 +22,7 @@ def _home(scene: Scene) -> Settlement:
     return scene.settlement
 
 
-class FoundSettlement(Action):
+class FoundSettlement(Action, key="found-settlement"):
     """A Collective of robots, or a Community with the levels of its `ark`."""
 
     name: Name
@@ -35,7 +35,7 @@ class FoundSettlement(Action):
         if scene.settlement:
             raise Refusal(f"The robots already have {scene.settlement.name}.")
         home = Settlement.founded(self.name, scene.rules, self.ark)
-        yield Note(settlement.RULE, f"{home.name} is founded, as a {home.kind}.")
+        yield Note.of(settlement.RULE, "founded", name=home.name, form=home.kind)
         if not scene.setting.outside:
             scene = yield from perform(scene, lambda stage: days.travel(stage, outside=True))
         if scene.zone_pool is None:
@@ -43,7 +43,7 @@ class FoundSettlement(Action):
         return scene.but(home)
 
 
-class RenameSettlement(Action):
+class RenameSettlement(Action, key="rename-settlement"):
     name: Name
 
     def title(self, scene: Scene) -> str:
@@ -52,11 +52,11 @@ class RenameSettlement(Action):
     def play(self, scene: Scene) -> Procedure[Scene]:
         if not self.name:
             raise Refusal("Give the settlement a name.")
-        yield Note(settlement.RULE, f"It is now called {self.name}.")
+        yield Note.of(settlement.RULE, "settlement-renamed", name=self.name)
         return scene.but(_home(scene).but(name=self.name))
 
 
-class SetSettlementDev(Action):
+class SetSettlementDev(Action, key="set-settlement-dev"):
     dev: SettlementDev
     level: Level
 
@@ -65,11 +65,13 @@ class SetSettlementDev(Action):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         after = _home(scene).with_level(self.dev, self.level)
-        yield Note(fiat.RULE, f"{self.dev.label} goes from {_home(scene).levels[self.dev]} to {self.level}.")
+        yield Note.of(
+            fiat.RULE, "level-changes", dev=self.dev.label, before=_home(scene).levels[self.dev], after=self.level
+        )
         return scene.but(after)
 
 
-class BeginProject(Action):
+class BeginProject(Action, key="begin-project"):
     """One of the book's by its name, or the GM's own."""
 
     project: Project | Name
@@ -84,7 +86,7 @@ class BeginProject(Action):
         return scene.but((yield from settlement.begin(_home(scene), project, scene.rules)))
 
 
-class WorkOnProject(Action):
+class WorkOnProject(Action, key="work-on-project"):
     project: Name
     id: str
 
@@ -98,7 +100,7 @@ class WorkOnProject(Action):
         return self.id
 
 
-class AddWork(Action):
+class AddWork(Action, key="add-work"):
     """Work by those whom the workbook does not roll for, such as a player's mutant."""
 
     project: Name
@@ -111,7 +113,7 @@ class AddWork(Action):
         return scene.but((yield from settlement.advance(_home(scene), self.project, self.points)))
 
 
-class DropProject(Action):
+class DropProject(Action, key="drop-project"):
     """Give one up, or lose a finished one. Any DEV that it gave stays."""
 
     project: Name
@@ -123,11 +125,11 @@ class DropProject(Action):
         home = _home(scene)
         if not (project := home.project(self.project)):
             raise Refusal(f"{home.name} has no project called {self.project}.")
-        yield Note(settlement.RULE, f"{home.name} no longer has {project.name}.")
+        yield Note.of(settlement.RULE, "project-dropped", name=home.name, project=project.name)
         return scene.but(home.but(projects=tuple(other for other in home.projects if other is not project)))
 
 
-class DrawPower(Action):
+class DrawPower(Action, key="draw-power"):
     def title(self, scene: Scene) -> str:
         return "Charge at the Power Plant"
 
@@ -135,7 +137,7 @@ class DrawPower(Action):
         return perform(scene, lambda stage: settling.draw_power(stage, _home(scene)))
 
 
-class ResetZonePool(Action):
+class ResetZonePool(Action, key="reset-zone-pool"):
     """Start the GM's pool afresh, counting the Mutation and Feral Points of players who have no robot."""
 
     always_secret = True
@@ -146,5 +148,5 @@ class ResetZonePool(Action):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         after = scene.but(_home(scene).but(other_points=self.other_points))
-        yield Note(settlement.RULE, f"The GM’s pool goes from {scene.pool} to {after.zone_pool}.")
+        yield Note.of(settlement.RULE, "pool-changes", before=scene.pool, after=after.zone_pool)
         return after.but(after.setting.but(pool=after.zone_pool))

@@ -1,63 +1,68 @@
-"""The campaign file: SQLite in WAL mode, holding JSON documents and the journal."""
+"""Reading and writing an open campaign file: its documents, its desk and its journal."""
 
 import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import quote
+from typing import Any, NamedTuple, TypeVar
 
-from mechatron.campaign import backups
-from mechatron.campaign.journal import Document, Entry
+from mechatron import disk
+from mechatron.campaign import backups, database, edits
+from mechatron.campaign.database import FORMAT, checksum, one
+from mechatron.campaign.journal import Document, Entry, struck
 from mechatron.refusal import Refusal
 
 T = TypeVar("T")
-Raw = TypeVar("Raw", str, bytes)
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"MECH")
-_SCHEMA = (
-    "CREATE TABLE documents (key TEXT PRIMARY KEY, body TEXT NOT NULL)",
-    "CREATE TABLE journal (number INTEGER PRIMARY KEY, told INTEGER NOT NULL, body TEXT NOT NULL)",
-    "CREATE INDEX players_log ON journal (number) WHERE told",
-    "CREATE TABLE touched (key TEXT, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
-    # What is outside the game, and so outside undo: the action in progress, drafts, settings.
-    "CREATE TABLE desk (key TEXT PRIMARY KEY, body TEXT NOT NULL)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
+
+class Snapshot(NamedTuple):
+    """All that a campaign held at one moment. The journal's entries are JSON, and are read as they are asked for."""
+
+    documents: dict[str, Document]
+    desk: dict[str, Any]
+    journal: Iterator[str]
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        """Open the file, or create it. One that is not a sound campaign is refused before anything is written."""
+    def __init__(self, path: Path, *, check: bool = True) -> None:
+        """Open the file, or create it. With `check`, all of it is read first, and it is refused unless it is sound."""
         self.path = path
         self._lock = threading.RLock()  # JupyterLab may run a widget's callback in another thread
         try:
-            if path.is_dir():
-                raise sqlite3.DatabaseError("it is a folder")
-            if path.exists() and path.stat().st_size:
-                _check(path)
+            _check_not_emptied(path)
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path, isolation_level=None, timeout=10, check_same_thread=False)
-            self._db.execute("PRAGMA journal_mode = wal")
-            self._db.execute("PRAGMA synchronous = full")
-            self._db.execute("PRAGMA fullfsync = on")  # or macOS leaves a write in the drive's cache
-            self._db.text_factory = lambda raw: self._read(bytes.decode, raw)
-            self._place, self._file = path.absolute(), path.stat()
+            with ExitStack() as unless_opened:
+                self._db = unless_opened.enter_context(closing(database.connect(path)))
+                self._open(check=check)
+                self._place, self._file = path.absolute(), path.stat()
+                unless_opened.pop_all()
         except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            advice = f" {_advice(path)}" if os.path.isfile(path) else ""  # noqa: PTH113 - `is_file` can raise
-            raise Refusal(
-                f"{path} cannot be opened as a campaign ({cause}). It has not been changed.{advice}"
-            ) from error
-        with self.transaction(write=True):
-            if not self._one("PRAGMA user_version"):
-                for statement in _SCHEMA:
-                    self._db.execute(statement)
+            cause = database.cause(error, path)
+            what = f"{path} cannot be opened as a campaign ({cause}). It has not been changed."
+            if cause == disk.READ_ONLY:
+                raise Refusal(f"{what} Put it in a folder that can be written to.") from error
+            spoiled = os.path.isfile(path) and cause != disk.FULL  # noqa: PTH113 - `is_file` can raise
+            raise (backups.refusal(path, what) if spoiled else Refusal(what)) from error
+
+    def _open(self, *, check: bool) -> None:
+        db, version = self._db, database.format_of(self._db)
+        if version and (check or version < FORMAT):
+            database.check(db)
+        if version == 1 and _is_behind_its_backup(db, self.path):
+            raise sqlite3.DatabaseError(database.LOST_WAL)
+        if version == FORMAT:
+            db.execute("PRAGMA journal_mode = delete")  # in case another program has changed it
+        db.execute("PRAGMA synchronous = extra")
+        db.execute("PRAGMA secure_delete = fast")  # so that no old text lingers in the pages
+        db.execute("PRAGMA fullfsync = on")  # or macOS leaves a write in the drive's cache
+        if not version:
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                for statement in () if database.format_of(db) else database.SCHEMA:
+                    db.execute(statement)
 
     def close(self) -> None:
         self._db.close()
@@ -74,124 +79,227 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """All that is done inside sees one state of the file, and is saved whole or not at all."""
+        """All that is done inside sees one state of the file, and is saved whole or not at all. Others wait for it."""
         if write:
             self.check_in_place()
+        with self._explained(write=write), self._db:
+            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield
+
+    @contextmanager
+    def _explained(self, *, write: bool) -> Iterator[None]:
         with self._lock:
             try:
-                with self._db:
-                    self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                    yield
+                yield
             except sqlite3.Error as error:
                 if type(error) is sqlite3.DatabaseError:  # a full disk or a lock is one of its subclasses
-                    raise self._damaged() from error
+                    raise self.damaged() from error
+                cause = database.cause(error, self.path)
                 outcome = (
-                    f"saved ({error}). That was not done, and all before it is safe" if write else f"read ({error})"
+                    f"saved ({cause}). That was not done, and all before it is safe" if write else f"read ({cause})"
                 )
                 raise Refusal(f"{self.path.name} could not be {outcome}.") from error
 
-    def copy_to(self, target: Path) -> None:
-        with self._lock, closing(sqlite3.connect(target)) as copy:
-            self._db.backup(copy)
-            copy.execute("PRAGMA journal_mode = delete")  # so that it is one file
+    def damaged(self, fault: str = "it is damaged") -> Refusal:
+        return backups.refusal(self.path, f"{self.path} could not be read ({fault}).")
 
-    def back_up(self) -> Path:
-        try:
-            return backups.rotate(self.path, self.copy_to)
-        except (OSError, sqlite3.Error) as error:
-            raise Refusal(f"No backup could be made in {backups.folder(self.path)} ({error}).") from error
+    # The file as a whole
+
+    @property
+    def format(self) -> int:
+        with self.transaction():
+            return database.format_of(self._db)
 
     @property
     def data_version(self) -> int:
         """Changes whenever another connection has written."""
         with self.transaction():
-            return int(self._one("PRAGMA data_version"))
+            return int(one(self._db, "PRAGMA data_version"))
+
+    def copy_to(self, target: Path) -> None:
+        """Write a copy of the file as it is between two steps, and check it."""
+        try:
+            with closing(database.connect(target)) as copy:
+                copy.execute("PRAGMA synchronous = off")  # the caller flushes it, while nobody is waiting
+                with self._lock:
+                    self._db.backup(copy)
+                copy.execute("PRAGMA journal_mode = delete")  # that of format 1 was another
+                database.check(copy)
+                if database.format_of(copy) == FORMAT:
+                    copy.executescript("PRAGMA secure_delete = on; UPDATE seal SET home = NULL")  # it may be passed on
+        except sqlite3.OperationalError as error:
+            raise Refusal(f"No copy of {self.path.name} could be made ({database.cause(error, target)}).") from error
+        except sqlite3.DatabaseError as error:
+            raise self.damaged() from error
+
+    def back_up(self) -> Path:
+        """Make a backup, unless the newest is the same, and return its path."""
+        try:
+            if (version := self.format) < FORMAT:
+                return backups.add(self.path, self.copy_to, f".format-{version}")
+            with suppress(Refusal), self.transaction(write=True):  # one that cannot be written to needs a backup most
+                self._db.execute("UPDATE seal SET home = ?1 WHERE home IS NOT ?1", [bytes(self._place)])
+            with self.transaction():
+                seal = one(self._db, "SELECT total FROM seal")
+            return backups.holding(self.path, seal) or backups.add(self.path, self.copy_to)
+        except OSError as error:
+            raise Refusal(f"No backup could be made in {backups.folder(self.path)} ({disk.cause(error)}).") from error
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Keep every other connection out of the file until this one is closed, which it is at the end."""
+        with closing(self), self._explained(write=True):
+            self._db.execute("PRAGMA locking_mode = exclusive")
+            self._db.executescript("BEGIN EXCLUSIVE; COMMIT")
+            yield
+
+    def become(self, other: Path) -> None:
+        """Take on all that another file holds, in one transaction."""
+        with self._explained(write=True), closing(database.connect(other)) as source:
+            self._db.execute("PRAGMA journal_mode = delete")
+            source.backup(self._db)
+
+    def snapshot(self) -> Snapshot:
+        with self.transaction():
+            documents, desk, last = self.documents(), self._table("desk"), self.last_number()
+        return Snapshot(documents, desk, (body for *_, body in self._rows(1, last)))
+
+    def fill(self, documents: dict[str, Document], desk: dict[str, Any], journal: Iterable[Entry]) -> None:
+        """Put all this into a new file."""
+        with self.transaction(write=True):
+            for entry in journal:
+                self._insert(entry)
+            for table, rows in ("documents", documents), ("desk", desk):
+                for key, value in rows.items():
+                    self._put(table, key, value)
+
+    def stream(self, session: int | None = None) -> tuple[Iterator[Entry], set[int | None]]:
+        """Return the entries of one game session or of all, oldest first, and the numbers of those that are struck."""
+        with self.transaction():
+            first, last = 1, self.last_number()
+            if session is not None:
+                query = "SELECT {}(number) FROM journal WHERE session = ?"
+                first, last = one(self._db, query.format("min"), session), one(self._db, query.format("max"), session)
+            reversals = "SELECT number, reverses FROM journal WHERE reverses IS NOT NULL ORDER BY number DESC"
+            gone = struck(self._db.execute(reversals).fetchall())
+        rows = (row for row in self._rows(first or 1, last or 0) if session in (None, row[1]))
+        return (self._read(Entry.model_validate_json, body) for *_, body in rows), gone
+
+    def _rows(self, first: int, last: int) -> Iterator[Any]:
+        batches = database.batches(self._db, first, last)
+        while True:
+            with self.transaction():
+                batch = next(batches, None)
+            if batch is None:
+                return
+            yield from batch
+
+    # Within a transaction
 
     def documents(self) -> dict[str, Document]:
-        return {key: self._read(json.loads, body) for key, body in self._db.execute("SELECT key, body FROM documents")}
+        return self._table("documents")
 
-    def entry(self, number: int) -> Entry | None:
-        body = self._one("SELECT body FROM journal WHERE number = ?", number)
-        return self._read(Entry.model_validate_json, body) if body else None
-
-    def latest(self, count: int, *, told: bool = False) -> list[Entry]:
-        """The newest entries, newest first: of them all, or of those that the players were `told` of."""
-        return self._entries(f"SELECT body FROM journal {'WHERE told' * told} ORDER BY number DESC LIMIT ?", count)
-
-    def since(self, number: int) -> list[Entry]:
-        """That entry and all after it, oldest first."""
-        return self._entries("SELECT body FROM journal WHERE number >= ? ORDER BY number", number)
-
-    def touching(self, key: str, count: int) -> list[Entry]:
-        """The newest entries that changed one document, newest first."""
-        query = "SELECT body FROM touched JOIN journal USING (number) WHERE key = ? ORDER BY number DESC LIMIT ?"
-        return self._entries(query, key, count)
-
-    def append(self, entry: Entry) -> None:
-        """Add an entry to the journal, and make its changes."""
-        self._db.execute(
-            "INSERT INTO journal VALUES (?, ?, ?)", [entry.number, bool(entry.told), entry.model_dump_json()]
-        )
-        for key, (_, after) in entry.changes.items():
-            self._put("documents", key, after)
-            self._db.execute("INSERT INTO touched VALUES (?, ?)", [key, entry.number])
-
-    def desk(self) -> dict[str, Any]:
-        return {key: self._read(json.loads, body) for key, body in self._db.execute("SELECT key, body FROM desk")}
+    def document(self, key: str) -> Any:
+        return self._get("documents", key)
 
     def from_desk(self, key: str) -> Any:
-        return self._read(json.loads, self._one("SELECT body FROM desk WHERE key = ?", key) or "null")
+        return self._get("desk", key)
 
     def to_desk(self, key: str, value: object) -> None:
         self._put("desk", key, value)
 
-    def _entries(self, query: str, *parameters: object) -> list[Entry]:
-        return [self._read(Entry.model_validate_json, body) for (body,) in self._db.execute(query, parameters)]
+    def last_number(self, *, told: bool = False) -> int:
+        """Return the number of the latest entry, or of the latest in the players' log."""
+        column = "told" if told else "number"
+        return int(one(self._db, f"SELECT max({column}) FROM journal WHERE {column} IS NOT NULL") or 0)
 
-    def _read(self, parse: Callable[[Raw], T], body: Raw) -> T:
-        """SQLite's own check does not look inside a row."""
+    def entry(self, number: int, *, told: bool = False) -> Entry | None:
+        """Return an entry by its number, or by the one that it has in the players' log."""
+        return next(iter(self._entries(f"WHERE {'told' if told else 'number'} = ?", number)), None)
+
+    def latest(self, count: int, *, told: bool = False) -> list[Entry]:
+        """Return the newest entries, newest first: of them all, or of those that the players were `told` of."""
+        column = "told" if told else "number"
+        return self._entries(f"WHERE {column} IS NOT NULL ORDER BY {column} DESC LIMIT ?", count)
+
+    def touching(self, key: str, count: int, *, told: bool = False) -> list[Entry]:
+        """Return the newest entries that changed one document, newest first."""
+        which = f"JOIN touched USING (number) WHERE key = ? {'AND told' * told} ORDER BY touched.number DESC LIMIT ?"
+        return self._entries(which, key, count)
+
+    def gone(self, prefix: str) -> list[str]:
+        """Return the keys that begin so, of the documents that there once were and no longer are."""
+        query = "SELECT DISTINCT key FROM touched WHERE key GLOB ? EXCEPT SELECT key FROM documents"
+        return [key for (key,) in self._db.execute(query, [f"{prefix}*"])]
+
+    def append(self, entry: Entry) -> None:
+        """Add an entry to the journal, and make its changes."""
+        before = {key: body for key in entry.keys if (body := self.document(key)) is not None}
+        try:
+            after = edits.applied(before, entry.edits)
+        except ValueError as error:
+            raise self.damaged() from error
+        self._insert(entry)
+        for key in entry.keys:
+            self._put("documents", key, after.get(key))
+
+    def _insert(self, entry: Entry) -> None:
+        body = entry.model_dump_json(exclude_defaults=True)
+        row, keys = (entry.number, entry.session, entry.told and entry.told.number, entry.reverses, body), entry.keys
+        self._db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", row)
+        self._db.executemany("INSERT INTO touched VALUES (?, ?)", [(key, entry.number) for key in keys])
+        self._reseal(checksum(*row) + len(keys))
+
+    def _put(self, table: str, key: str, value: object) -> None:
+        old = one(self._db, f"SELECT body FROM {table} WHERE key = ?", key)
+        new = None if value is None else json.dumps(value, separators=(",", ":"))
+        if new == old:
+            return
+        if new is None:
+            self._db.execute(f"DELETE FROM {table} WHERE key = ?", [key])
+        else:
+            self._db.execute(
+                f"INSERT INTO {table} VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET body = ?2", [key, new]
+            )
+        self._reseal((checksum(table, key, new) if new else 0) - (checksum(table, key, old) if old else 0))
+
+    def _reseal(self, by: int) -> None:
+        self._db.execute("UPDATE seal SET total = total + ?", [by])
+
+    def _get(self, table: str, key: str) -> Any:
+        return self._read(json.loads, one(self._db, f"SELECT body FROM {table} WHERE key = ?", key) or "null")
+
+    def _table(self, table: str) -> dict[str, Any]:
+        rows = self._db.execute(f"SELECT key, body FROM {table} ORDER BY key")
+        return {key: self._read(json.loads, body) for key, body in rows}
+
+    def _entries(self, which: str, *parameters: object) -> list[Entry]:
+        rows = self._db.execute(f"SELECT body FROM journal {which}", parameters)
+        return [self._read(Entry.model_validate_json, body) for (body,) in rows]
+
+    def _read(self, parse: Callable[[str], T], body: str) -> T:
         try:
             return parse(body)
         except ValueError as error:
-            raise self._damaged() from error
-
-    def _damaged(self) -> Refusal:
-        return Refusal(f"{self.path} could not be read (it is damaged). {backups.advice(self.path)}")
-
-    def _put(self, table: str, key: str, value: object) -> None:
-        if value is None:
-            self._db.execute(f"DELETE FROM {table} WHERE key = ?", [key])
-        else:
-            self._db.execute(f"REPLACE INTO {table} VALUES (?, ?)", [key, json.dumps(value)])
-
-    def _one(self, query: str, *values: object) -> Any:
-        row = self._db.execute(query, values).fetchone()
-        return row and row[0]
+            raise self.damaged() from error
 
 
-def _advice(path: Path) -> str:
-    """SQLite writes beside a campaign even to read it."""
-    if os.access(path.parent, os.W_OK):
-        return backups.advice(path)
-    return "Its folder is read-only. Copy it to one that is not, and open the copy with --campaign."
-
-
-def _check(path: Path) -> None:
-    if path.stat().st_size == 1:  # SQLite takes such a file for an empty one, and would overwrite it
+def _check_not_emptied(path: Path) -> None:
+    """SQLite takes a file of one byte or none for a new one, and would delete the `-wal` file beside it."""
+    if path.is_dir():
+        raise sqlite3.DatabaseError("it is a folder")
+    size, wal = path.stat().st_size if path.exists() else None, Path(f"{path}-wal")
+    if size == 1:
         raise sqlite3.DatabaseError("file is not a database")
-    # Not `as_uri`, which makes a host of a Windows network folder, and SQLite refuses any host.
-    with closing(sqlite3.connect(f"file:{quote(bytes(path), safe='')}?mode=ro", uri=True, timeout=10)) as db:
-        application, version, tables, health = db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master), (SELECT * FROM pragma_quick_check)"
-            " FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if (application, version) == (APPLICATION_ID, FORMAT):
-            db.execute("SELECT 1 FROM documents, journal, touched, desk LIMIT 0")  # fails if one has been lost
-    if application != APPLICATION_ID and (application or tables or version):
-        raise sqlite3.DatabaseError("it is another program’s database")
-    if version > FORMAT:
-        raise sqlite3.DatabaseError(
-            f"it is in format {version}, from a newer version of the workbook, so update the workbook"
-        )
-    if health != "ok":
-        raise sqlite3.DatabaseError("it is damaged")
+    if size == 0 and backups.listed(path):
+        raise sqlite3.DatabaseError("it is empty, though it has backups")
+    if not size and wal.exists() and wal.stat().st_size:
+        raise sqlite3.DatabaseError(f"it is empty or missing, and {wal.name} beside it has the steps of a campaign")
+
+
+def _is_behind_its_backup(db: sqlite3.Connection, path: Path) -> bool:
+    """Format 1 kept its latest steps in a `-wal` file. One that stops short of its own backup has lost that."""
+    if one(db, "PRAGMA journal_mode") != "wal" or not (backup := backups.newest(path)):
+        return False
+    last, body = one(db, "SELECT max(number) FROM journal") or 0, "SELECT body FROM journal WHERE number = ?"
+    return bool(database.peek(backup, body, last + 1)) and database.peek(backup, body, last) == one(db, body, last)

@@ -7,9 +7,10 @@ from mechatron.collective.story import Outcome, WorkOrder
 from mechatron.conflict import Scene
 from mechatron.dice import Note, Procedure
 from mechatron.refusal import Refusal
+from mechatron.rulebook.names import find
 
 
-class PrepareWorkOrder(Action):
+class PrepareWorkOrder(Action, key="prepare-work-order"):
     always_secret = True
     order: WorkOrder
 
@@ -20,7 +21,7 @@ class PrepareWorkOrder(Action):
         return scene.but((yield from story.prepare(scene.story, scene.rules, self.order)))
 
 
-class ScrapWorkOrder(Action):
+class ScrapWorkOrder(Action, key="scrap-work-order"):
     always_secret = True
     name: str
 
@@ -31,7 +32,7 @@ class ScrapWorkOrder(Action):
         return scene.but((yield from story.scrap(scene.story, scene.rules, self.name)))
 
 
-class IssueWorkOrders(Action):
+class IssueWorkOrders(Action, key="issue-work-orders"):
     names: tuple[str, ...]
 
     def title(self, scene: Scene) -> str:
@@ -45,7 +46,7 @@ class IssueWorkOrders(Action):
         return scene
 
 
-class SettleWorkOrder(Action):
+class SettleWorkOrder(Action, key="settle-work-order"):
     name: str
     outcome: Outcome
 
@@ -65,7 +66,7 @@ class _OnKeyEvent(Action):
         return story.key_event(self.name, scene.rules).name
 
 
-class PlayKeyEvent(_OnKeyEvent):
+class PlayKeyEvent(_OnKeyEvent, key="play-key-event"):
     """Tick it off, with its effects. Taking the tick away ends its faster decay, and gives no level back."""
 
     happened: bool = True
@@ -76,14 +77,14 @@ class PlayKeyEvent(_OnKeyEvent):
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.happened:
             return scene.but(*(yield from story.happen(scene.story, scene.collective, scene.rules, self.name)))
-        yield Note(story.EVENTS, "It no longer counts. The DEVs stay where they are.")
+        yield Note.of(story.EVENTS, "event-struck-out")
         return scene.but(scene.story.but(happened=tuple(n for n in scene.story.happened if n != self.event(scene))))
 
     def openness(self, scene: Scene) -> Openness:
         return "open" if self.event(scene) in scene.story.revealed else "secret"
 
 
-class RevealKeyEvent(_OnKeyEvent):
+class RevealKeyEvent(_OnKeyEvent, key="reveal-key-event"):
     revealed: bool = True
 
     def title(self, scene: Scene) -> str:
@@ -91,9 +92,35 @@ class RevealKeyEvent(_OnKeyEvent):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         event = story.key_event(self.name, scene.rules)
-        yield Note(story.EVENTS, event.about if self.revealed else "The players no longer see it.")
+        yield Note.of(
+            story.EVENTS, "key-event" if self.revealed else "event-hidden", event=event.name, news=event.about
+        )
         others = tuple(name for name in scene.story.revealed if name != event.name)
         return scene.but(scene.story.but(revealed=others + (event.name,) * self.revealed))
+
+    def openness(self, scene: Scene) -> Openness:
+        return "open" if self.revealed else "secret"
+
+
+class RevealStatBlock(Action, key="reveal-stat-block"):
+    """Let the players read one stat block or, with no `name`, all of the book's bestiary."""
+
+    name: str | None = None
+    revealed: bool = True
+
+    def block(self, scene: Scene) -> str | None:
+        return self.name and find(self.name, scene.rules.stat_blocks, "stat block")
+
+    def title(self, scene: Scene) -> str:
+        return f"{'Revealed' if self.revealed else 'Hidden'}: {self.block(scene) or 'the bestiary'}"
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        name = self.block(scene)
+        yield Note.of("Stat blocks", "stat-block-shown", name=name, revealed=self.revealed)
+        if not name:
+            return scene.but(scene.story.but(bestiary=self.revealed))
+        others = tuple(other for other in scene.story.stat_blocks if other != name)
+        return scene.but(scene.story.but(stat_blocks=others + (name,) * self.revealed))
 
     def openness(self, scene: Scene) -> Openness:
         return "open" if self.revealed else "secret"

@@ -6,21 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mechatron.campaign.documents import to_documents
-from mechatron.campaign.journal import Entry, Openness
-from mechatron.campaign.secrecy import Censor, public_scene
+from mechatron.campaign.journal import Entry
+from mechatron.campaign.pending import Pending, Waiting
+from mechatron.campaign.secrecy import public_scene, told_notes, told_request
 from mechatron.conflict import Scene
-from mechatron.conflict.stage import GM
-from mechatron.dice import Choice, Dice, Note
-
-
-@dataclass(frozen=True)
-class Waiting:
-    """An action that has got as far as a request that someone must answer."""
-
-    title: str
-    notes: tuple[Note, ...]
-    request: Dice | Choice  # to a player whose it is not, a choice with no question and no options
-    player: str | None  # the id of the robot whose player answers it
+from mechatron.dice import Choice
 
 
 @dataclass(frozen=True)
@@ -31,10 +21,12 @@ class View:
     scene: Scene
     pending: tuple[Waiting, ...]  # a player's own first
     log: tuple[Entry, ...]  # the latest entries, newest first
-    undo: str | None  # the title of what Undo would take back
-    redo: str | None
     real_dice: bool
     autopilot: bool = False
+    undo: str | None = None  # the title of what Undo would take back
+    redo: str | None = None
+    undo_kind: str | None = None  # the key of that action
+    redo_kind: str | None = None
 
     @property
     def waiting(self) -> Waiting | None:
@@ -42,41 +34,31 @@ class View:
 
 
 def player_view(
-    player: str, scene: Scene, pending: Iterable[tuple[Waiting, Openness]], told: Sequence[Entry], *, real_dice: bool
+    player: str, scene: Scene, pending: Iterable[Pending], told: Sequence[Entry], *, real_dice: bool
 ) -> View:
-    """Built field by field, so that nothing new in `View` reaches a player until it is added here.
+    """Return a seat's view, built field by field, so that nothing new in `View` reaches it until it is added here.
 
     Its revision is a digest of what it shows, since a count of actions would give the secret ones away.
-    The titles in `pending` have to be the players' already.
     """
-    public = public_scene(scene, player)
-    shown = (seen for waiting, openness in pending if (seen := _seen(waiting, openness, player, scene)))
+    public, log = public_scene(scene, player), tuple(entry.as_told() for entry in told)
+    shown = (seen for each in pending if (seen := _seen(each, player, scene, public)))
     waiting = tuple(sorted(shown, key=lambda each: each.player != player))
     # Other robots' rolls move on by themselves, and must not make this player's answer stale.
     own = waiting[0] if waiting and waiting[0].player == player else None
     state = (
         repr((own.title, own.notes, own.request, public.robots.get(player)))
         if own
-        else json.dumps([to_documents(public), [e.number for e in told[:1]]])
+        else json.dumps([to_documents(public), [entry.number for entry in log[:1]]], sort_keys=True)
     )
-    return View(
-        revision=int.from_bytes(hashlib.blake2b(state.encode(), digest_size=6).digest()),
-        scene=public,
-        pending=waiting,
-        log=tuple(entry.as_told() for entry in told),
-        undo=None,
-        redo=None,
-        real_dice=real_dice,
-    )
+    revision = int.from_bytes(hashlib.blake2b(state.encode(), digest_size=6).digest())
+    return View(revision=revision, scene=public, pending=waiting, log=log, real_dice=real_dice)
 
 
-def _seen(waiting: Waiting, openness: Openness, player: str, scene: Scene) -> Waiting | None:
-    censor, request = Censor(scene), waiting.request
-    notes = censor.notes(waiting.notes, openness)
-    if openness != "open" and not notes and not waiting.player:
+def _seen(pending: Pending, player: str, scene: Scene, public: Scene) -> Waiting | None:
+    if not pending.shows(scene, waiting := pending.waiting(scene)):
         return None
     if waiting.player == player:
-        request = censor.request(request)
+        request = told_request(waiting.request, public)
     else:
-        request = Choice(request.who if waiting.player else GM, "", "", ())
-    return Waiting(waiting.title, notes, request, waiting.player)
+        request = Choice(waiting.answerer, "", "", (), unit=waiting.request.unit if waiting.player else None)
+    return Waiting(pending.heading, told_notes(waiting.notes, pending.openness, scene.rules), request, waiting.player)

@@ -14,7 +14,7 @@ from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name, Text
 
 
-class EnterSector(Action):
+class EnterSector(Action, key="enter-sector"):
     """The robots go there, which takes its hours. What is in it comes from `SurveySector`."""
 
     square: Square
@@ -27,7 +27,7 @@ class EnterSector(Action):
         return perform(scene, lambda stage: journey.enter(stage, self.square, afresh=self.afresh))
 
 
-class RestInZone(Action):
+class RestInZone(Action, key="rest-in-zone"):
     hours: Annotated[int, Field(ge=1, le=days.HOURS_IN_A_DAY)]
 
     def title(self, scene: Scene) -> str:
@@ -50,7 +50,7 @@ class _OnSector(Action):
         return scene.but((scene.zone or Zone()).with_sector(self.square, sector))
 
 
-class SurveySector(_OnSector):
+class SurveySector(_OnSector, key="survey-sector"):
     """Roll for a sector, as the robots arrive or ahead of them. The GM may pick its `environment`."""
 
     environment: Name | None = None
@@ -62,7 +62,7 @@ class SurveySector(_OnSector):
         return self.changed(scene, (yield from zone.survey(self.sector(scene), scene.rules, self.environment)))
 
 
-class StockSector(_OnSector):
+class StockSector(_OnSector, key="stock-sector"):
     """Put a threat or an artifact of the GM's choice in a sector, or take one out."""
 
     name: Name
@@ -74,11 +74,11 @@ class StockSector(_OnSector):
     def play(self, scene: Scene) -> Procedure[Scene]:
         old = self.sector(scene)
         new = old.without(self.name, met=False) if self.remove else zone.stocked(old, self.name, scene.rules)
-        yield Note(fiat.RULE, f"{'Taken out' if self.remove else 'Put in'}: {self.name}.")
+        yield Note.of(fiat.RULE, "sector-stocked", name=self.name, removed=self.remove)
         return self.changed(scene, new)
 
 
-class NoteSector(_OnSector):
+class NoteSector(_OnSector, key="note-sector"):
     notes: Text
 
     def title(self, scene: Scene) -> str:
@@ -87,11 +87,11 @@ class NoteSector(_OnSector):
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.notes == self.sector(scene).notes:
             raise Refusal("The notes are already saved as they stand.")
-        yield Note(zone.TRAVEL, "They are saved." if self.notes else "They are cleared.")
+        yield Note.of(zone.TRAVEL, "sector-noted", saved=bool(self.notes))
         return self.changed(scene, self.sector(scene).but(notes=self.notes))
 
 
-class MeetThreat(Action):
+class MeetThreat(Action, key="meet-threat"):
     """Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot."""
 
     square: Square
@@ -107,13 +107,16 @@ class MeetThreat(Action):
         return perform(scene, lambda stage: journey.meet(stage, *particulars, fight=self.fight))
 
 
-class FindArtifact(Action):
+class FindArtifact(Action, key="find-artifact"):
     square: Square
     artifact: Name
     id: str
 
     def title(self, scene: Scene) -> str:
         return f"{scene.sheet(self.id).name} finds an artifact"
+
+    def about(self, scene: Scene) -> list[str | None]:
+        return [self.id]
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: journey.find(stage[self.id], self.square, self.artifact))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from mechatron.collective.battle import Battle, Unit
 from mechatron.dice import Kind, Note, Option, Procedure, Roll
-from mechatron.dice.procedure import counted, pick, throw
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import pick, throw
 from mechatron.refusal import Refusal
 from mechatron.rulebook.battle import BattleRules, Side
 
@@ -20,12 +21,12 @@ def combat_roll(battle: Battle, place: str, rules: BattleRules, *, spread: bool 
     for side in battle.side, battle.side.other:
         roll = yield from _roll(side, f"combat in {rules.called(place)}", battle.power(place, side, rules))
         successes[side] = roll.successes
-        yield Note(RULE, f"{rules.called(place)}: the {side} roll {counted(roll.successes, 'success')}.", roll)
+        yield Note.of(RULE, "side-rolls", roll, place=rules.called(place), side=side, successes=roll.successes)
     battle, loser = battle.but(fought=(*battle.fought, place)), min(Side, key=successes.__getitem__)
     if not (losses := successes[loser.other] - successes[loser]):
-        yield Note(RULE, "Neither side gives way.")
+        yield Note.of(RULE, "stalemate")
         return battle
-    yield Note(RULE, f"The {loser} lose by {losses}.")
+    yield Note.of(RULE, "side-loses", side=loser, losses=losses)
     units = battle.at(place, loser, rules)
     shares = _spread(units, losses, Counter(), rules) if spread else (yield from _share(units, losses, rules))
     for unit in units:
@@ -80,7 +81,13 @@ def _spread(units: Sequence[Unit], losses: int, placed: Counter[Unit], rules: Ba
 def _suffer(battle: Battle, unit: Unit, points: int, rules: BattleRules) -> Procedure[Battle]:
     roll = yield from _roll(unit.side(rules), f"{unit.marker}’s Armor", rules.troops[unit.troop].armor)
     lost, power = max(0, points - roll.successes), unit.power(rules)
-    hit = f"{unit.marker} takes {points}" + f", and its Armor stops {points - lost}" * (lost < points)
-    outcome = "it is defeated" if lost >= power else f"Attack Power {power - lost}"
-    yield Note(RULE, f"{hit}: {outcome}.", roll if roll.dice else None)
+    yield Note.of(
+        RULE,
+        "unit-suffers",
+        roll if roll.dice else None,
+        marker=unit.marker,
+        points=points,
+        stopped=points - lost,
+        left=max(0, power - lost),
+    )
     return battle.without(unit) if lost >= power else battle.with_units([unit.but(losses=unit.losses + lost)])

@@ -87,8 +87,14 @@ def roll_for(
     """Raise a DEV by a roll of so many dice, or lower it if `dice` is negative."""
     roll = yield from d6(WHO, f"{cause}: {dev.label}", abs(dice))
     after = collective.moved(dev, sum(roll.faces) * (1 if dice > 0 else -1), cause)
-    text = f"{dev.label} goes from {collective.levels[dev]} to {after.levels[dev]}."
-    if after.gives(dev, rules) != collective.gives(dev, rules):
-        text += f" It now gives {after.gives(dev, rules)}."
-    yield Note(rule, text, roll)
+    gives = after.gives(dev, rules)
+    yield Note.of(
+        rule,
+        "level-changes",
+        roll,
+        dev=dev.label,
+        before=collective.levels[dev],
+        after=after.levels[dev],
+        gives=gives if gives != collective.gives(dev, rules) else None,
+    )
     return after

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt
 
 from mechatron import limits
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted, d6
+from mechatron.dice.procedure import d6
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Count, Name
 from mechatron.rulebook import Rulebook
@@ -109,8 +109,7 @@ def begin(settlement: Settlement, project: Project, rules: Rulebook) -> Procedur
     if project.points and project.bonus_dice and project.raises not in settlement.levels:
         raise Refusal(f"A {settlement.kind} has no {project.raises.label}.")
     programs = tuple(find(program, rules.programs, "program") for program in project.programs)
-    news = f"will take {counted(project.points, 'work point')}" if project.points else "is already there"
-    yield Note(RULE, f"{project.name} {news}.")
+    yield Note.of(RULE, "project-begun", project=project.name, points=project.points)
     return settlement.but(projects=(*settlement.projects, project.but(programs=programs, done=0)))
 
 
@@ -119,11 +118,10 @@ def advance(settlement: Settlement, name: str, points: int) -> Procedure[Settlem
     old = settlement.under_way(name)
     project = old.but(done=min(old.points, old.done + points))
     settlement = settlement.but(projects=tuple(project if other is old else other for other in settlement.projects))
-    outcome = f"{project.left} to go" if project.left else "it is finished"
-    yield Note(RULE, f"{counted(points, 'work point')} for {project.name}: {outcome}.")
+    yield Note.of(RULE, "project-advances", project=project.name, points=points, left=project.left)
     if project.left or not project.bonus_dice:
         return settlement
     roll = yield from d6("The GM", f"the gain in {project.raises.label}", project.bonus_dice)
     level = settlement.levels[project.raises]
-    yield Note(RULE, f"{project.raises.label} goes from {level} to {level + sum(roll.faces)}.", roll)
+    yield Note.of(RULE, "level-changes", roll, dev=project.raises.label, before=level, after=level + sum(roll.faces))
     return settlement.with_level(project.raises, level + sum(roll.faces))

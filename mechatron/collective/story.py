@@ -30,9 +30,11 @@ class Story(Value):
     orders: tuple[WorkOrder, ...] = ()  # the GM's own, and those of the book's that have been issued
     happened: tuple[str, ...] = ()  # key events
     revealed: tuple[str, ...] = ()
+    stat_blocks: tuple[str, ...] = ()  # that the players may read
+    bestiary: bool = False  # they may read all of the book's, but for the campaign's NPCs
 
     def __bool__(self) -> bool:
-        return bool(self.orders or self.happened or self.revealed)
+        return bool(self.orders or self.happened or self.revealed or self.stat_blocks or self.bestiary)
 
     def work_orders(self, rules: Rulebook) -> dict[str, WorkOrder]:
         printed = (
@@ -68,6 +70,8 @@ class Story(Value):
             orders=tuple(order for order in self.orders if order.state != "prepared"),
             happened=tuple(name for name in self.happened if name in self.revealed),
             revealed=self.revealed,
+            stat_blocks=self.stat_blocks,
+            bestiary=self.bestiary,
         )
 
 
@@ -76,7 +80,7 @@ def prepare(story: Story, rules: Rulebook, order: WorkOrder) -> Procedure[Story]
         raise Refusal("Give the work order a name.")
     if fold(order.name) in map(fold, story.work_orders(rules)):
         raise Refusal(f"There is already a work order called {order.name}.")
-    yield Note(RULE, f"{order.name} is ready to be issued.")
+    yield Note.of(RULE, "order-prepared", order=order.name)
     return story.with_order(order.but(state="prepared", devs=tuple(dict.fromkeys(order.devs))))
 
 
@@ -84,7 +88,7 @@ def scrap(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
     order = story.work_order(name, rules)
     if order.state != "prepared" or order.name in rules.story.work_orders:
         raise Refusal("Only a work order of your own can be scrapped, and only before it is issued.")
-    yield Note(RULE, f"{order.name} is scrapped.")
+    yield Note.of(RULE, "order-scrapped", order=order.name)
     return story.but(orders=tuple(other for other in story.orders if other != order))
 
 
@@ -93,8 +97,7 @@ def issue(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
     order = story.work_order(name, rules)
     if order.state in ("open", "completed"):
         raise Refusal(f"{order.name} is already {order.state}.")
-    gain = " and ".join(dev.label for dev in order.devs)
-    yield Note(RULE, " ".join(filter(None, [f"{order.name} is issued, for {gain}.", order.about])))
+    yield Note.of(RULE, "order-issued", order=order.name, devs=[dev.label for dev in order.devs], task=order.about)
     return story.with_order(order.but(state="open"))
 
 
@@ -105,8 +108,7 @@ def settle(
     order = story.work_order(name, rules)
     if order.state != "open":
         raise Refusal(f"{order.name} is {'not issued yet' if order.state == 'prepared' else order.state}.")
-    warning = " The Collective may take that for a defect." * (outcome == "refused")
-    yield Note(RULE, f"{order.name} is {outcome}.{warning}")
+    yield Note.of(RULE, "order-settled", order=order.name, outcome=outcome, refused=outcome == "refused")
     for dev in order.devs if outcome == "completed" else ():
         collective = yield from roll_for(collective, rules, dev, rules.collective.work_order_dice, RULE, order.name)
     return story.with_order(order.but(state=outcome)), collective
@@ -123,7 +125,7 @@ def happen(story: Story, collective: Collective, rules: Rulebook, name: str) -> 
         raise Refusal(f"{event.name} has already happened.")
     after = story.but(happened=(*story.happened, event.name))
     faster = after.decay_dice(rules) > story.decay_dice(rules)
-    yield Note(EVENTS, event.about + f" From now on each DEV decays by {after.decay_dice(rules)}D6." * faster)
+    yield Note.of(EVENTS, "key-event", event=event.name, news=event.about, decay_dice=after.decay_dice(rules) * faster)
     if (dice := event.drop_dice - max((earlier.drop_dice for earlier in story.events(rules)), default=0)) > 0:
         for dev in Dev:
             collective = yield from roll_for(collective, rules, dev, -dice, EVENTS, event.name)

@@ -7,7 +7,7 @@ from mechatron.collective.battle import Battle, Unit
 from mechatron.collective.combat import RULE, combat_roll
 from mechatron.collective.levels import WHO, Collective
 from mechatron.dice import Note, Procedure, run
-from mechatron.dice.procedure import at_random, counted, d6
+from mechatron.dice.procedure import at_random, d6
 from mechatron.refusal import Refusal
 from mechatron.rulebook.battle import BattleRules, Side, Troop
 
@@ -26,7 +26,7 @@ def begin(collective: Collective, rules: BattleRules) -> Procedure[War]:
 
 def move(battle: Battle, markers: Sequence[str], to: str, rules: BattleRules) -> Procedure[Battle]:
     after = battle.moved(markers, to, rules)
-    yield Note(RULE, f"{', '.join(markers)} {'enters' if len(markers) == 1 else 'enter'} {rules.called(to)}.")
+    yield Note.of(RULE, "units-move", markers=markers, several=len(markers) > 1, place=rules.called(to))
     return after
 
 
@@ -50,7 +50,7 @@ def hand_over(battle: Battle, collective: Collective, rules: BattleRules, *, spr
         return battle, collective
     battle = battle.with_units(unit.but(moved=False) for unit in battle.units).but(side=battle.side.other, fought=())
     if battle.side is Side.DEFENDERS:
-        yield Note(RULE, f"Turn {battle.turn}: the defenders act.")
+        yield Note.of(RULE, "defenders-act", turn=battle.turn)
         return battle, collective
     battle = yield from _open_turn(battle.but(turn=battle.turn + 1), rules)
     return (yield from _take_stock(battle, collective, rules, rules.districts))
@@ -62,7 +62,7 @@ def override(battle: Battle, collective: Collective, rules: BattleRules, marker:
     unit = battle.unit(marker)
     if not 0 <= power <= (full := rules.troops[unit.troop].attack_power):
         raise Refusal(f"{marker}’s Attack Power runs from 0 to {full}.")
-    yield Note("GM’s call", f"{marker} has Attack Power {power}." if power else f"{marker} is defeated.")
+    yield Note.of("GM’s call", "power-set", marker=marker, power=power)
     if power:
         return battle.with_units([unit.but(losses=full - power)]), collective
     return (yield from _take_stock(battle.without(unit), collective, rules, [unit.place]))
@@ -76,7 +76,7 @@ def _deploy(rules: BattleRules) -> Procedure[Battle]:
 
 
 def _open_turn(battle: Battle, rules: BattleRules) -> Procedure[Battle]:
-    yield Note(RULE, f"Turn {battle.turn}: the attackers act.")
+    yield Note.of(RULE, "attackers-act", turn=battle.turn, first=battle.turn == 1)
     for force in (force for force in rules.forces.values() if battle.turn in force.turns):
         arrivals: list[Unit] = []
         for troop, number in force.units.items():
@@ -84,8 +84,13 @@ def _open_turn(battle: Battle, rules: BattleRules) -> Procedure[Battle]:
             markers = (f"{rules.troops[troop].marker}{earlier + n + 1}" for n in range(number))
             arrivals += (Unit(marker=marker, troop=troop, place=force.district) for marker in markers)
         if arrivals:
-            listed = ", ".join(unit.marker for unit in arrivals)
-            yield Note("Order of battle", f"{force.name}, in {rules.called(force.district)}: {listed}.")
+            yield Note.of(
+                "Order of battle",
+                "force-arrives",
+                force=force.name,
+                place=rules.called(force.district),
+                markers=[unit.marker for unit in arrivals],
+            )
         battle = battle.but(units=(*battle.units, *arrivals))
     return battle
 
@@ -93,38 +98,45 @@ def _open_turn(battle: Battle, rules: BattleRules) -> Procedure[Battle]:
 def _take_stock(battle: Battle, collective: Collective, rules: BattleRules, places: Iterable[str]) -> Procedure[War]:
     """Monsters scatter, these districts go to whoever is alone in them, and the battle may end."""
     for stray in battle.strays():
-        yield Note(RULE, f"With no mutants to drive it, {stray.marker} scatters.")
+        yield Note.of(RULE, "scatters", marker=stray.marker)
         battle = battle.without(stray)
     for place in (place for place in places if place in rules.districts):
         present = [side for side in Side if battle.at(place, side, rules)]
         if present == [Side.ATTACKERS] and place not in battle.held:
             battle, collective = yield from _capture(battle, collective, rules, place)
         elif present == [Side.DEFENDERS] and place in battle.held:
-            yield Note("Districts", f"The defenders win back {rules.called(place)}.")
+            yield Note.of("Districts", "district-won-back", place=rules.called(place))
             battle = battle.but(held=tuple(other for other in battle.held if other != place))
     return (yield from _ending(battle, rules)), collective
 
 
 def _capture(battle: Battle, collective: Collective, rules: BattleRules, place: str) -> Procedure[War]:
     again, district = place in battle.sacked, rules.districts[place]
-    yield Note("Districts", f"The attackers take {rules.called(place)}, {district.name}{', again' * again}.")
+    yield Note.of(
+        "Districts",
+        "district-falls",
+        place=rules.called(place),
+        name=district.name,
+        again=again,
+        district=f"{rules.called(place)} ({district.name})",
+    )
     battle, before = battle.but(held=(*battle.held, place)), sum(collective.levels.values())
     if again:
         return battle, collective
     for dev in district.devs:
         roll = yield from d6(WHO, f"the loss of {dev.label}", rules.dev_dice)
         level, collective = collective.levels[dev], collective.moved(dev, -sum(roll.faces), f"District {place} falls")
-        yield Note("Districts", f"{dev.label} goes from {level} to {collective.levels[dev]}.", roll)
+        yield Note.of("Districts", "level-changes", roll, dev=dev.label, before=level, after=collective.levels[dev])
     return battle.but(sacked=battle.sacked | {place: before - sum(collective.levels.values())}), collective
 
 
 def _ending(battle: Battle, rules: BattleRules) -> Procedure[Battle]:
     if len(battle.held) == len(rules.districts):
-        yield Note(RULE, "The attackers hold every district, and the defense collapses.")
+        yield Note.of(RULE, "conquest")
         return battle.but(ending="conquest")
     if (left := battle.mutants_left(rules)) > rules.gigalodon_at:
         return battle
-    yield Note(RULE, f"The attackers are down to {counted(left, 'mutant unit')}, and the Gigalodon strikes.")
+    yield Note.of(RULE, "gigalodon", left=left)
     last = [unit for unit in battle.units if unit.troop is Troop.MUTANTS]
     lairs = list(dict.fromkeys(unit.place for unit in last))
     return battle.but(ending="gigalodon", lair=(yield from at_random("The GM", "a secret", lairs)) if lairs else None)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, NonNegativeInt
 
 from mechatron import limits, odds
 from mechatron.dice import Kind, Note, Pool, Procedure, Roll
-from mechatron.dice.procedure import at_random, counted, d6, throw
+from mechatron.dice.procedure import at_random, d6, throw
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Text
 from mechatron.rulebook import Rulebook
@@ -110,22 +110,21 @@ def survey(sector: Sector, rules: Rulebook, environment: str | None = None) -> P
         environment, roll = find(environment, rules.zone.environments, "environment"), None
     else:
         environment, roll = yield from _d66("the environment", rules.zone.environments)
-    yield Note(TRAVEL, f"{environment}.", roll)
+    yield Note.of(TRAVEL, "environment", roll, environment=environment)
     sector, kind = sector.but(environment=environment), rules.zone.environments[environment]
     if not kind.threat_roll:
-        yield Note(THREAT_ROLL, "There is none here: the GM decides what the place holds.")
+        yield Note.of(THREAT_ROLL, "no-threat-roll")
         return sector
     roll = yield from throw(WHO, "threats and artifacts", (Kind.BASE,) * rules.zone.threat_dice)
     threats, finds = roll.banes(Kind.BASE), roll.successes * kind.artifacts
-    found = counted(finds, "artifact") if kind.artifacts else "no ruins to search"
-    yield Note(THREAT_ROLL, f"{counted(threats, 'threat')}, and {found}.", roll)
+    yield Note.of(THREAT_ROLL, "threat-roll", roll, threats=threats, artifacts=finds, ruins=bool(kind.artifacts))
     for _ in range(threats):
         threat, roll = yield from _d66("a threat", rules.zone.threats)
-        yield Note(THREAT_ROLL, f"Threat: {threat}.", roll)
+        yield Note.of(THREAT_ROLL, "threat", roll, threat=threat)
         sector = stocked(sector, threat, rules)
     for _ in range(finds):
         artifact = yield from at_random(WHO, "an artifact", artifacts(rules))
-        yield Note(THREAT_ROLL, f"Artifact: {artifact}.")
+        yield Note.of(THREAT_ROLL, "artifact", artifact=artifact)
         sector = stocked(sector, artifact, rules)
     return sector
 

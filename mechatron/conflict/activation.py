@@ -9,7 +9,7 @@ from mechatron.conflict import economy
 from mechatron.conflict.overheating import misfire, overheat, risk
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Choice, Note, Option, Procedure
-from mechatron.dice.procedure import choose
+from mechatron.dice.procedure import choose, to
 from mechatron.refusal import Refusal, allows
 from mechatron.robot import Sheet
 from mechatron.robot.gear import Belonging
@@ -116,10 +116,15 @@ def activate(actor: Actor, used: Means[U], times: int = 1) -> Procedure[int]:
     """Pay, and run the risk. Returns how many times over it takes effect, which may be none."""
     energy = cost(actor, used, times)
     if used.kind != "phenomenon":
-        what = used.use.name.lower() + (f", for {energy} EP." if energy else ".")
-        note = Note(used.source, f"{actor} uses its {used.label}: {what}")
         innate = actor.sheet.block and used.source == actor.sheet.block.name and used.kind == "function"
-        yield actor.sheet.discreetly(note, f"{actor}: {what}") if innate else note
+        yield Note.of(
+            used.source,
+            "uses-ability" if innate else "uses",
+            who=actor,
+            means=used.label,
+            use=used.use.name.lower(),
+            energy=energy,
+        )
     if energy and used.kind == "module":
         energy, times = yield from overheat(actor, used.source, used.use, energy, times)
     elif energy and used.kind == "mutation":
@@ -127,7 +132,7 @@ def activate(actor: Actor, used: Means[U], times: int = 1) -> Procedure[int]:
     if energy:
         actor.charge(-energy)
         if actor.sheet.asleep:
-            yield Note("Sleep mode", f"{actor} has spent its last EP, and falls asleep.")
+            yield Note.of("Sleep mode", "spends-last-ep", who=actor)
     return times
 
 
@@ -167,8 +172,18 @@ def offer(
             bids.setdefault(bid.key, bid)
             label = gives.format(bid.size) or used.use.name
             options.append(Option(bid.key, label, f"{used.label}: {price(actor, used, times)}"))
-    rule, weighed = "Reactive" if enough else "Modules", (moment, actor.sheet, tuple(bids.values()), enough, only)
-    if not (taken := bids.get((yield from choose(Offer(actor.name, rule, question, tuple(options), *weighed))))):
+    choice = Offer(
+        rule="Reactive" if enough else "Modules",
+        question=question,
+        options=tuple(options),
+        moment=moment,
+        sheet=actor.sheet,
+        bids=tuple(bids.values()),
+        damage=enough,
+        only=only,
+        **to(actor),
+    )
+    if not (taken := bids.get((yield from choose(choice)))):
         return "", 0
     used = taken.used
     if used.use.maneuver and actor.combatant:

@@ -47,7 +47,7 @@ def fire(actor: Actor, tool: Tool, first: Roll) -> Procedure[None]:
         return
     if actor.sheet.unit.gear[tool.slot].power == "E-pack" and 0 < first.count(Kind.GEAR) == first.banes(Kind.GEAR):
         actor.change_item(tool.slot, fired=1)
-        yield Note(RULE, f"Every Gear Die is a bane: the {tool.label}’s E-pack is drained, and nothing happens.")
+        yield Note.of(RULE, "e-pack-drained", who=actor, item=tool.label)
         raise Foiled
 
 
@@ -62,11 +62,11 @@ def spend_shot(actor: Actor, tool: Tool) -> Procedure[None]:
     elif item.power == "own power":
         shot = actor.sheet.energy_cost(shot)
         actor.charge(-shot)
-        told = "" if actor.sheet.npc else None  # even a player’s drone draws on the GM’s pool
-        yield Note(RULE, f"The {tool.label} draws {shot} EP, which leaves {actor.sheet.energy}.", told=told)
+        kind = "draws-on-pool" if actor.sheet.npc else "draws-own-power"  # even a player’s drone draws on the GM’s pool
+        yield Note.of(RULE, kind, who=actor, item=tool.label, energy=shot, left=actor.sheet.energy)
     elif item.power == "Energy Bank" and (thing := bank(actor.sheet)):
         actor.change_item(thing.slot, uses=max(0, (thing.item.uses or 0) - shot))
-        yield Note(RULE, f"The {tool.label} draws {shot} EP from the {thing.label}.")
+        yield Note.of(RULE, "draws-on-bank", who=actor, item=tool.label, energy=shot, bank=thing.label)
     elif item.power == "crank":
         actor.change_item(tool.slot, fired=1)
 
@@ -76,8 +76,13 @@ def spend_round(actor: Actor, tool: Tool) -> Procedure[None]:
         left = yield from pincers.count_uses(actor, tool.slot)
         if left:
             actor.change_item(tool.slot, uses=left - 1)
-            yield actor.sheet.discreetly(
-                Note(RULE, f"{tool.weapon.ammunition.title()} left for the {tool.label}: {left - 1}.")
+            yield Note.of(
+                RULE,
+                "rounds-left",
+                who=actor,
+                ammunition=tool.weapon.ammunition.title(),
+                item=tool.label,
+                left=left - 1,
             )
 
 
@@ -102,7 +107,7 @@ def reload(actor: Actor, thing: Belonging) -> Procedure[None]:
             raise Refusal(f"{actor} has no {weapon.ammunition} for the {thing.label}.")
         economy.spend_maneuvers(actor, "Reloading")
     actor.change_item(thing.slot, fired=0)
-    yield Note(RULE, f"The {thing.label} is ready again.")
+    yield Note.of(RULE, "reloaded", who=actor, item=thing.label)
 
 
 def plug_into_bank(actor: Actor, thing: Belonging) -> Procedure[None]:
@@ -110,4 +115,4 @@ def plug_into_bank(actor: Actor, thing: Belonging) -> Procedure[None]:
     economy.spend_maneuvers(actor, "Changing the cable")
     power = "E-pack" if thing.item.power == "Energy Bank" else "Energy Bank"
     actor.change_item(thing.slot, power=power)
-    yield Note(RULE, f"The {thing.label} now runs on its {power}.")
+    yield Note.of(RULE, "plugged", who=actor, item=thing.label, power=power)

@@ -63,11 +63,19 @@ def _layer(actor: Actor, rule: str, pool: Pool, rating: int, damage: int) -> Pro
     """Returns what gets through, and the wear. Banes wear a layer only if something gets through it."""
     if not pool.size or not damage:
         return damage, 0
-    figures, roll = actor.rules.conflict, (yield from throw(actor.name, rule, pool))
+    figures, roll = actor.rules.conflict, (yield from throw(actor, rule, pool))
     through = max(0, damage - roll.successes * figures.blocked_per_success)
     wear = min(rating, roll.banes(Kind.GEAR) * figures.armor_wear_per_bane) if through else 0
-    text = f"{actor}’s {rule.lower()} stops {damage - through} of {damage} damage"
-    yield actor.sheet.discreetly(
-        Note(rule, text + (f", and wears down to {rating - wear}." if wear else "."), roll, pool.sources), f"{text}."
+    yield Note.of(
+        rule,
+        "armor-stops",
+        roll,
+        pool.sources,
+        who=actor,
+        layer=rule.lower(),
+        stopped=damage - through,
+        damage=damage,
+        wear=wear,
+        left=rating - wear,
     )
     return through, wear

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from mechatron.conflict import ammunition, blows, defense, economy, hazards, movement, pincers, rolls, stunts
+from mechatron.conflict import ammunition, blows, defense, economy, hazards, movement, pincers, rolls, stunts, turns
 from mechatron.conflict.activation import offer
 from mechatron.conflict.rolls import UNAIDED, Check, Effort
 from mechatron.conflict.scene import SNEAK_TURN
@@ -29,6 +29,7 @@ class Attack:
     effort: Effort = UNAIDED
     pin: bool = False
     full_auto: bool = False
+    from_ambush: bool = False  # it is a hidden NPC's free action, for which the table has no turn of its own
 
     @property
     def tool(self) -> Tool:
@@ -47,12 +48,15 @@ class Attack:
     @property
     def unaware(self) -> bool:
         """Outside a conflict, no attack is expected."""
-        return not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
+        return self.from_ambush or not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
 
 
 def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
     """The whole of it: any maneuver to close in, draw or aim, then the action, and a second blow if one can be had."""
     attacker = planned.attacker
+    if attacker.combatant and attacker.hidden:
+        planned = replace(planned, from_ambush=attacker.combatant.sneaking)
+        turns.take_sides(attacker.stage, attacker)
     on_watch = bool(attacker.sheet.condition(Status.OVERWATCH)) and planned.weapon.program == "Shoot"
     if not on_watch:
         economy.check_up(attacker)
@@ -71,7 +75,7 @@ def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
     yield from _resolve(planned, check)
     again = replace(planned, effort=planned.effort.but(helpers=()))
     if not planned.target.sheet.out and is_legal(again):
-        question = f"Attack {planned.target} a second time?"
+        question = f"Attack {attacker.name_for(planned.target)} a second time?"
         if (yield from offer(attacker, "strikes again", question, program=planned.weapon.program))[1] and is_legal(
             again
         ):
@@ -85,7 +89,7 @@ def take_aim(actor: Actor, tool: Tool | None = None) -> Procedure[None]:
     figures = actor.rules.conflict
     bonus = figures.aim_bonus_in_cover if actor.sheet.condition(Status.COVER) else figures.aim_bonus
     actor.impose(Condition(name=Status.AIMING, value=bonus))
-    yield Note("Aiming", f"{actor} aims, for +{bonus}.")
+    yield Note.of("Aiming", "aims", who=actor, bonus=bonus)
 
 
 def is_legal(planned: Attack) -> bool:
@@ -123,7 +127,7 @@ def _close_in(planned: Attack) -> Procedure[Attack]:
     economy.check_can_move(attacker)
     economy.spend_maneuvers(attacker, f"Closing to {weapon.range}")
     movement.place(attacker, planned.target, weapon.range)
-    yield Note(movement.RULE, f"{attacker} closes in on {planned.target}.")
+    yield Note.of(movement.RULE, "closes-in", who=attacker, other=planned.target)
     return replace(planned, distance=weapon.range)
 
 
@@ -183,10 +187,12 @@ def _resolve(planned: Attack, check: Check) -> Procedure[None]:
     attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
     if hazards.blind(attacker, shooting=weapon.ranged) and not planned.grappling:
         yield from hazards.find_in_the_dark(attacker, target)
+    if weapon.ranged and planned.distance is Range.ARMS_LENGTH and not (planned.unaware or target.sheet.out):
+        yield from rolls.leave_out(target, "whether it is helpless, which would lift the penalty for the range")
     parry = None
     if not weapon.ranged:
         target.after(Event.ASSAULTED)
-        parry = None if planned.grappling else (yield from defense.declare(target, attacker))
+        parry = None if planned.grappling or planned.from_ambush else (yield from defense.declare(target, attacker))
     first = yield from check.first()
     attacker.lift(*attacker.sheet.conditions(Status.UNSEEN))
     yield from ammunition.fire(attacker, tool, first)
@@ -199,7 +205,7 @@ def _resolve(planned: Attack, check: Check) -> Procedure[None]:
         if successes and parry:
             successes = yield from defense.defend(victim, attacker, parry, successes)
         if successes <= 0:
-            yield Note(weapon.program, f"{attacker} misses {victim}.")
+            yield Note.of(weapon.program, "misses", who=attacker, other=victim)
         elif planned.pin:
             yield from stunts.grapple(attacker, victim, min(pin.escape for _, pin in attacker.sheet.effects(Pins)))
         else:
@@ -211,9 +217,11 @@ def _full_auto(planned: Attack, check: Check, roll: Roll) -> Procedure[dict[Acto
     attacker, tool, hits = planned.attacker, planned.tool, Counter({planned.target: roll.successes})
     attribute = attacker.sheet.program(check.program).attribute
     others = [enemy for enemy in attacker.enemies if attacker.reaches(enemy, planned.weapon.range)]
-    options = {Option(victim.id, victim.name): victim for victim in [planned.target, *others]}
+    options = {
+        Option(v.id if attacker.sees(v) else "unseen", attacker.name_for(v)): v for v in [planned.target, *others]
+    }
     while _has_rounds(attacker, tool) and (yield from will_push(attacker.sheet, roll, attribute, tool, 1)):
-        victim = yield from pick(attacker.name, "Full auto", "Who is this burst aimed at?", options)
+        victim = yield from pick(attacker, "Full auto", "Who is this burst aimed at?", options)
         yield from ammunition.spend_round(attacker, tool)
         before, roll = roll.successes, (yield from reroll(attacker.sheet, roll))
         hits[victim] += roll.successes - before

@@ -46,20 +46,30 @@ def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedur
     if weapon.unarmed:
         extra += (yield from offer(attacker, "adds damage", "A bare hit. Add to it?", "+{} damage"))[1]
     loose = not target.sheet.condition(Status.GRAPPLED) and not target.sheet.has(Trait.SWARM)
-    if not weapon.ranged and loose and (yield from offer(attacker, "grapples", f"Grapple {target} too?"))[1]:
+    if (
+        not weapon.ranged
+        and loose
+        and (yield from offer(attacker, "grapples", f"Grapple {attacker.name_for(target)} too?"))[1]
+    ):
         yield from stunts.grapple(attacker, target)
     if harm.points:
-        passes = ", which armor does not stop" if harm.ignores_armor else ""
-        yield Note(weapon.program, f"{attacker} hits {target} for {harm.points + extra} damage{passes}.")
+        yield Note.of(
+            weapon.program,
+            "hits",
+            who=attacker,
+            other=target,
+            damage=harm.points + extra,
+            ignores_armor=harm.ignores_armor,
+        )
         yield from strike(target, replace(harm, points=harm.points + extra))
     if weapon.condition:
         rule = attacker.rules.conditions[weapon.condition]
         target.impose(Condition(name=rule.name, other=attacker.id if rule.held else None))
-        yield Note(rule.name, f"{target}: {rule.about}")
+        yield Note.of(rule.name, "condition", who=target, condition=rule.name, effect=rule.about)
     if weapon.attaches and tool.slot is not None:
         attacker.change_item(tool.slot, place="gone")
     if weapon.decides:
-        yield Note("GM’s call", f"The GM decides {weapon.decides.rstrip('.')}.")
+        yield Note.of("GM’s call", "gm-decides", who=attacker, what=weapon.decides.rstrip("."))
 
 
 def _spend_stunts(attacker: Actor, target: Actor, harm: Harm, left: int) -> Procedure[int]:
@@ -70,7 +80,7 @@ def _spend_stunts(attacker: Actor, target: Actor, harm: Harm, left: int) -> Proc
         damage = Option("damage", f"+{left * each} damage", f"{harm.points + left * each} in all")
         stunt = yield from stunts.spend(attacker, left, [damage, *stunts.tactical(attacker, target, taken, *also)])
         if stunt == "damage":
-            yield Note("Stunts", f"{attacker} adds {left * each} damage.")
+            yield Note.of("Stunts", "adds-damage", who=attacker, damage=left * each)
             return left * each
         yield from stunts.take(attacker, target, stunt)
         taken.append(stunt)

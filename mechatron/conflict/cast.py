@@ -1,11 +1,15 @@
-"""Bringing NPCs into the scene from their stat blocks, and taking them out."""
+"""Bringing NPCs into the scene from their stat blocks, hiding them, and taking them out.
+
+The hidden have ids and numbers of their own, and get the next free ones as the players meet them.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from mechatron import limits
 from mechatron.conflict import movement, turns
+from mechatron.conflict.scene import Scene
 from mechatron.conflict.stage import GM, Actor, Stage
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import at_random
@@ -22,18 +26,16 @@ def add(stage: Stage, name: str, number: int = 1, *, friendly: bool = False, hid
         stage.scene.check_room_in_conflict(number)
     added = []
     for _ in range(number):
-        added.append((yield from spawn(stage, block, block.name, friendly=friendly)))
-        added[-1].sheet = added[-1].sheet.but(hidden=hidden)
-    yield Note(block.name, f"{', '.join(map(str, added))} {'enters' if number == 1 else 'enter'} the scene.")
+        added.append((yield from spawn(stage, block, friendly=friendly, hidden=hidden)))
+    yield Note.of(block.name, "enters", who=added, several=number > 1)
     if stage.scene.conflict:
         yield from turns.join(stage, added)
 
 
-def spawn(stage: Stage, block: StatBlock, name: str, *, friendly: bool, owner: str | None = None) -> Procedure[Actor]:
-    scene, rules = stage.scene, stage.rules
-    taken = {fold(unit.name) for unit in (*scene.robots.values(), *scene.npcs.values())}
-    stem = name[: limits.NAME_CHARACTERS - len(f" {limits.ROBOTS}0")]
-    name = next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem} {n}") not in taken)
+def spawn(
+    stage: Stage, block: StatBlock, *, friendly: bool, hidden: bool, owner: str | None = None
+) -> Procedure[Actor]:
+    rules = stage.rules
     general = [function.name for function in rules.functions.values() if function.general]
     gear = [Item(name=weapon, place="mounted") for weapon in block.weapons]
     gear += [
@@ -41,33 +43,98 @@ def spawn(stage: Stage, block: StatBlock, name: str, *, friendly: bool, owner: s
     ]
     weapon = next((at for at, item in enumerate(gear) if item.place == "carried" and item.name in rules.weapons), None)
     npc = Npc(
-        name=name,
+        name=block.name,
         stat_block=block.name,
         friendly=friendly,
         owner=owner,
-        hidden=any(id == owner and other.hidden for id, other in scene.npcs.items()),
+        hidden=hidden,
         functions=(yield from _with_random(block.functions, general, block.random_functions)),
         modules=block.modules + (yield from _with_random(block.mutations, rules.mutations, block.random_mutations)),
         gear=tuple(item.but(place="held") if at == weapon else item for at, item in enumerate(gear)),
     )
-    id = next(id for n in count(1) if (id := f"npc-{n}") not in scene.npcs and id not in scene.robots)
-    stage.scene = stage.scene.but(Sheet(npc, rules, id))
+    id = _free_id(stage.scene, npc)
+    stage.scene = stage.scene.but(Sheet(npc.but(name=free_name(stage.scene, id, npc)), rules, id))
     return stage[id]
+
+
+def free_name(scene: Scene, id: str, npc: Npc) -> str:
+    """Return its own name or else its stat block's, with the first number that none of its company has."""
+    owner = scene.sheet(npc.owner) if npc.owner else None
+    if npc.named:
+        stem = npc.name
+    elif owner and owner.hidden is npc.hidden:
+        stem = f"{owner.name}’s {npc.stat_block}"
+    else:
+        stem = "Hidden " * npc.hidden + npc.stat_block
+    taken = {fold(other.name) for other in scene.cast if other.id != id and (npc.hidden or not other.hidden)}
+    room = limits.NAME_CHARACTERS - len(f" {limits.ROBOTS}0")
+    names = chain([stem[: limits.NAME_CHARACTERS].strip()], (f"{stem[:room].strip()} {n}" for n in count(2)))
+    return next(name for name in names if fold(name) not in taken)
+
+
+def hide(actor: Actor) -> Procedure[None]:
+    """Keep an NPC and its drones from the players, for whom it is then just as if they had left."""
+    stage, drones = actor.stage, _drones(actor)
+    yield Note.of("GM’s call", "vanishes", who=actor)
+    _forget(actor)
+    if combatant := actor.combatant:
+        rest = stage.fight.without(actor.id)
+        stage.fight = rest.but(unseen=(*rest.unseen, combatant), ranges=stage.fight.ranges)
+    _recast(actor, hidden=True)
+    for drone in drones:
+        if not drone.hidden:
+            yield from hide(drone)
+
+
+def reveal(actor: Actor) -> Procedure[None]:
+    """Show an NPC and its drones to the players."""
+    stage, drones = actor.stage, _drones(actor)
+    actor = _recast(actor, hidden=False)
+    yield Note.of("GM’s call", "appears", who=actor)
+    if actor.combatant:
+        stage.fight = stage.fight.revealing(actor.id)
+        turns.take_sides(stage)
+    for drone in drones:
+        if drone.hidden:
+            yield from reveal(drone)
 
 
 def remove(actor: Actor) -> Procedure[None]:
     """Out of the campaign, with any drone of its own."""
     stage = actor.stage
     yield from movement.leave(actor)
-    yield Note("GM’s call", f"{actor} leaves the scene.")
-    for drone in [stage[id] for id, npc in stage.scene.npcs.items() if npc.owner == actor.id]:
+    yield Note.of("GM’s call", "leaves", who=actor)
+    for drone in _drones(actor):
         yield from remove(drone)
-    for other in stage.cast:  # its id may be given to another
-        other.lift(*(condition for condition in other.sheet.unit.conditions if condition.other == actor.id))
+    _forget(actor)
     robots, npcs = dict(stage.scene.robots), dict(stage.scene.npcs)
     robots.pop(actor.id, None)
     npcs.pop(actor.id, None)
     stage.scene = replace(stage.scene, robots=robots, npcs=npcs)
+
+
+def _drones(owner: Actor) -> list[Actor]:
+    return [owner.stage[id] for id, npc in owner.stage.scene.npcs.items() if npc.owner == owner.id]
+
+
+def _forget(actor: Actor) -> None:
+    """End the others' conditions that concern it, since its id may be given to another."""
+    for other in actor.stage.cast:
+        other.lift(*(condition for condition in other.sheet.unit.conditions if condition.other == actor.id))
+
+
+def _free_id(scene: Scene, npc: Npc) -> str:
+    ids = (f"{'hidden' if npc.hidden else 'npc'}-{n}" for n in count(1))
+    return next(id for id in ids if id not in scene.npcs and id not in scene.robots)
+
+
+def _recast(actor: Actor, *, hidden: bool) -> Actor:
+    """Return it as one of the hidden or of the seen, with an id and a name of that kind."""
+    stage, npc = actor.stage, actor.stage.scene.npcs[actor.id].but(hidden=hidden)
+    id = _free_id(stage.scene, npc)
+    actor.sheet = actor.sheet.but(hidden=hidden, name=free_name(stage.scene, actor.id, npc))
+    stage.scene = stage.scene.with_id(actor.id, id)
+    return stage[id]
 
 
 def _with_random(fixed: tuple[str, ...], known: Iterable[str], number: int) -> Procedure[tuple[str, ...]]:

@@ -25,10 +25,10 @@ def take_toll(actor: Actor) -> Procedure[None]:
             continue
         if paid := actor.sheet.energy >= upkeep:
             actor.charge(-upkeep)
-            yield Note(rule.name, f"{actor} spends {upkeep} EP to keep that up.")
+            yield Note.of(rule.name, "keeps-up", who=actor, energy=upkeep)
         if not paid or not actor.sheet.energy:
             actor.lift(condition)
-            yield Note(rule.name, f"{actor} has too few EP to keep that up any longer.")
+            yield Note.of(rule.name, "cannot-keep-up", who=actor)
 
 
 def kept_up(sheet: Sheet) -> list[Condition]:
@@ -38,7 +38,7 @@ def kept_up(sheet: Sheet) -> list[Condition]:
 def switch_off(actor: Actor, condition: Condition) -> Procedure[None]:
     """It only has to stop paying, which it can do at any time."""
     actor.lift(condition)
-    yield Note(condition.name, f"{actor} stops paying to keep that up.")
+    yield Note.of(condition.name, "switches-off", who=actor)
 
 
 def escapable(actor: Actor, victim: Actor) -> list[Condition]:
@@ -60,7 +60,7 @@ def break_free(actor: Actor, victim: Actor, condition: Condition, effort: Effort
     yield from rolls.act(actor, physical=actor is not victim)
     if escape.opposed and condition.other:
         holder = actor.stage[condition.other]
-        free = (yield from rolls.beat(check, holder.name, (yield from rolls.oppose(holder, program)))) > 0
+        free = (yield from rolls.beat(check, holder, (yield from rolls.oppose(holder, program)))) > 0
     else:
         free = (yield from check.made()) > 0
     if escape.needs > 1:
@@ -68,15 +68,20 @@ def break_free(actor: Actor, victim: Actor, condition: Condition, effort: Effort
     count = condition.count + (free if escape.needs > 1 else 1)
     victim.lift(condition)
     if free and count >= escape.needs:
-        yield Note(rule.name, f"{victim} is rid of it.")
+        yield Note.of(rule.name, "is-rid", who=victim)
     elif escape.tries and count >= escape.tries:
         destroy(victim)
-        yield Note(rule.name, f"That was the last try: {victim} is lost for good.")
+        yield Note.of(rule.name, "is-lost", who=victim)
     else:
         victim.impose(condition.but(count=count))
-        so_far = f" {count} of {escape.needs} rolls made." if escape.needs > 1 else ""
-        tries = f" Tries left: {escape.tries - count}." if escape.tries else ""
-        yield Note(rule.name, f"{victim} is not rid of it yet.{so_far}{tries}")
+        yield Note.of(
+            rule.name,
+            "is-not-rid",
+            who=victim,
+            made=count,
+            needs=escape.needs * (escape.needs > 1),
+            tries=escape.tries and escape.tries - count,
+        )
         if not victim.combatant:  # where no turns are counted, a failed try stands for one
             yield from _harm(victim, rule)
 
@@ -84,7 +89,7 @@ def break_free(actor: Actor, victim: Actor, condition: Condition, effort: Effort
 def let_go(actor: Actor) -> Procedure[None]:
     for victim in economy.held_by(actor):
         victim.lift(*(held for held in victim.sheet.conditions(Status.GRAPPLED) if held.other == actor.id))
-        yield Note("Grappling", f"{actor} lets go of {victim}.")
+        yield Note.of("Grappling", "lets-go", who=actor, other=victim)
 
 
 def done_today(actor: Actor, what: str) -> bool:
@@ -104,13 +109,13 @@ def release(stage: Stage) -> Procedure[None]:
         for condition, rule in with_rules(actor.sheet):
             if rule.held and not _holds(actor, condition):
                 actor.lift(condition)
-                yield Note(rule.name, f"That is over for {actor}.")
+                yield Note.of(rule.name, "condition-ends", who=actor)
             elif condition.turns is not None and not actor.combatant:
                 actor.lift(condition)
 
 
 def _holds(actor: Actor, condition: Condition) -> bool:
-    other = next((other for other in actor.company if other.id == condition.other), None)
+    other = next((other for other in actor.around if other.id == condition.other), None)
     if not other or actor.sheet.deactivated:
         return False
     return not other.sheet.out or (condition.name == Status.TARGETING and other.sheet.asleep)
@@ -120,5 +125,5 @@ def _harm(actor: Actor, rule: ConditionRule) -> Procedure[None]:
     if (rule.damage or rule.base_dice) and not actor.sheet.deactivated:
         points = rule.damage + ((yield from roll_damage(actor, rule.name, rule.base_dice)) if rule.base_dice else 0)
         if rule.damage:
-            yield Note(rule.name, f"{actor} takes {points} damage.")
+            yield Note.of(rule.name, "takes-damage", who=actor, damage=points)
         yield from inflict(actor, Harm(points, rule.causes))

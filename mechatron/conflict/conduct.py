@@ -117,7 +117,7 @@ def _whom(actor: Actor, tactics: Tactics, enemies: Enemies, in_reach: list[Actor
         bands = {enemy: movement.distance_to(actor, enemy).band for enemy in candidates}
         candidates = [enemy for enemy in candidates if bands[enemy] == min(bands.values())]
     if tactics.target == "random":
-        return (yield from at_random(actor.name, "Which enemy", candidates))
+        return (yield from at_random(actor, "Which enemy", candidates))
     return (max if tactics.target == "strongest" else min)(candidates, key=enemies.__getitem__)
 
 

@@ -28,17 +28,19 @@ def manufacture(actor: Actor, device: Gear, effort: Effort) -> Procedure[None]:
     actor.sheet.check_room_for_an_item()
     successes = yield from rolls.attempt(actor, "Manufacture", effort)
     if price:
-        yield Note("Manufacture", f"The scrap costs {price} EP.")
+        yield Note.of("Manufacture", "scrap-costs", who=actor, energy=price)
         yield from energy.gain(actor, -price, "Energy")
     if not successes:
-        yield Note("Manufacture", actor.sheet.program("Manufacture").failure)
+        yield rolls.outcome(actor, "Manufacture", False)
         return
     blank = Item(name=device.name, fragile=True, uses=0 if isinstance(device, Weapon) and device.ammunition else None)
     item = yield from _improve(actor, blank, successes - 1, recycled=False)
-    batch = yield from d6(actor.name, "How many", actor.sheet.figure("batch_dice"))
+    batch = yield from d6(actor, "How many", actor.sheet.figure("batch_dice"))
     number = min(sum(batch.faces) or 1, limits.ITEMS - len(actor.sheet.unit.gear))
     actor.sheet = actor.sheet.but(gear=actor.sheet.unit.gear + (item,) * number)
-    yield Note("Manufacture", f"{actor} makes {number} × {_described(item)}.", batch if batch.dice else None)
+    yield Note.of(
+        "Manufacture", "makes", batch if batch.dice else None, who=actor, number=number, item=_described(item)
+    )
 
 
 def crankable(owner: Actor) -> list[Belonging]:
@@ -50,21 +52,21 @@ def fit_crank(actor: Actor, owner: Actor, thing: Belonging, effort: Effort) -> P
     economy.check_leisure(actor)
     if (yield from rolls.attempt(actor, "Manufacture", effort)):
         owner.change_item(thing.slot, power="crank", fired=0)
-        yield Note("Crank", f"The {thing.label} now runs on a crank.")
+        yield Note.of("Crank", "crank-fitted", who=owner, item=thing.label)
     else:
-        yield Note("Manufacture", actor.sheet.program("Manufacture").failure)
+        yield rolls.outcome(actor, "Manufacture", False)
 
 
 def overclock(actor: Actor, robot: Actor, program: str, effort: Effort) -> Procedure[None]:
     figures, attribute = actor.rules.special, robot.sheet.program(program).attribute
     if not (successes := (yield from rolls.attempt(actor, "Manufacture", effort))):
-        yield Note("Overclocking", "Something burns out.")
+        yield Note.of("Overclocking", "burns-out", who=robot)
         yield from suffer(robot, figures.overclock_damage, attribute)
     elif (bonus := successes * figures.overclock_bonus) > robot.sheet.energy:
-        yield Note("Overclocking", f"That would take {bonus} EP, which {robot} does not have. There is no bonus.")
+        yield Note.of("Overclocking", "cannot-overclock", who=robot, energy=bonus)
     else:
         robot.impose(Condition(name=Status.OVERCLOCKED, detail=program, value=bonus))
-        yield Note("Overclocking", f"{robot} has +{bonus} to its next {program} roll, for {bonus} EP.")
+        yield Note.of("Overclocking", "overclocked", who=robot, bonus=bonus, program=program)
         yield from energy.gain(robot, -bonus, "Energy")
 
 
@@ -72,12 +74,12 @@ def recycle(actor: Actor, name: str, effort: Effort) -> Procedure[None]:
     """A tool's Gear Bonus is the successes that are not spent on making it last. A weapon's extra ones are stunts."""
     actor.sheet.check_room_for_an_item()
     if not (successes := (yield from rolls.attempt(actor, "Recycle", effort))):
-        yield Note("Recycle", actor.sheet.program("Recycle").failure)
+        yield rolls.outcome(actor, "Recycle", False)
         return
     found = Item(name=name, fragile=True, improvements=(HANDIER,) * (name == RECYCLED_TOOL))
     item = yield from _improve(actor, found, successes - 1, recycled=True)
     actor.sheet = actor.sheet.with_new_item(item)
-    yield Note("Recycle", f"{actor} digs out a {_described(item)}.")
+    yield Note.of("Recycle", "digs-out", who=actor, item=_described(item))
 
 
 def trade(actor: Actor, effort: Effort) -> Procedure[None]:
@@ -85,7 +87,7 @@ def trade(actor: Actor, effort: Effort) -> Procedure[None]:
     conditions.check_not_today(actor, TRADING)
     successes = yield from rolls.attempt(actor, "Recycle", effort)
     actor.impose(Condition(name=Status.DONE_TODAY, detail=TRADING))
-    yield Note("Recycle", "It finds a buyer." if successes else "Nobody wants its junk today.")
+    yield Note.of("Recycle", "trades-scrap", who=actor, energy=actor.rules.special.trade_energy * bool(successes))
     if successes:
         yield from energy.gain(actor, actor.rules.special.trade_energy, "Energy")
 

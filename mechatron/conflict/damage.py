@@ -27,7 +27,7 @@ def suffer(actor: Actor, damage: int, only: Attribute | None = None, by: Actor |
         yield from hit(actor, only or Attribute.SERVOS, damage)
         return
     while damage and not actor.sheet.deactivated:
-        if by and by.sheet.has(Trait.PICKS_SYSTEM):
+        if by and by.sheet.has(Trait.PICKS_SYSTEM) and by.sees(actor):
             system, roll = (yield from _aimed(actor, by, damage)), None
         else:
             system, roll = yield from _rolled(actor)
@@ -40,38 +40,37 @@ def suffer(actor: Actor, damage: int, only: Attribute | None = None, by: Actor |
             actor.change_item(system.slot, wear=system.full_bonus)
         else:
             actor.sheet = actor.sheet.with_module_broken(system)
-        yield actor.sheet.discreetly(
-            Note(RULE, f"1 damage breaks {actor}’s {system.label if isinstance(system, Belonging) else system}.", roll),
-            f"{actor} takes 1 damage.",
+        yield Note.of(
+            RULE,
+            "system-breaks",
+            roll,
+            who=actor,
+            system=system.label if isinstance(system, Belonging) else system,
+            damage=1,
         )
         damage -= 1
 
 
 def hit(actor: Actor, attribute: Attribute, damage: int, roll: Roll | None = None) -> Procedure[None]:
     if attribute not in actor.sheet.scores:
-        yield Note(RULE, f"{actor} has no {attribute.label} to harm.")
+        yield Note.of(RULE, "nothing-to-harm", who=actor, attribute=attribute.label)
         return
     before, word = actor.sheet.scores[attribute], actor.sheet.word(attribute)
     actor.sheet = after = actor.sheet.damaged(attribute, damage)
     rule, left = "Living creatures" if after.living else RULE, after.scores[attribute]
-    yield after.discreetly(
-        Note(rule, f"{damage} damage takes {actor}’s {word} from {before} to {left}.", roll),
-        f"{actor} takes {damage} damage.",
-    )
+    yield Note.of(rule, "attribute-falls", roll, who=actor, damage=damage, attribute=word, before=before, left=left)
     if left or not before:
         return
     if after.living and attribute is Attribute.SERVOS:
-        yield Note(rule, f"{actor} is broken. The GM decides whether it lives.")
+        yield Note.of(rule, "is-broken", who=actor)
     elif after.living:
-        hours = yield from d6(actor.name, "Hours to recover", actor.rules.hazards.recovery_dice)
+        hours = yield from d6(actor, "Hours to recover", actor.rules.hazards.recovery_dice)
         actor.impose(Condition(name=Status.RECOVERING, attribute=attribute, value=sum(hours.faces)))
-        yield Note(
-            rule, f"{actor} is broken, and cannot act for {sum(hours.faces)} hours or until it is Healed.", hours
-        )
+        yield Note.of(rule, "is-broken-for-hours", hours, who=actor, hours=sum(hours.faces))
     elif after.deactivated:
-        yield Note("Deactivated", f"Every attribute is broken: {actor} is deactivated for good.")
+        yield Note.of("Deactivated", "deactivated", who=actor)
     else:
-        yield Note("Broken attribute", f"{actor} can use no {word} program until it is repaired.")
+        yield Note.of("Broken attribute", "attribute-breaks", who=actor, attribute=word)
 
 
 def destroy(actor: Actor) -> None:
@@ -84,8 +83,8 @@ def _past_resilience(actor: Actor, damage: int) -> Procedure[int]:
         return damage
     steps, dents = divmod(npc.dents + damage, block.resilience)
     actor.sheet = actor.sheet.but(dents=dents)
-    yield actor.sheet.discreetly(
-        Note("Resilience", f"{damage} damage counts as {steps}, with {dents} of {block.resilience} toward the next.")
+    yield Note.of(
+        "Resilience", "resilience", who=actor, damage=damage, steps=steps, dents=dents, resilience=block.resilience
     )
     return steps
 
@@ -94,22 +93,22 @@ def _rolled(actor: Actor) -> Procedure[tuple[System, Roll]]:
     sheet, tables = actor.sheet, actor.rules.conflict.damage_roll
     table = tables.drone if sheet.drone and set(sheet.scores) <= set(tables.drone) else tables.robot
     while True:
-        roll = yield from d6(sheet.name, RULE)
+        roll = yield from d6(sheet, RULE)
         system = table[roll.faces[0] - 1]
         if isinstance(system, Attribute):
             if sheet.scores.get(system):
                 return system, roll
-            missed = f"{system.label} is already broken" if system in sheet.scores else f"It has no {system.label}"
+            kind = "already-broken" if system in sheet.scores else "no-such-attribute"
+            yield Note.of(RULE, kind, roll, who=actor, attribute=system.label)
         else:
             parts: list[System] = [*sheet.whole_modules, *(_weapons(sheet) if system == "module or weapon" else [])]
             if decoy := _decoy(sheet):
-                ask = partial(confirm, sheet.name, decoy, "A module is hit. Let it be the dummy?")
+                ask = partial(confirm, sheet, decoy, "A module is hit. Let it be the dummy?")
                 if not parts or (yield from ask("Yes, the dummy")):
                     return decoy, roll
             if parts:
-                return (yield from at_random(sheet.name, "Which module", parts)), roll
-            missed = "No module is left to hit"
-        yield sheet.discreetly(Note(RULE, f"{missed}: roll again.", roll))
+                return (yield from at_random(sheet, "Which module", parts)), roll
+            yield Note.of(RULE, "no-module-left", roll, who=actor)
 
 
 def _aimed(actor: Actor, by: Actor, damage: int) -> Procedure[System]:
@@ -118,7 +117,7 @@ def _aimed(actor: Actor, by: Actor, damage: int) -> Procedure[System]:
         Option(a, a.label, f"{left} left" * (not sheet.secret)): a for a, left in sheet.scores.items() if left
     }
     options |= {Option(module, module, "breaks"): module for module in [*sheet.whole_modules, _decoy(sheet)] if module}
-    return pick(by.name, RULE, f"Where does {actor} take {damage} damage?", options)
+    return pick(by, RULE, f"Where does {actor} take {damage} damage?", options)
 
 
 def _weapons(sheet: Sheet) -> list[Belonging]:

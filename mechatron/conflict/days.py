@@ -16,7 +16,7 @@ HOURS_IN_A_DAY = 24
 
 def pass_hour(stage: Stage, hours: int = 1) -> Procedure[None]:
     stage.scene.check_peace()
-    yield Note("Time", "An hour passes." if hours == 1 else f"{hours} hours pass.")
+    yield Note.of("Time", "hours-pass", hours=hours, one=hours == 1)
     for actor in stage.cast * hours:
         actor.after(Event.HOUR)
         yield from _recover(actor)
@@ -31,9 +31,7 @@ def pass_day(stage: Stage, hours: int = HOURS_IN_A_DAY) -> Procedure[None]:
     stage.scene.check_peace()
     figures = stage.rules.energy
     sunlight = figures.sunlight if stage.scene.setting.outside else 0
-    yield Note(
-        "Time", f"A day passes, and takes {figures.daily_drain} EP." + f" The sun gives {sunlight}." * bool(sunlight)
-    )
+    yield Note.of("Time", "day-passes", drain=figures.daily_drain, sunlight=sunlight)
     for actor in stage.cast:
         actor.after(Event.HOUR, Event.DAY)
         sheet = actor.sheet
@@ -43,7 +41,7 @@ def pass_day(stage: Stage, hours: int = HOURS_IN_A_DAY) -> Procedure[None]:
             yield from energy.gain(actor, change, "Energy")
         if sheet.living and sheet.unit.damage.keys() - {Attribute.SERVOS}:
             actor.sheet = sheet.but(damage={a: lost for a, lost in sheet.unit.damage.items() if a is Attribute.SERVOS})
-            yield Note("Living creatures", f"{actor} gets over its trauma.")
+            yield Note.of("Living creatures", "gets-over-trauma", who=actor)
         yield from fever.pass_hours(actor, hours)
 
 
@@ -57,8 +55,8 @@ def start_session(stage: Stage, present: Sequence[str]) -> Procedure[None]:
     those = replace(scene, robots=robots, setting=scene.setting.but(pool=None))
     pool = those.pool if those.zone_pool is None else those.zone_pool
     stage.scene = scene.but(scene.setting.but(pool=pool, present=tuple(robots)))
-    yield Note("Time", f"Present: {', '.join(robot.name for robot in robots.values())}.")
-    yield Note("The GM’s pool", f"It starts at {pool} EP.", told="")
+    yield Note.of("Time", "present", who=[stage[id] for id in robots])
+    yield Note.of("The GM’s pool", "pool-starts", energy=pool)
 
 
 def end_session(stage: Stage) -> Procedure[None]:
@@ -66,7 +64,7 @@ def end_session(stage: Stage) -> Procedure[None]:
     scene = stage.scene
     if scene.fallen:
         decayed = scene.collective.but(session=scene.collective.session + 1)
-        yield Note("Time", f"Game session {scene.collective.session} is over.")
+        yield Note.of("Time", "session-ends", session=scene.collective.session)
     else:
         decayed = yield from collective.end_session(scene.collective, scene.rules, scene.story.decay_dice(scene.rules))
     stage.scene = stage.scene.but(decayed, stage.scene.setting.but(pool=stage.scene.zone_pool, present=None))
@@ -80,7 +78,7 @@ def travel(stage: Stage, *, outside: bool) -> Procedure[None]:
     for actor in stage.cast:
         if outside or not actor.sheet.npc:
             actor.sheet = actor.sheet.but(online=not outside)
-    yield Note("Being online", "In the Outside, every robot is offline." if outside else "The robots are back online.")
+    yield Note.of("Being online", "travels", outside=outside)
 
 
 def _recover(actor: Actor) -> Procedure[None]:
@@ -92,4 +90,4 @@ def _recover(actor: Actor) -> Procedure[None]:
             actor.impose(trauma.but(value=trauma.value - 1))
         elif lost := actor.sheet.unit.damage.get(trauma.attribute):
             actor.sheet = actor.sheet.damaged(trauma.attribute, -lost)
-            yield Note("Living creatures", f"{actor} has its {actor.sheet.word(trauma.attribute)} back.")
+            yield Note.of("Living creatures", "recovers", who=actor, attribute=actor.sheet.word(trauma.attribute))

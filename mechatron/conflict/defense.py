@@ -7,7 +7,8 @@ from mechatron.conflict.hazards import strike
 from mechatron.conflict.scene import SNEAK_TURN
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Note, Option, Procedure
-from mechatron.dice.procedure import counted, pick
+from mechatron.dice.notes import UNSEEN, counted
+from mechatron.dice.procedure import pick
 from mechatron.robot import Tool
 from mechatron.robot.unit import Status
 
@@ -28,7 +29,8 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
         cost = "takes EP" if again else "costs its next action" if combatant else "it cannot attack meanwhile"
         hint = f"{rolls.chance(defender, 'Assault', tool=tool):.0%} for a success, {cost}"
         options[Option(tool.label, f"Defend: {tool.label}", hint)] = tool
-    if not (chosen := (yield from pick(defender.name, RULE, f"{attacker} attacks. Defend?", options))):
+    question = f"{attacker.name if defender.sees(attacker) else UNSEEN} attacks. Defend?"
+    if not (chosen := (yield from pick(defender, RULE, question, options))):
         return None
     if again and not (yield from offer(defender, "defends again", "It has already defended. Pay to again?"))[1]:
         return None
@@ -36,7 +38,7 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
         economy.lose_next_action(defender)
     defender.mark(defended=True)
     defender.lift(*defender.sheet.conditions(Status.AIMING))
-    yield Note(RULE, f"{defender} defends" + (", which costs its next action." if combatant and not again else "."))
+    yield Note.of(RULE, "defends", who=defender, costs_action=bool(combatant and not again))
     return chosen
 
 
@@ -60,9 +62,9 @@ def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int) -> Proc
         left -= parried if stunt == "parry" else 1
         if stunt == "parry":
             successes -= parried
-            yield Note(RULE, f"{defender} cancels {counted(parried, 'success')}.")
+            yield Note.of(RULE, "parries", who=defender, successes=parried)
         elif stunt == "counter":
-            yield Note(RULE, f"{defender} strikes back for {harm.points} damage.")
+            yield Note.of(RULE, "strikes-back", who=defender, damage=harm.points)
             yield from ammunition.spend_shot(defender, tool)
             yield from strike(attacker, harm)
         else:

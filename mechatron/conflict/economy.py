@@ -25,9 +25,33 @@ def held_by(actor: Actor) -> list[Actor]:
     ]
 
 
+def is_up(actor: Actor) -> bool:
+    """Whether it is this combatant's go. A hidden one holds its action, so its go lasts from its place onward."""
+    if not (combatant := actor.combatant):
+        return False
+    return (combatant.sneaking or _place_has_come(actor)) if actor.hidden else actor.stage.fight.current == actor.id
+
+
+def _place_has_come(hidden: Actor) -> bool:
+    """The turn does not stop after its last visible go, so one that comes later still is up from that go onward."""
+    conflict, able = hidden.stage.fight, {other.id for other in hidden.stage.in_order if not other.sheet.out}
+    ids, waiting = conflict.ids, able.intersection(conflict.queue)
+    ahead = ids[: ids.index(hidden.id)]
+    if conflict.turn == SNEAK_TURN:
+        return False
+    if able.issubset(ahead):
+        return len(waiting) <= 1 or conflict.turn > SNEAK_TURN + 1
+    return waiting.isdisjoint(ahead)
+
+
+def is_to_come(actor: Actor) -> bool:
+    """Whether this combatant has yet to finish its go in this turn. A hidden one's does not end before the turn."""
+    return bool(actor.combatant) and (actor.hidden or actor.id in actor.stage.fight.queue)
+
+
 def check_up(actor: Actor) -> None:
     actor.sheet.check_active()
-    if actor.combatant and actor.stage.fight.current != actor.id:
+    if actor.combatant and not is_up(actor):
         raise Refusal(f"It is {actor.stage[actor.stage.fight.current]}’s turn, not {actor}’s.")
 
 
@@ -69,7 +93,10 @@ def spend_action(actor: Actor, *, out_of_turn: bool = False) -> None:
     check_unbarred(actor, "actions")
     if not has_action(actor):
         raise Refusal(f"{actor} has no action left this turn.")
-    actor.mark(acted=True)
+    if actor.combatant and actor.combatant.sneaking:
+        actor.mark(sneaking=False)
+    else:
+        actor.mark(acted=True)
     actor.after(Event.ACTION)
 
 
@@ -77,7 +104,7 @@ def spend_maneuvers(actor: Actor, what: str, count: int = 1) -> None:
     check_up(actor)
     check_unbarred(actor, "maneuvers")
     if combatant := actor.combatant:
-        if actor.stage.fight.turn == SNEAK_TURN:
+        if actor.stage.fight.turn == SNEAK_TURN or (actor.hidden and not _place_has_come(actor)):
             raise Refusal(f"{what} is a maneuver, and a sneak attack gives only an action.")
         if count > maneuvers_left(actor):
             cost = "a maneuver" if count == 1 else f"{count} maneuvers"
@@ -91,7 +118,7 @@ def spend_maneuvers(actor: Actor, what: str, count: int = 1) -> None:
 def lose_next_action(actor: Actor) -> None:
     """This turn's if that is still to come, or else the next turn's."""
     if actor.combatant:
-        to_come = actor.id in actor.stage.fight.queue and has_action(actor)
+        to_come = is_to_come(actor) and has_action(actor)
         actor.mark(**{"acted" if to_come else "owes_action": True})
 
 
@@ -107,4 +134,4 @@ def has_acted(actor: Actor) -> bool:
 
 def turns_to_next(actor: Actor) -> int:
     """How many turns of its own it must sit out, to be back for its turn in the next round."""
-    return int(bool(actor.combatant) and actor.id in actor.stage.fight.queue)
+    return int(is_to_come(actor))

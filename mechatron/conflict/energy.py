@@ -15,17 +15,22 @@ def room(actor: Actor, most: int) -> int:
     return most if actor.sheet.npc else min(most, actor.sheet.energy_cap - actor.sheet.energy)
 
 
-def gain(actor: Actor, energy: int, rule: str = "Charging") -> Procedure[None]:
+def pay(actor: Actor, energy: int) -> Procedure[None]:
+    """Spend EP on something that no rule prices."""
+    return gain(actor, -energy, "Energy", spent=energy)
+
+
+def gain(actor: Actor, energy: int, rule: str = "Charging", *, spent: int | None = None) -> Procedure[None]:
     before, asleep = actor.sheet.energy, actor.sheet.asleep
     actor.charge(energy)
-    capped = ", which is all that it can hold" if actor.sheet.energy < before + energy else ""
-    who, told = ("The GM’s pool", "") if actor.sheet.npc else (actor.name, None)  # a player’s drone draws on it too
-    yield Note(rule, f"{who} goes from {before} to {actor.sheet.energy} EP{capped}.", told=told)
+    kind = "pool-changes" if actor.sheet.npc else "energy-changes"  # a player’s drone draws on it too
+    capped = actor.sheet.energy < before + energy
+    yield Note.of(rule, kind, who=actor, before=before, after=actor.sheet.energy, capped=capped, spent=spent)
     if asleep and not actor.sheet.asleep:
         actor.impose(Condition(name=Status.REBOOTING, turns=1))
-        yield Note("Sleep mode", f"{actor} wakes up, which takes a turn.")
+        yield Note.of("Sleep mode", "wakes-up", who=actor)
     elif actor.sheet.asleep and not asleep:
-        yield Note("Sleep mode", f"{actor} falls asleep.")
+        yield Note.of("Sleep mode", "falls-asleep", who=actor)
 
 
 def draw_ration(stage: Stage) -> Procedure[None]:

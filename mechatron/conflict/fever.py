@@ -4,7 +4,7 @@ from mechatron.conflict import rolls
 from mechatron.conflict.damage import hit
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Kind, Note, Pool, Procedure, Source
-from mechatron.dice.procedure import counted, throw
+from mechatron.dice.procedure import throw
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -37,9 +37,9 @@ def contact(one: Actor, other: Actor) -> Procedure[None]:
     for victim, infection in carried:
         virus = one.rules.viruses.get(infection.detail)
         if virus and infection.attribute and catchable(victim, virus.name, infection.attribute):
-            yield Note(RULE, f"{virus.name} reaches for {victim}.")
+            yield Note.of(RULE, "virus-reaches", who=victim, virus=virus.name)
             if (yield from rolls.resist(victim, ["Scan"])):
-                yield Note(RULE, f"{victim} spots it, and breaks contact.")
+                yield Note.of(RULE, "virus-spotted", who=victim)
             else:
                 yield from _attack(victim, virus, infection.attribute)
 
@@ -57,8 +57,8 @@ def pass_hours(actor: Actor, hours: int) -> Procedure[None]:
 
 def roll_virulence(actor: Actor, virus: Virus) -> Procedure[int]:
     pool = Pool.of(Source("Virulence", virus.virulence, Kind.BASE))
-    roll = yield from throw(actor.name, virus.name, pool, "opposes")
-    yield Note(RULE, f"{virus.name} rolls {counted(roll.successes, 'success')}.", roll, pool.sources)
+    roll = yield from throw(actor, virus.name, pool, "opposes")
+    yield Note.of(RULE, "virus-rolls", roll, pool.sources, who=actor, virus=virus.name, successes=roll.successes)
     return roll.successes
 
 
@@ -67,14 +67,14 @@ def _attack(actor: Actor, virus: Virus, attribute: Attribute) -> Procedure[bool]
     strength, sheet = (yield from roll_virulence(actor, virus)), actor.sheet
     processor = Source(Attribute.PROCESSOR.label, sheet.attributes.get(Attribute.PROCESSOR, 0), Kind.BASE)
     pool = Pool.of(processor, Source("Firewall", sheet.figure("virus_defense")))
-    roll = yield from throw(actor.name, "Resisting a virus", pool)
+    roll = yield from throw(actor, "Resisting a virus", pool)
     infection = Condition(name=Status.INFECTED, detail=virus.name, attribute=attribute, value=virus.hours)
     if (margin := strength - roll.successes) <= 0:
         actor.lift(*(c for c in sheet.conditions(Status.INFECTED) if c.but(value=virus.hours) == infection))
         actor.impose(infection.but(name=Status.IMMUNE.value, value=0))
-        yield Note(RULE, f"{actor} beats it, and is immune from now on.", roll, pool.sources)
+        yield Note.of(RULE, "virus-beaten", roll, pool.sources, who=actor, virus=virus.name)
         return False
     actor.impose(infection)
-    yield Note(RULE, f"It wins by {margin}, and attacks again in {counted(virus.hours, 'hour')}.", roll, pool.sources)
+    yield Note.of(RULE, "virus-wins", roll, pool.sources, who=actor, virus=virus.name, margin=margin, hours=virus.hours)
     yield from hit(actor, attribute, margin * actor.rules.hazards.virus_damage)
     return True

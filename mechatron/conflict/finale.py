@@ -26,10 +26,10 @@ def final_protocol(stage: Stage, battle: Battle) -> Procedure[None]:
         raise Refusal("The dome has already fallen." if battle.flooded else "The battle is not over yet.")
     stage.scene.check_peace()
     figures = stage.rules.battle
-    yield Note(RULE, "The dome gives way, and the sea pours in.")
+    yield Note.of(RULE, "dome-falls")
     for robot in journey.party(stage):
         if not robot.sheet.out and (yield from rolls.resist(robot, ["Move"])):
-            yield Note(RULE, f"{robot} finds shelter.")
+            yield Note.of(RULE, "finds-shelter", who=robot)
         else:
             points = yield from roll_damage(robot, RULE, figures.collapse_dice, figures.collapse_damage)
             yield from inflict(robot, Harm(points))

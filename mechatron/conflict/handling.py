@@ -18,7 +18,7 @@ def draw(actor: Actor, thing: Belonging) -> Procedure[None]:
 def drop(actor: Actor, thing: Belonging) -> Procedure[None]:
     actor.sheet.check_active()
     actor.change_item(thing.slot, place="dropped")
-    yield Note(RULE, f"{actor} drops the {thing.label}.")
+    yield Note.of(RULE, "drops", who=actor, item=thing.label)
 
 
 def hand_over(actor: Actor, other: Actor, thing: Belonging) -> Procedure[None]:
@@ -27,7 +27,7 @@ def hand_over(actor: Actor, other: Actor, thing: Belonging) -> Procedure[None]:
     economy.spend_maneuvers(actor, "Handing something over")
     receive(other, thing.item.but(power="E-pack") if thing.item.power == "own power" else thing.item)
     actor.change_item(thing.slot, place="gone")
-    yield Note(RULE, f"{actor} gives the {thing.label} to {other}.")
+    yield Note.of(RULE, "gives", who=actor, other=other, item=thing.label)
 
 
 def receive(actor: Actor, item: Item) -> None:

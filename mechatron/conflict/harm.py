@@ -8,7 +8,7 @@ from mechatron.conflict.armor import absorb, shelter
 from mechatron.conflict.damage import suffer
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Kind, Note, Pool, Procedure, Source
-from mechatron.dice.procedure import confirm, counted, throw
+from mechatron.dice.procedure import confirm, throw
 from mechatron.robot import Sheet
 from mechatron.rulebook import Attribute, Cause, Trait
 from mechatron.rulebook.effects import Immune
@@ -31,10 +31,10 @@ def immunity(sheet: Sheet, causes: tuple[Cause, ...]) -> Note | None:
     """Why this cannot harm it, if it cannot."""
     harmed_by = sheet.rules.conflict.swarms_harmed_by
     if sheet.has(Trait.SWARM) and set(causes).isdisjoint(harmed_by):
-        return Note("Swarms", f"{sheet.name} is a swarm, which only these harm: {', '.join(harmed_by)}.")
+        return Note.of("Swarms", "is-a-swarm", who=sheet, harmed_by=harmed_by)
     for name, effect in sheet.effects(Immune):
         if effect.to in causes:
-            return Note(name, f"{sheet.name} is not harmed by {effect.to}.")
+            return Note.of(name, "is-immune", who=sheet, cause=effect.to)
     return None
 
 
@@ -54,9 +54,9 @@ def inflict(target: Actor, harm: Harm) -> Procedure[int]:
 def roll_damage(target: Actor, rule: str, dice: int, damage: int | None = None) -> Procedure[int]:
     """A hazard's attack: Base Dice that cannot be pushed. Its first success does `damage`, if that differs."""
     pool, each = Pool.of(Source(rule, dice, Kind.BASE)), target.rules.hazards.damage_per_success
-    roll = yield from throw(target.name, rule, pool)
+    roll = yield from throw(target, rule, pool)
     points = (damage or each) + (roll.successes - 1) * each if roll.successes else 0
-    yield Note(rule, f"{counted(roll.successes, 'success')} against {target}: {points} damage.", roll)
+    yield Note.of(rule, "hazard-strikes", roll, who=target, successes=roll.successes, damage=points)
     return points
 
 
@@ -74,7 +74,7 @@ def _land(target: Actor, harm: Harm) -> Procedure[int]:
             if not size:
                 break
             stopped = points if moment == "shields" else min(points, size)
-            yield Note("Modules", f"{target}’s {module} stops {stopped} of {points} damage.")
+            yield Note.of("Modules", "module-stops", who=target, module=module, stopped=stopped, damage=points)
             points -= stopped
     yield from suffer(target, points, harm.only, harm.by)
     return pierced
@@ -84,17 +84,22 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
     """Let each Security Robot nearby step in. Returns the damage that is left for the victim."""
     points, figures = harm.points, victim.rules.special
     for guard in victim.allies:
-        able = guard is not harm.by and guard.sheet.can_use("Protect") and guard.reaches(victim, figures.protect_range)
+        able = (
+            guard is not harm.by
+            and guard.sees(victim)
+            and guard.sheet.can_use("Protect")
+            and guard.reaches(victim, figures.protect_range)
+        )
         busy = (
             (guard.combatant and guard.combatant.protected) or guard.sheet.barring("movement") or economy.held_by(guard)
         )
         if not points or not able or busy:
             continue
         question, hint = f"{victim} is about to take {points} damage. Step in?", f"{rolls.chance(guard, 'Protect'):.0%}"
-        if (yield from confirm(guard.name, "Protect", question, "Protect", f"{hint} to take some of it")):
+        if (yield from confirm(guard, "Protect", question, "Protect", f"{hint} to take some of it")):
             guard.mark(protected=True)
             taken = min(points, (yield from rolls.resist(guard, ["Protect"])) * figures.protect_per_success)
-            yield Note("Protect", f"{guard} takes {taken} of the {points} damage in {victim}’s place.")
+            yield Note.of("Protect", "protects", who=guard, other=victim, taken=taken, damage=points)
             points -= taken
             if not immunity(guard.sheet, harm.causes):
                 yield from _land(guard, replace(harm, points=taken))

@@ -20,14 +20,14 @@ def blind(actor: Actor, *, shooting: bool = False) -> bool:
 
 def find_in_the_dark(actor: Actor, target: Actor) -> Procedure[None]:
     if not (yield from rolls.resist(actor, ["Scan"])):
-        yield Note("Darkness", f"{actor} cannot find {target} in the dark.")
+        yield Note.of("Darkness", "cannot-find", who=actor, other=target)
         raise Foiled
 
 
 def stumble(actor: Actor) -> Procedure[None]:
     """What moving in the dark takes."""
     if blind(actor) and not (yield from rolls.resist(actor, ["Move"])):
-        yield Note("Darkness", f"{actor} blunders into something.")
+        yield Note.of("Darkness", "blunders", who=actor)
         yield from suffer(actor, actor.rules.hazards.darkness_damage)
 
 
@@ -52,18 +52,18 @@ def caught_in_blast(victim: Actor, power: int, distance: Range, harm: Harm) -> P
     points = yield from roll_damage(victim, "Explosions", max(0, dice), harm.points)
     if distance is Range.ARMS_LENGTH:
         points += figures.blast_point_blank
-        yield Note("Explosions", f"{victim} is right beside it, which makes that {points}.")
+        yield Note.of("Explosions", "beside-the-blast", who=victim, damage=points)
     yield from inflict(victim, replace(harm, points=points))
 
 
 def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -> Procedure[None]:
     """An explosion where this unit is, which catches friend and foe."""
     power, harm = min(power, limits.DICE), replace(harm, causes=(Cause.EXPLOSION, *harm.causes))
-    yield Note("Explosions", f"Blast Power {power}, where {mark} is.")
-    near = yield from within(mark, Range.NEAR, "Explosions", mark.company)
+    yield Note.of("Explosions", "explosion", who=mark, power=power)
+    near = yield from within(mark, Range.NEAR, "Explosions", mark.around)
     victims = ({} if spares_mark else {mark: Range.ARMS_LENGTH}) | {a: mark.range_to(a) or Range.NEAR for a in near}
     if _blast_reach(mark, power) is Range.SHORT:
-        others = [other for other in mark.company if other not in near]
+        others = [other for other in mark.around if other not in near]
         victims |= dict.fromkeys((yield from within(mark, Range.SHORT, "Explosions", others)), Range.SHORT)
     for victim, distance in victims.items():
         if not victim.sheet.deactivated:
@@ -74,7 +74,7 @@ def strike(target: Actor, harm: Harm) -> Procedure[None]:
     """An attack's damage, and the spray from a creature that bursts when it is wounded."""
     if (yield from inflict(target, harm)):
         for _, spray in target.sheet.effects(Sprays):
-            yield Note("Explosions", f"{spray.cause.label} sprays from {target}’s wound.")
+            yield Note.of("Explosions", "sprays", who=target, cause=spray.cause.label)
             yield from explode(target, spray.blast_power, Harm(0, (spray.cause,)), spares_mark=True)
 
 

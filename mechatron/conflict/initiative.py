@@ -14,13 +14,17 @@ RULE = "Initiative"
 
 
 def roll_all(stage: Stage, actors: Sequence[Actor], surprising: Collection[Actor] = ()) -> Procedure[list[Combatant]]:
-    """In order."""
-    groups, leaders = sharing_a_roll(actors, surprising), []
-    for first, *rest in groups:
-        leaders.append((yield from _roll(first, len(rest), surprise=first in surprising)))
-    followers = {group[0].id: group for group in groups}
-    order = yield from ranked(stage, leaders, unsettled=followers)
-    return [leader.but(id=actor.id) for leader in order for actor in followers[leader.id]]
+    """Return them in order, and then the hidden, with whom nobody ties or rolls off."""
+    order: list[Combatant] = []
+    for hidden in False, True:
+        groups, leaders = sharing_a_roll([actor for actor in actors if actor.hidden is hidden], surprising), []
+        for first, *rest in groups:
+            leaders.append((yield from _roll(first, rest, surprise=first in surprising)))
+        followers = {group[0].id: group for group in groups}
+        if not hidden:
+            leaders = yield from ranked(stage, leaders, unsettled=followers)
+        order += [leader.but(id=actor.id) for leader in leaders for actor in followers[leader.id]]
+    return order
 
 
 def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) -> list[list[Actor]]:
@@ -30,7 +34,7 @@ def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) 
         npc = actor.sheet.npc
         owner = next((key for key, group in groups.items() if npc and npc.owner in [a.id for a in group]), None)
         groups.setdefault(
-            owner or ((npc.stat_block, npc.friendly, npc.hidden, actor in surprising) if npc else actor.id), []
+            owner or ((npc.stat_block, npc.friendly, actor in surprising) if npc else actor.id), []
         ).append(actor)
     return list(groups.values())
 
@@ -45,21 +49,26 @@ def ranked(stage: Stage, combatants: list[Combatant], unsettled: Collection[str]
         settled: list[Combatant] = []
         for level in _tiers(tied, lambda c: stage[c.id].sheet.attributes.get(Attribute.STABILITY, 0)):
             settled += yield from _roll_off(stage, level)
-        names = ", then ".join(stage[c.id].name for c in settled)
-        yield Note(RULE, f"The tie at {tied[0].initiative} goes by Stability, then by a roll-off: {names}.")
+        yield Note.of(RULE, "tie", tied=[stage[c.id] for c in settled], initiative=tied[0].initiative)
         order += settled
     return order
 
 
-def _roll(actor: Actor, followers: int, *, surprise: bool) -> Procedure[Combatant]:
+def _roll(actor: Actor, followers: list[Actor], *, surprise: bool) -> Procedure[Combatant]:
     rules = actor.rules
     _, quickened = yield from offer(actor, "quickens", "Raise the initiative roll?", "+{} initiative")
-    roll = yield from d6(actor.name, RULE, max(1, actor.sheet.figure("initiative_dice", rules.sheet.initiative_dice)))
+    roll = yield from d6(actor, RULE, max(1, actor.sheet.figure("initiative_dice", rules.sheet.initiative_dice)))
     bonus = rules.conflict.surprise_bonus * surprise
     score = max(roll.faces) + quickened + bonus
-    who = f"{actor} and {followers} more have" if followers else f"{actor} has"
-    yield Note(
-        "Surprise" if bonus else RULE, f"{who} initiative {score}{f', with +{bonus} for surprise' * surprise}.", roll
+    yield Note.of(
+        "Surprise" if bonus else RULE,
+        "initiative",
+        roll,
+        who=actor,
+        followers=followers,
+        more=len(followers),
+        initiative=score,
+        bonus=bonus,
     )
     return Combatant(id=actor.id, initiative=score, next_initiative=0 if rules.options.surprise_lasts else -bonus)
 
@@ -69,10 +78,10 @@ def _roll_off(stage: Stage, tied: list[Combatant]) -> Procedure[list[Combatant]]
         return tied
     faces = {}
     for combatant in tied:
-        name = stage[combatant.id].name
-        roll = yield from d6(name, "Initiative roll-off")
+        actor = stage[combatant.id]
+        roll = yield from d6(actor, "Initiative roll-off")
         faces[combatant.id] = roll.faces[0]
-        yield Note(RULE, f"{name} rolls off.", roll)
+        yield Note.of(RULE, "rolls-off", roll, who=actor)
     order = []
     for still_tied in _tiers(tied, lambda c: faces[c.id]):
         order += yield from _roll_off(stage, still_tied)

@@ -16,7 +16,7 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
     after = (zone if outside and not afresh else zone.but(route=())).entered(square)
     if not outside:
         yield from days.travel(stage, outside=True)
-    yield Note(TRAVEL, f"The robots {'cross' if zone.sector(square).explored else 'explore'} sector {square}.")
+    yield Note.of(TRAVEL, "enters-sector", sector=square, explored=zone.sector(square).explored)
     stage.scene = stage.scene.but(after)
     yield from pass_hours(stage, zone.hours_to_cross(square, stage.rules))
 
@@ -49,7 +49,7 @@ def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, f
         yield from bring_on(stage, threat.against(len(stage.scene.robots)), fight=fight)
         return
     caught = [stage[id] for id in dict.fromkeys(victims)] or party(stage)
-    yield Note(THREAT_ROLL, f"The robots come upon {name}.")
+    yield Note.of(THREAT_ROLL, "comes-upon", phenomenon=name, sector=square)
     for use in stage.rules.phenomena[threat.phenomenon].uses:
         for victim in caught:
             if isinstance(use, Deliberate) and uses.fits(victim, use, victim) and not victim.sheet.deactivated:
@@ -76,7 +76,7 @@ def find(actor: Actor, square: str, artifact: str) -> Procedure[None]:
     if artifact not in zone.sector(square).artifacts or artifact not in actor.rules.gear:
         raise Refusal(f"Sector {square} has no artifact called {artifact}.")
     actor.stage.scene = actor.stage.scene.but(zone.with_sector(square, zone.sector(square).without(artifact, met=True)))
-    yield from fiat.give(actor, actor.rules.gear[artifact])
+    yield from fiat.give(actor, actor.rules.gear[artifact], found=square)
 
 
 def party(stage: Stage) -> list[Actor]:

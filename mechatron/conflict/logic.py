@@ -5,7 +5,8 @@ from mechatron.conflict.damage import suffer
 from mechatron.conflict.rolls import Effort
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Note, Option, Procedure, Source
-from mechatron.dice.procedure import confirm, counted
+from mechatron.dice.notes import UNSEEN
+from mechatron.dice.procedure import confirm
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Nature, Range, Trait
@@ -22,22 +23,22 @@ def interact(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
 def order(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
     """From a robot of higher Hierarchy. One that is self-aware may Question it, which makes it a logic conflict."""
     _check_listens(actor, other)
-    if actor.sheet.hierarchy <= other.sheet.hierarchy:
+    if actor.sheet.hierarchy <= other.sheet.hierarchy and not other.sheet.stand_in:
         raise Refusal(f"{actor} has Hierarchy {actor.sheet.hierarchy}, which is not above {other}’s. It can Interact.")
-    if not other.sheet.hierarchy:
+    if not other.sheet.hierarchy and not other.sheet.stand_in:
         raise Refusal(f"{other} has Hierarchy 0, and nobody expects it to obey. {actor} can Interact.")
     check, theirs = yield from _argument(actor, other, effort)
     yield from rolls.act(actor, physical=False)
-    question = f"{actor} outranks you, and gives an order."
+    question = f"{actor.name if other.sees(actor) else UNSEEN} outranks you, and gives an order."
     if not other.sheet.can_use("Question") or not (
-        yield from confirm(other.name, "Orders", question, "Question it", no="Obey")
+        yield from confirm(other, "Orders", question, "Question it", no="Obey")
     ):
-        yield Note("Orders", f"{other} obeys.")
+        yield Note.of("Orders", "obeys", who=other, other=actor)
         if _linked(actor, other):
             yield from fever.contact(actor, other)
         return
     if other.sheet.unit.online:
-        yield Note("Orders", f"{other} is online, so the network logs its defiance.")
+        yield Note.of("Orders", "defies-online", who=other)
     yield from _argue(check, other, theirs)
 
 
@@ -56,9 +57,9 @@ def manipulate(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
     yield from rolls.act(actor, physical=False)
     margin = yield from _against_question(check, other)
     if actor.sheet.living and not other.sheet.living:
-        yield Note("Orders", f"{other} has to obey, even to its own harm." if margin > 0 else f"{other} need not obey.")
+        yield Note.of("Orders", "is-ordered", who=other, other=actor, obeys=margin > 0)
         return
-    yield Note(program.name, program.success if margin > 0 else program.failure)
+    yield rolls.outcome(actor, program.name, margin > 0)
     trauma = {"doubt": Attribute.NETWORK, "confusion": Attribute.PROCESSOR}
     for left in range(margin - 1, 0, -1) if other.sheet.living else ():
         options = [Option(kind, f"{figures.stunt_trauma} {kind}", other.sheet.word(a)) for kind, a in trauma.items()]
@@ -66,7 +67,7 @@ def manipulate(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
             break
         yield from suffer(other, figures.stunt_trauma, trauma[kind])
         if other.sheet.out:
-            yield Note(program.name, f"{other} will do anything that it is asked, for nothing.")
+            yield Note.of(program.name, "gives-in", who=other)
             break
 
 
@@ -95,18 +96,23 @@ def _argument(actor: Actor, other: Actor, effort: Effort) -> Procedure[tuple[rol
     figures, steps = actor.rules.logic, actor.sheet.hierarchy - other.sheet.hierarchy
     ours = [Source(factor, figures.factor) for factor in figures.factors_for if factor in effort.situations]
     theirs = [Source(factor, figures.factor) for factor in figures.factors_against if factor in effort.situations]
-    (ours if steps > 0 else theirs).append(Source("Hierarchy", abs(steps) * figures.hierarchy_step))
+    yield from rolls.leave_out(other, "the difference in Hierarchy")
+    if not other.sheet.stand_in:
+        (ours if steps > 0 else theirs).append(Source("Hierarchy", abs(steps) * figures.hierarchy_step))
     if not actor.reaches(other, figures.speaking_range) and not _linked(actor, other):
         theirs.append(Source("Too far off", figures.factor))
-    if not other.sheet.can_use("Question"):
+    if other.sheet.stand_in:
+        for source in theirs:
+            yield from rolls.leave_out(other, f"“{source.label}”, which it may roll or you may lose")
+    elif not other.sheet.can_use("Question"):
         ours += [Source(source.label, -source.dice) for source in theirs]
     return (yield from rolls.prepare(actor, "Interact", effort, *ours)), theirs
 
 
 def _argue(check: rolls.Check, other: Actor, theirs: list[Source]) -> Procedure[None]:
-    actor, program = check.actor, check.actor.sheet.program("Interact")
+    actor = check.actor
     margin = yield from _against_question(check, other, *theirs)
-    yield Note(RULE, program.success if margin > 0 else program.failure)
+    yield rolls.outcome(actor, "Interact", margin > 0, RULE)
     if margin > 1 and Attribute.NETWORK in other.sheet.scores:
         each = actor.rules.logic.stunt_damage
         options = [
@@ -120,11 +126,10 @@ def _argue(check: rolls.Check, other: Actor, theirs: list[Source]) -> Procedure[
 def _against_question(check: rolls.Check, other: Actor, *theirs: Source) -> Procedure[int]:
     """Returns the speaker's margin. A listener that holds with successes to spare may ask a robot questions."""
     if not other.sheet.can_use("Question"):
+        yield from rolls.leave_out(other, "the dice that it resists with")
         return (yield from check.made())
     resisted = yield from rolls.oppose(other, "Question", *theirs)
-    margin = yield from rolls.beat(check, other.name, resisted)
+    margin = yield from rolls.beat(check, other, resisted)
     if (spare := min(resisted - 1, -margin)) > 0 and not check.actor.sheet.living and not other.sheet.living:
-        yield Note(
-            "Question", f"{other} may ask {counted(spare, 'question')}, and {check.actor} must answer truthfully."
-        )
+        yield Note.of("Question", "may-ask", who=other, other=check.actor, questions=spare)
     return margin

@@ -56,10 +56,10 @@ def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
     while end.steps(way) is not end and worth >= step_cost(actor, end, end.steps(way)):
         worth, end = worth - step_cost(actor, end, end.steps(way)), end.steps(way)
     if end is start or actor.sheet.condition(Status.REBOOTING):
-        yield Note(RULE, f"{actor} does not get far enough to change the range.")
+        yield Note.of(RULE, "falls-short", who=actor)
         return
     place(actor, other, end)
-    yield Note(RULE, f"{actor} moves from {start} to {end}, from {other}.")
+    yield Note.of(RULE, "moves", who=actor, other=other, start=start, end=end)
     yield from hazards.stumble(actor)
 
 
@@ -68,14 +68,14 @@ def take_cover(actor: Actor, kind: str) -> Procedure[None]:
     economy.spend_maneuvers(actor, "Taking cover")
     actor.lift(*actor.sheet.conditions(Status.COVER))
     actor.impose(Condition(name=Status.COVER, detail=kind, value=actor.rules.conflict.cover[kind]))
-    yield Note("Cover", f"{actor} takes cover: {kind.lower()}, with Armor Rating {actor.rules.conflict.cover[kind]}.")
+    yield Note.of("Cover", "takes-cover", who=actor, cover=kind.lower(), rating=actor.rules.conflict.cover[kind])
 
 
 def get_up(actor: Actor) -> Procedure[None]:
     economy.check_can_move(actor)
     economy.spend_maneuvers(actor, "Getting up")
     actor.lift(*actor.sheet.conditions(Status.PRONE))
-    yield Note("Close combat", f"{actor} gets up.")
+    yield Note.of("Close combat", "gets-up", who=actor)
 
 
 def flee(actor: Actor, effort: Effort) -> Procedure[None]:
@@ -89,7 +89,7 @@ def flee(actor: Actor, effort: Effort) -> Procedure[None]:
     modification = Source(f"Enemy at {nearest}", actor.rules.conflict.flee_modification.at(nearest))
     successes = yield from rolls.attempt(actor, "Move", effort, modification)
     if not successes:
-        yield Note("Fleeing", f"{actor} is pinned down, and stays where it is.")
+        yield Note.of("Fleeing", "pinned-down", who=actor)
     for saved in (yield from get_through(actor, successes)):
         yield from leave(saved)
 
@@ -100,9 +100,9 @@ def get_through(actor: Actor, successes: int) -> Procedure[list[Actor]]:
     if not successes or not friends:
         return [actor] * bool(successes)
     if successes > 1:
-        return [actor, *(yield from pick_some(actor.name, "Stunts", "Who comes along?", friends, successes - 1))]
-    if (yield from confirm(actor.name, "Stunts", "One success. Give it up to a friend?", "Give it up", no="Keep it")):
-        return (yield from pick_some(actor.name, "Stunts", "Who gets it?", friends, 1)) or [actor]
+        return [actor, *(yield from pick_some(actor, "Stunts", "Who comes along?", friends, successes - 1))]
+    if (yield from confirm(actor, "Stunts", "One success. Give it up to a friend?", "Give it up", no="Keep it")):
+        return (yield from pick_some(actor, "Stunts", "Who gets it?", friends, 1)) or [actor]
     return [actor]
 
 
@@ -115,4 +115,4 @@ def leave(actor: Actor) -> Procedure[None]:
         if unit.combatant:
             unit.after(Event.CONFLICT)
             unit.stage.fight = unit.stage.fight.without(unit.id)
-            yield Note("Fleeing", f"{unit} is out of the conflict.")
+            yield Note.of("Fleeing", "leaves-conflict", who=unit, able=not unit.sheet.out)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mechatron.conflict import initiative, pincers, rolls, turns
-from mechatron.conflict.scene import SNEAK_TURN, Conflict
+from mechatron.conflict.scene import SNEAK_TURN, Conflict, Scene
 from mechatron.conflict.stage import Actor, Stage
 from mechatron.dice import Note, Procedure, Source
+from mechatron.dice.procedure import in_secret
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -31,28 +32,43 @@ def start(
     actors = [stage[id] for id in dict.fromkeys(ids)]
     if len(actors) < 2:
         raise Refusal("A conflict takes at least two combatants.")
-    if all(actor.sheet.out for actor in actors):
+    seen = [actor for actor in actors if not actor.hidden]
+    if not seen:
+        raise Refusal("All of these are hidden. They need no conflict to act, so reveal one or add a robot.")
+    if all(actor.sheet.out for actor in seen):
         raise Refusal("None of these can act: each is asleep, broken or deactivated.")
     first = [actor for actor in actors if actor.id in attackers and opening != "open"]
-    others = [actor for actor in actors if actor not in first]
-    if opening != "open" and not (first and others):
+    if opening != "open" and len(first) in (0, len(actors)):
         raise Refusal("Choose who takes the others by surprise: some of the combatants, but not all.")
-    unseen = opening in ("sneak", "ambush") and (yield from _sneak(first, others, distance, approach, opening))
+    # The hidden have their opening apart, so that the table's is just what it would be without them.
+    openly, secretly = seen_attackers(stage.scene, ids, [a.id for a in first]), [a for a in first if a.hidden]
+    first, watchers = [actor for actor in seen if actor.id in openly], [actor for actor in seen if actor not in first]
+    sneaking, how = opening in ("sneak", "ambush"), (watchers, distance, approach, opening)
+    sneakers = first if sneaking and first and (yield from _sneak(first, *how)) else []
+    lurkers = secretly if sneaking and secretly and (yield from in_secret(_sneak(secretly, *how))) else []
     for actor in actors:
         _arm(actor)
-    order = yield from initiative.roll_all(stage, actors, first if opening == "surprise" else ())
+    rolled = yield from initiative.roll_all(stage, actors, first + secretly if opening == "surprise" else ())
+    order = tuple(combatant for combatant in rolled if stage[combatant.id] in seen)
     stage.fight = Conflict(
-        order=tuple(order),
-        queue=tuple(combatant.id for combatant in order if not unseen or combatant.id in attackers),
-        turn=SNEAK_TURN if unseen else SNEAK_TURN + 1,
-        free_for_all=len({stage.scene.on_players_side(actor.id) for actor in actors}) == 1,
+        order=order,
+        unseen=tuple(c.but(sneaking=stage[c.id] in lurkers) for c in rolled if c not in order),
+        queue=tuple(combatant.id for combatant in order if not sneakers or combatant.id in openly),
+        turn=SNEAK_TURN if sneakers else SNEAK_TURN + 1,
+        free_for_all=len({stage.scene.on_players_side(actor.id) for actor in seen}) == 1,
         starting_range=distance,
     )
-    for attacker in first if unseen else ():
-        for victim in others:
+    for attacker in sneakers + lurkers:
+        for victim in watchers:
             if not attacker.allied(victim):
                 stage.fight = stage.fight.with_range(attacker.id, victim.id, approach)
     yield from turns.call_next(stage)
+
+
+def seen_attackers(scene: Scene, ids: Sequence[str], attackers: Sequence[str]) -> list[str]:
+    """Return those who have the opening as the table sees it, which is nobody if either party to it is all hidden."""
+    seen = {id for id in ids if not scene.sheet(id).hidden}
+    return [id for id in attackers if id in seen] if seen - set(attackers) else []
 
 
 def _sneak(
@@ -75,12 +91,12 @@ def _sneak(
     for check in checks:
         margins[check.actor] = yield from rolls.beat(check, "the watch", best)
         if margins[check.actor] <= 0:
-            yield Note("Sneak attack", f"{check.actor} is spotted, at {distance}.")
+            yield Note.of("Sneak attack", "spotted", who=check.actor, range=distance)
             return False
     for sneaker, margin in margins.items():
         if margin > 1:
             sneaker.impose(Condition(name=Status.UNSEEN, value=(margin - 1) * figures.sneak_stunt))
-    yield Note("Sneak attack", f"Unseen at {approach}: each attacker has a free action before the first turn.")
+    yield Note.of("Sneak attack", "sneaks-up", who=sneakers, range=approach)
     return True
 
 

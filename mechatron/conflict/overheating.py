@@ -1,5 +1,7 @@
 """What can go wrong when EP are spent: a module overheats, and a mutation misfires."""
 
+from functools import partial
+
 from mechatron import odds
 from mechatron.conflict import economy
 from mechatron.conflict.stage import Actor
@@ -24,38 +26,40 @@ def risk(sheet: Sheet, energy: int) -> float:
 def overheat(actor: Actor, module: str, use: Use, energy: int, times: int) -> Procedure[tuple[int, int]]:
     """Returns the EP that the module takes after all, and how many times over it works."""
     figures, pool = actor.rules.energy, _pool(actor.sheet, energy)
-    roll = yield from throw(actor.name, "Overheating", pool)
+    roll = yield from throw(actor, "Overheating", pool)
     hot = roll.banes(Kind.GEAR) > 0
-    yield Note("Overheating", f"The {module} {'overheats' if hot else 'stays cool'}.", roll, pool.sources)
+    yield Note.of("Overheating", "runs-hot", roll, pool.sources, who=actor, module=module, hot=hot)
     if roll.successes and actor.sheet.has(Trait.POWER_SAVER):
         energy = max(0, energy - figures.saved)
-        yield Note("Modules", f"{actor} saves {figures.saved} EP.")
+        yield Note.of("Modules", "saves-energy", who=actor, energy=figures.saved)
     others = [other for other in actor.sheet.working_modules if other != module]
     while hot:
-        roll = yield from d6(actor.name, "Overheating result")
+        roll, other = (yield from d6(actor, "Overheating result")), None
         match result := figures.overheating[roll.faces[0] - 1]:
             case "Fatal Error":
                 actor.sheet = actor.sheet.with_module_broken(module)
-                times, text = 0, f"the {module} breaks, and does nothing"
+                kind, times = "fatal-error", 0
             case "Glitch":
                 energy *= figures.glitch_multiplier
-                text = f"it works, but takes {energy} EP"
+                kind = "glitch"
             case "Crossed Wires" if others:
-                other = yield from at_random(actor.name, "Which module", others)
-                times, text = 0, f"the {other} fires instead, and the GM decides what it does"
+                other = yield from at_random(actor, "Which module", others)
+                kind, times = "crossed-wires", 0
             case "Bluescreen":
                 actor.impose(Condition(name=Status.REBOOTING, turns=economy.turns_to_next(actor)))
-                times, text = 0, f"nothing happens, and {actor} is out until its turn in the next round"
+                kind, times = "bluescreen", 0
             case "Memory Wipe":
                 actor.impose(Condition(name=Status.MEMORY_WIPED))
-                text = f"it works, but {actor} forgets its whole past"
+                kind = "memory-wipe"
             case "Power Surge" if use.scales:
                 times *= figures.surge_multiplier
-                text = f"it works as if {times * use.ep} EP had been spent"
+                kind = "power-surge"
             case _:
-                yield Note("Overheating", f"{result} cannot happen here: roll again.", roll)
+                yield Note.of("Overheating", "cannot-happen", roll, who=actor, result=result)
                 continue
-        yield Note("Overheating", f"{result}: {text}.", roll)
+        yield Note.of(
+            "Overheating", kind, roll, who=actor, module=module, other=other, energy=energy, as_if=times * use.ep
+        )
         break
     return energy, times
 
@@ -63,50 +67,46 @@ def overheat(actor: Actor, module: str, use: Use, energy: int, times: int) -> Pr
 def misfire(actor: Actor, mutation: str, use: Use, energy: int, times: int) -> Procedure[int]:
     """Returns the EP that the mutation takes after all. It works whatever comes up."""
     pool = _pool(actor.sheet, energy)
-    roll = yield from throw(actor.name, "Misfire", pool)
+    roll = yield from throw(actor, "Misfire", pool)
     if not roll.banes(Kind.BASE):
-        yield Note("Misfire", f"{mutation} is under control.", roll, pool.sources)
+        yield Note.of("Misfire", "under-control", roll, pool.sources, who=actor, mutation=mutation)
         return energy
-    yield Note("Misfire", f"{mutation} misfires.", roll, pool.sources)
-    table: Roll = yield from d6(actor.name, "Misfire result")
-    match result := actor.rules.energy.misfire[table.faces[0] - 1]:
+    yield Note.of("Misfire", "misfires", roll, pool.sources, who=actor, mutation=mutation)
+    table: Roll = yield from d6(actor, "Misfire result")
+    noted = partial(Note.of, "Misfire", who=actor)
+    match actor.rules.energy.misfire[table.faces[0] - 1]:
         case "Amok":
-            text = yield from _run_amok(actor)
+            attribute, gained = yield from _run_amok(actor)
+            yield noted("amok", table, attribute=actor.sheet.word(attribute), gained=gained)
         case "Backfire" if isinstance(use, Affects) and use.damage:
             actor.sheet = actor.sheet.damaged(use.only_damages or Attribute.SERVOS, use.damage * times)
-            text = f"{actor} takes the {use.damage * times} damage too"
+            yield noted("backfire", table, damage=use.damage * times)
         case "Backfire":
-            actor.impose(Condition(name=Status.DISORIENTED, turns=1 + _is_up(actor)))
-            text = f"{actor} is disoriented for a whole turn"
+            actor.impose(Condition(name=Status.DISORIENTED, turns=1 + economy.is_up(actor)))
+            yield noted("backfire", table)
         case "Drain":
             energy *= actor.rules.energy.glitch_multiplier
-            text = f"it takes {energy} EP"
+            yield noted("drain", table, energy=energy)
         case "Lockdown":
             actor.impose(Condition(name=Status.LOCKED_DOWN, detail=mutation))
-            text = "it will not work again in this game session"
+            yield noted("lockdown", table)
         case "Changed looks":
-            text = f"the GM decides how {actor} is changed for good"
+            yield noted("changed-looks", table)
         case "Supercharge":
-            again = isinstance(use, Deliberate)
+            energy, again = 0, isinstance(use, Deliberate)
             if again and actor.combatant:
                 actor.impose(Condition(name=Status.SUPERCHARGED, detail=mutation))
-            energy, text = 0, "it costs nothing" + ", and may be used again at once" * again
-    yield Note("Misfire", f"{result}: {text}.", table)
+            yield noted("supercharge", table, again=again)
     return energy
 
 
-def _is_up(actor: Actor) -> bool:
-    return bool(actor.combatant) and actor.stage.fight.current == actor.id
-
-
-def _run_amok(actor: Actor) -> Procedure[str]:
-    npc = actor.sheet.npc
+def _run_amok(actor: Actor) -> Procedure[tuple[Attribute, str | None]]:
+    """Returns the attribute that withers, and the mutation that it gains if there is one left."""
+    npc, gained = actor.sheet.npc, None
     assert npc  # only the GM's creatures have mutations
-    attribute = yield from at_random(actor.name, "Which attribute", list(actor.sheet.full_attributes))
+    attribute = yield from at_random(actor, "Which attribute", list(actor.sheet.full_attributes))
     actor.sheet = actor.sheet.but(withered=npc.withered | {attribute: npc.withered.get(attribute, 0) + 1})
-    text = f"{actor} loses a point of {actor.sheet.word(attribute)} for good"
     if new := [name for name in actor.rules.mutations if name not in npc.modules]:
-        gained = yield from at_random(actor.name, "Which mutation", new)
+        gained = yield from at_random(actor, "Which mutation", new)
         actor.sheet = actor.sheet.but(modules=(*npc.modules, gained))
-        text += f", and develops {gained}"
-    return text
+    return attribute, gained

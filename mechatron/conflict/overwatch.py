@@ -26,12 +26,12 @@ def assume(actor: Actor) -> Procedure[None]:
     economy.spend_maneuvers(actor, "Overwatch")
     economy.spend_action(actor)
     actor.impose(Condition(name=Status.OVERWATCH))
-    yield Note(RULE, f"{actor} saves its action, and covers an arc of fire.")
+    yield Note.of(RULE, "on-overwatch", who=actor)
 
 
 def watchers(actor: Actor) -> list[Actor]:
     """The enemies on overwatch that could shoot it."""
-    return [enemy for enemy in actor.enemies if _shots(enemy, actor)] if actor.combatant else []
+    return [enemy for enemy in actor.enemies if enemy.sees(actor) and _shots(enemy, actor)] if actor.combatant else []
 
 
 def interrupt(actor: Actor) -> Procedure[None]:
@@ -41,11 +41,11 @@ def interrupt(actor: Actor) -> Procedure[None]:
         options |= {
             Option(shot.label, f"Shoot: {shot.label}", "if it is in the arc"): shot for shot in _shots(watcher, actor)
         }
-        if actor.sheet.out or not (shot := (yield from pick(watcher.name, RULE, f"{actor} is about to act.", options))):
+        if actor.sheet.out or not (shot := (yield from pick(watcher, RULE, f"{actor} is about to act.", options))):
             continue
         replies = _shots(actor, watcher)
         question = f"{watcher} is about to shoot. Try to shoot first?"
-        if replies and (yield from confirm(actor.name, RULE, question, "Try", "an opposed Scan roll")):
+        if replies and (yield from confirm(actor, RULE, question, "Try", "an opposed Scan roll")):
             spotted = yield from rolls.oppose(actor, "Scan")
             if not watcher.sheet.can_use("Scan") or (yield from _outscan(watcher, actor, spotted)) <= 0:
                 yield from _shoot(replies[0])
@@ -55,12 +55,12 @@ def interrupt(actor: Actor) -> Procedure[None]:
 
 def _outscan(watcher: Actor, actor: Actor, spotted: int) -> Procedure[int]:
     check = yield from rolls.prepare(watcher, "Scan", role="aside")
-    return (yield from rolls.beat(check, actor.name, spotted))
+    return (yield from rolls.beat(check, actor, spotted))
 
 
 def _shoot(shot: Attack) -> Procedure[None]:
     if attacks.is_legal(shot):
-        yield Note(RULE, f"{shot.attacker} shoots first.")
+        yield Note.of(RULE, "shoots-first", who=shot.attacker)
         with suppress(Foiled):
             yield from attacks.attack(shot)
 

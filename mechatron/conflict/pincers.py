@@ -4,7 +4,8 @@ from mechatron import limits
 from mechatron.conflict import economy
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted, d6
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import d6
 from mechatron.refusal import Refusal
 from mechatron.robot.gear import Belonging
 from mechatron.rulebook.entries import Weapon
@@ -42,19 +43,23 @@ def take_in_hand(actor: Actor, thing: Belonging, what: str) -> Procedure[None]:
         stowed.append(held(actor)[0].label)
         actor.change_item(held(actor)[0].slot, place="carried")
     actor.change_item(thing.slot, place="held" if 0 < thing.entry.pincers <= actor.sheet.pincers else "carried")
-    room = f", and puts away the {' and the '.join(stowed)} to free its pincers" if stowed else ""
-    yield Note("Pincers", f"{actor} takes the {thing.label} in hand{room}.")
+    yield Note.of("Pincers", "takes-in-hand", who=actor, item=thing.label, stowed=stowed)
 
 
 def count_uses(actor: Actor, slot: int) -> Procedure[int | None]:
     """The uses or bullets that an item has left, rolled when they first matter. None means that it never runs out."""
     thing = belonging(actor, slot)
     if thing.item.uses is None and thing.entry.use_dice:
-        roll = yield from d6(actor.name, f"What is left of the {thing.label}", thing.entry.use_dice)
+        roll = yield from d6(actor, f"What is left of the {thing.label}", thing.entry.use_dice)
         actor.change_item(slot, uses=min(sum(roll.faces), limits.DICE))
-        noun = "shot" if isinstance(thing.entry, Weapon) else "use"
-        yield actor.sheet.discreetly(
-            Note(thing.entry.name, f"The {thing.label} is good for {counted(sum(roll.faces), noun)}.", roll)
+        yield Note.of(
+            thing.entry.name,
+            "uses-counted",
+            roll,
+            who=actor,
+            item=thing.label,
+            uses=sum(roll.faces),
+            weapon=isinstance(thing.entry, Weapon),
         )
     return actor.sheet.unit.gear[slot].uses
 
@@ -64,8 +69,8 @@ def use_up(actor: Actor, slot: int) -> Procedure[None]:
     thing = belonging(actor, slot)
     if thing.item.fragile:
         actor.change_item(slot, place="gone")
-        yield Note("Gear breaks", f"The {thing.label} falls apart.")
+        yield Note.of("Gear breaks", "falls-apart", who=actor, item=thing.label)
     elif thing.entry.use_dice and not isinstance(thing.entry, Weapon):
         left = max(0, ((yield from count_uses(actor, slot)) or 0) - 1)
         actor.change_item(slot, uses=left, place=thing.item.place if left else "gone")
-        yield actor.sheet.discreetly(Note(thing.entry.name, f"The {thing.label} has {counted(left, 'use')} left."))
+        yield Note.of(thing.entry.name, "uses-left", who=actor, item=thing.label, uses=left)

@@ -9,6 +9,7 @@ from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
+from mechatron.rulebook.effects import Modifies
 
 PLANNING_A_FIGHT = "to plan a fight"
 COORDINATED_ACTION = "for a Coordinated action"
@@ -23,7 +24,7 @@ def target(actor: Actor, enemy: Actor, effort: Effort) -> Procedure[None]:
         raise Refusal(f"{actor} cannot see {enemy} in the dark.")
     if not (successes := (yield from rolls.attempt(actor, program.name, effort, physical=False))):
         actor.impose(Condition(name=Status.NO_LOCK, other=enemy.id, value=band))
-        yield Note(program.name, program.failure)
+        yield rolls.outcome(actor, program.name, False)
         return
     bonus, damage = figures.target_bonus, 0
     options = [Option("bonus", f"+{figures.target_stunt_bonus} to hit")]
@@ -37,21 +38,22 @@ def target(actor: Actor, enemy: Actor, effort: Effort) -> Procedure[None]:
         actor.gain_initiative(figures.target_stunt_initiative * (stunt == "initiative"))
     actor.lift(*actor.sheet.conditions(Status.TARGETING))
     actor.impose(Condition(name=Status.TARGETING, other=enemy.id, value=bonus, count=damage))
-    gains = f"+{bonus} to hit {enemy}" + f" and +{damage} damage" * bool(damage)
-    yield Note(program.name, f"{actor} has {gains}. Its other enemies have +{figures.target_exposure} against it.")
+    yield Note.of(
+        program.name, "targets", who=actor, other=enemy, bonus=bonus, damage=damage, exposure=figures.target_exposure
+    )
 
 
 def team_for(actor: Actor) -> list[Actor]:
     """Those who could still keep to a plan."""
-    waiting = (a for a in actor.allies if not a.combatant or a.id in a.stage.fight.queue)
+    waiting = (a for a in actor.allies if not a.combatant or economy.is_to_come(a))
     return [ally for ally in waiting if not ally.sheet.out and economy.has_action(ally)]
 
 
 def coordinate(actor: Actor, first: Actor, effort: Effort) -> Procedure[None]:
     """The team acts in the order picked, on the coordinator's initiative."""
     figures = actor.rules.special
-    if actor.combatant and (conflict := actor.stage.fight).turn != SNEAK_TURN:
-        done = (other for other in [actor, *actor.company] if other.id not in conflict.queue and not other.sheet.out)
+    if actor.combatant and actor.stage.fight.turn != SNEAK_TURN:
+        done = (other for other in [actor, *actor.company] if not economy.is_to_come(other) and not other.sheet.out)
         if early := next(done, None):
             raise Refusal(f"A plan is made at the start of a turn, and {early} has already had its go.")
         if early := next(filter(economy.has_acted, actor.company), None):
@@ -62,27 +64,22 @@ def coordinate(actor: Actor, first: Actor, effort: Effort) -> Procedure[None]:
     others = [ally for ally in team_for(actor) if ally is not first]
     team = [
         first,
-        *(
-            yield from pick_some(
-                actor.name, "Coordinate", "Who acts next in the plan?", others, figures.coordinate_team - 1
-            )
-        ),
+        *(yield from pick_some(actor, "Coordinate", "Who acts next in the plan?", others, figures.coordinate_team - 1)),
     ]
-    successes, names = (yield from check.made()), ", then ".join(map(str, team))
-    if successes:
+    if successes := (yield from check.made()):
         for member in team:
             member.impose(
                 Condition(name=Status.COORDINATED, other=actor.id, value=successes * figures.coordinate_bonus)
             )
         if actor.combatant:
             turns.queue_after(actor, team)
-        yield Note("Coordinate", f"+{successes * figures.coordinate_bonus} to one action each: {names}.")
+        yield Note.of("Coordinate", "plan-works", who=actor, team=team, bonus=successes * figures.coordinate_bonus)
     elif actor.combatant:
         for member in team:
             member.impose(Condition(name=Status.MUDDLED, value=figures.coordinate_failure))
-        yield Note("Coordinate", f"The plan gets in the way: {figures.coordinate_failure} this turn for {names}.")
+        yield Note.of("Coordinate", "plan-fails", who=actor, team=team, modification=figures.coordinate_failure)
     else:
-        yield Note("Coordinate", actor.sheet.program("Coordinate").failure)
+        yield rolls.outcome(actor, "Coordinate", False)
 
 
 def break_plan(actor: Actor) -> Procedure[None]:
@@ -90,22 +87,21 @@ def break_plan(actor: Actor) -> Procedure[None]:
     planners = [plan.other for plan in actor.sheet.conditions(Status.COORDINATED)]
     for member in actor.stage.cast:
         member.lift(*(plan for plan in member.sheet.conditions(Status.COORDINATED) if plan.other in planners))
-    yield Note("Coordinate", f"{actor} strays from the plan, and the team loses its bonus.")
+    yield Note.of("Coordinate", "strays", who=actor)
 
 
 def calculate(actor: Actor, friend: Actor, effort: Effort) -> Procedure[None]:
     """At any point in the turn, for the next action that a friend takes."""
     figures = actor.rules.special
     actor.check_reaches(friend, figures.calculate_range, "Calculate")
+    if any(effect.when == COORDINATED_ACTION for _, effect in actor.sheet.effects(Modifies)):
+        yield from rolls.leave_out(friend, "whether it is keeping to a plan")
     situations = [COORDINATED_ACTION] * bool(friend.sheet.condition(Status.COORDINATED))
     check = yield from rolls.prepare(actor, "Calculate", effort, situations=situations)
     yield from rolls.act(actor, physical=False, out_of_turn=True)
     if not (successes := (yield from check.made())):
-        yield Note("Calculate", actor.sheet.program("Calculate").failure)
+        yield rolls.outcome(actor, "Calculate", False)
         return
     bonus = (successes - 1) * figures.calculate_stunt
     friend.impose(Condition(name=Status.CALCULATED, value=bonus))
-    yield Note(
-        "Calculate",
-        f"{friend} may take back its next action once it sees the dice" + f", and has +{bonus}" * bool(bonus) + ".",
-    )
+    yield Note.of("Calculate", "calculated", who=friend, other=actor, bonus=bonus)

@@ -4,14 +4,14 @@ So the odds on a button cannot differ from the dice that it rolls.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mechatron import limits, odds
 from mechatron.conflict import blows, pincers
 from mechatron.conflict.deeds import Deed, Intent, Particulars
 from mechatron.conflict.stage import Actor, Foiled
-from mechatron.dice import Answer, Choice, Dice, Kind, Pool, play
+from mechatron.dice import Answer, Choice, Dice, Kind, Note, Pool, Procedure, play
 from mechatron.dice.roll import BANE, SUCCESS
 from mechatron.refusal import Refusal
 from mechatron.robot import Tool
@@ -30,6 +30,7 @@ class Preview:
     refusal: str = ""
     pool: Pool | None = None
     against: Pool | None = None
+    left_out: tuple[Note, ...] = ()  # each part of the roll that depends on a sheet which is secret from its reader
 
     @cached_property
     def program(self) -> str | None:
@@ -46,7 +47,7 @@ class Preview:
         if self.pool is None:
             return None
         pushes = min(self.actor.sheet.pushes, limits.PUSHES) if pushed else 0
-        if self.against is None or self.veiled:
+        if self.against is None:
             return odds.chance(self.pool, pushes)
         margins = odds.opposed(self.pool, self.against, pushes)
         return float(margins.filter(margins["margin"] > 0)["probability"].sum())
@@ -120,14 +121,28 @@ def _rehearse(actor: Actor, deed: Deed, intent: Intent) -> Preview:
             return request.options[0].key
         return None if request.role == "decides" else [BANE if k is Kind.NEGATIVE else SUCCESS for k in request.kinds]
 
-    particulars, before = None, actor.stage.scene
+    particulars, before, notes = None, actor.stage.scene, list[Note]()
     try:
         particulars = deed.particulars(actor, intent)
-        with suppress(Foiled):
-            play(deed.play(particulars), plainly)
+        notes += play(_until_foiled(deed.play(particulars)), plainly).notes
     except Refusal as refusal:
         return Preview(actor, deed, intent, particulars, str(refusal))
     finally:
         actor.stage.scene = before
-    pools = {request.role: request.pool for request in asked if isinstance(request, Dice)}
-    return Preview(actor, deed, intent, particulars, "", pools.get("decides"), pools.get("opposes"))
+    known = (r for r in asked if isinstance(r, Dice) and r.unit not in before.stand_ins)
+    pools = {request.role: request.pool for request in known}
+    left_out = _by_sheet([note for note in notes if note.kind == "left-out"]) if pools.get("decides") else ()
+    return Preview(actor, deed, intent, particulars, "", pools.get("decides"), pools.get("opposes"), left_out)
+
+
+def _by_sheet(left_out: list[Note]) -> tuple[Note, ...]:
+    """Return one note for each secret sheet, with all the parts that depend on it."""
+    return tuple(
+        replace(first, figures={"part": tuple(dict.fromkeys(str(n.figures["part"]) for n in left_out if n.who == who))})
+        for who, first in {note.who: note for note in left_out}.items()
+    )
+
+
+def _until_foiled(procedure: Procedure[None]) -> Procedure[None]:
+    with suppress(Foiled):
+        yield from procedure

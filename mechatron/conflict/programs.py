@@ -7,7 +7,7 @@ from mechatron.conflict.openings import SNEAKING_ROBOT
 from mechatron.conflict.rolls import Effort
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Choice, Note, Option, Procedure, Source
-from mechatron.dice.procedure import pick
+from mechatron.dice.procedure import in_secret, pick, to
 from mechatron.refusal import Refusal
 from mechatron.robot.gear import Belonging
 from mechatron.rulebook import Attribute
@@ -37,7 +37,7 @@ def roll_on_request(actor: Actor, name: str, modification: int) -> Procedure[Non
             label = f"Roll with the {tool.label}" if tool else "Roll"
             options[Option(tool.label if tool else "roll", label, hint)] = tool.label if tool else None
     question = f"Roll for {sheet.called(program.name)}" + f", at {modification:+}" * bool(modification) + "."
-    key = yield Choice(actor.name, program.name, question, tuple(options))
+    key = yield Choice(rule=program.name, question=question, options=tuple(options), **to(actor))
     effort = Effort(modification=modification, tool=next(tool for option, tool in options.items() if option.key == key))
     check = yield from rolls.prepare(actor, program.name, effort, role="aside")
     yield from _tell(actor, program, (yield from check.made()))
@@ -49,8 +49,9 @@ def contest(actor: Actor, name: str, opponent: Actor, against: str, effort: Effo
     check = yield from rolls.prepare(actor, name, effort)
     yield from rolls.act(actor, physical=program.attribute in BODILY)
     sneaking = [SNEAKING_ROBOT] * (program.name == "Infiltrate" and not actor.sheet.living)
-    resisted = yield from rolls.oppose(opponent, against, situations=sneaking, distance=actor.range_to(opponent))
-    margin = yield from rolls.beat(check, opponent.name, resisted)
+    resisting = rolls.oppose(opponent, against, situations=sneaking, distance=actor.range_to(opponent))
+    resisted = yield from resisting if opponent.sees(actor) else in_secret(resisting)
+    margin = yield from rolls.beat(check, opponent, resisted)
     yield from _tell(actor, program, max(0, margin))
 
 
@@ -64,19 +65,18 @@ def analyze(actor: Actor, subject: str, effort: Effort) -> Procedure[None]:
 def clean(actor: Actor, effort: Effort) -> Procedure[None]:
     program, side = actor.sheet.program("Clean"), actor.rules.special.clean_area
     successes = yield from rolls.attempt(actor, program.name, effort)
-    area = f" That is {successes} times {side} by {side} meters."
-    yield Note(program.name, program.success + area if successes else program.failure)
+    yield rolls.outcome(actor, program.name, successes, areas=successes, side=side)
 
 
 def understand(actor: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
     """Whoever understands an artifact shares that with its side."""
     if not (yield from rolls.attempt(actor, "Datamine", effort, physical=False)):
-        yield Note("Understanding artifacts", f"{actor} cannot work out the {thing.label}.")
+        yield Note.of("Understanding artifacts", "puzzled", who=actor, item=thing.label)
         return
     for other in [actor, *actor.allies]:
         gear = (item.but(understood=True) if item.name == thing.item.name else item for item in other.sheet.unit.gear)
         other.sheet = other.sheet.but(gear=tuple(gear))
-    yield Note("Understanding artifacts", f"{actor} works out the {thing.entry.name}, and tells the others.")
+    yield Note.of("Understanding artifacts", "understands", who=actor, item=thing.entry.name)
 
 
 def trudge(actor: Actor, effort: Effort) -> Procedure[None]:
@@ -85,29 +85,28 @@ def trudge(actor: Actor, effort: Effort) -> Procedure[None]:
     if not actor.sheet.overloaded:
         raise Refusal(f"{actor} is within its load.")
     if (yield from rolls.attempt(actor, "Overload", effort)):
-        yield Note("Encumbrance", f"{actor} carries on.")
+        yield Note.of("Encumbrance", "carries-on", who=actor)
         return
     damage = actor.rules.sheet.overload_damage
     options = {Option("stay", "Stay put"): "stay", Option("drop", "Drop the excess", "the last items first"): "drop"}
     options[Option("strain", "Carry on", f"{damage} damage to {actor.sheet.word(Attribute.SERVOS)}")] = "strain"
-    match (yield from pick(actor.name, "Encumbrance", "The load is too much. What now?", options)):
+    match (yield from pick(actor, "Encumbrance", "The load is too much. What now?", options)):
         case "stay":
-            yield Note("Encumbrance", f"{actor} goes no farther.")
+            yield Note.of("Encumbrance", "goes-no-farther", who=actor)
         case "strain":
             yield from suffer(actor, damage, Attribute.SERVOS)
         case "drop":
             for thing in reversed(actor.sheet.belongings.values()):
                 if thing.load and thing.item.place in ("carried", "held") and actor.sheet.overloaded:
                     actor.change_item(thing.slot, place="dropped")
-                    yield Note("Encumbrance", f"{actor} drops the {thing.label}.")
+                    yield Note.of("Encumbrance", "drops", who=actor, item=thing.label)
 
 
 def _tell(actor: Actor, program: Program, successes: int) -> Procedure[None]:
-    yield Note(program.name, program.success if successes else program.failure)
+    yield rolls.outcome(actor, program.name, successes)
     if any(stunt.kind == "friend" for stunt in program.stunts):
         if (through := (yield from movement.get_through(actor, successes))) not in ([], [actor]):
-            left_behind = "" if actor in through else f" {actor} does not."
-            yield Note("Stunts", f"These make it: {', '.join(map(str, through))}.{left_behind}")
+            yield Note.of("Stunts", "get-through", who=actor, others=through, left_behind=actor not in through)
         return
     left, reach = max(0, successes - 1), actor.rules.conflict.hurl_range
     near = {Option(o.id, o.name): o for o in [*actor.enemies, *actor.allies] if actor.reaches(o, reach)}
@@ -116,11 +115,11 @@ def _tell(actor: Actor, program: Program, successes: int) -> Procedure[None]:
         if name == _DONE.key:
             break
         if open_[name].kind == "throw":
-            victim = yield from pick(actor.name, "Stunts", f"Who takes {left} damage?", near)
-            yield Note("Stunts", f"{actor} hurls it at {victim}, for {left} damage.")
+            victim = yield from pick(actor, "Stunts", f"Who takes {left} damage?", near)
+            yield Note.of("Stunts", "hurls", who=actor, other=victim, damage=left)
             yield from hazards.strike(victim, Harm(left, by=actor))
             break
-        yield Note("Stunts", f"{name}: the GM answers.")
+        yield Note.of("Stunts", "stunt", who=actor, stunt=name)
         left -= 1
         if not open_[name].repeats:
             del open_[name]

@@ -55,12 +55,13 @@ def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[
         raise Refusal(f"{actor} needs someone else to do this.")
     one_roll = sheet.living and job.paid and not patient.sheet.living
     task, level = f"{job.label}, {job.hint}", sheet.level("Repair")
+    tool = (effort.tool or "") * job.tool_helps
     for failure in sheet.conditions(Status.STUMPED):
         if failure.other != patient.id or level > failure.value:
             continue
         if one_roll and failure.detail == ONE_ROLL and _harm(patient) <= failure.count:
             raise Refusal(f"The living get one roll to repair a robot, until {patient} is damaged again.")
-        if failure.detail.startswith(task + _with(effort, job)):
+        if failure.detail == task and tool in ("", failure.tool):
             raise Refusal(f"{actor} has failed at this, and needs a higher level{' or a new tool' * job.tool_helps}.")
     machine = job.electronic and not (job.on_body and patient.sheet.living)
     unequipped = sheet.living and machine and not sheet.has(Trait.MENDS_ELECTRONICS)
@@ -79,12 +80,12 @@ def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[
         yield from job.done(actor, successes)
         for other in actor.stage.cast:  # when it next breaks, that is a new repair
             failures = (c for c in other.sheet.conditions(Status.STUMPED) if c.other == patient.id)
-            other.lift(*(failure for failure in failures if failure.detail.startswith(task)))
+            other.lift(*(failure for failure in failures if failure.detail == task))
     elif job.failed:
         yield from job.failed()
     else:
-        actor.impose(Condition(name=Status.STUMPED, other=patient.id, detail=task + _with(effort, job), value=level))
-        yield Note(RULE, f"{actor} fails, and cannot try this again as things stand.")
+        actor.impose(Condition(name=Status.STUMPED, other=patient.id, detail=task, tool=tool, value=level))
+        yield Note.of(RULE, "stumped", who=actor)
     if one_roll:
         actor.impose(
             Condition(name=Status.STUMPED, other=patient.id, detail=ONE_ROLL, value=level, count=_harm(patient))
@@ -94,9 +95,9 @@ def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[
 def mounting(owner: Actor, thing: Belonging) -> Job:
     def failed() -> Procedure[None]:
         owner.change_item(thing.slot, place="gone")
-        yield Note("Mounting", f"The {thing.label} is ruined.")
+        yield Note.of("Mounting", "ruined", who=owner, item=thing.label)
 
-    done = partial(_change, owner, thing, "Mounting", "is mounted, and needs no pincer", place="mounted")
+    done = partial(_change, owner, thing, "Mounting", "mounted", place="mounted")
     return Job(
         f"Mount the {thing.label}", "", done, failed, on_body=False, electronic=False, bonus=thing.gain("mounting")
     )
@@ -112,7 +113,7 @@ def mount(actor: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
 
 
 def wiring(owner: Actor, thing: Belonging) -> Job:
-    done = partial(_change, owner, thing, "Reloading", f"now runs on {owner}’s own power", power="own power")
+    done = partial(_change, owner, thing, "Reloading", "wired", power="own power")
     return Job(f"Connect the {thing.label}", "", done, on_body=False)
 
 
@@ -130,7 +131,7 @@ def install(actor: Actor, module: str, effort: Effort) -> Procedure[None]:
 
     def done(repairer: Actor, successes: int) -> Procedure[None]:
         actor.sheet = _refitted(actor.sheet, module)
-        yield Note("Installing modules", f"{actor} {'takes out' if removing else 'installs'} the {module}.")
+        yield Note.of("Installing modules", "refits", who=actor, module=module, removing=removing)
 
     if actor.rules.options.installing_needs_a_roll:
         yield from repair(actor, actor, Job(f"Refit the {module}", "", done, tool_helps=False), effort)
@@ -154,10 +155,6 @@ def _refitted(sheet: Sheet, module: str) -> Sheet:
     return sheet.but(seats=refitting.seats(sheet))
 
 
-def _with(effort: Effort, job: Job) -> str:
-    return f", with the {effort.tool}." if effort.tool and job.tool_helps else ""
-
-
 def _harm(patient: Actor) -> int:
     return sum(patient.sheet.unit.damage.values()) + len(patient.sheet.unit.broken_modules)
 
@@ -166,7 +163,9 @@ def _jobs(patient: Actor) -> Iterator[Job]:
     sheet = patient.sheet
     infections = sheet.conditions(Status.INFECTED)
     for attribute, full in sheet.full_attributes.items():
-        if sheet.scores[attribute] < full:
+        if sheet.stand_in:  # whose damage the player cannot see
+            yield Job(sheet.word(attribute), "if it is damaged", partial(_restore, patient, attribute), paid=True)
+        elif sheet.scores[attribute] < full:
             infected = any(infection.attribute is attribute for infection in infections)
             blocked = f"{attribute.label} cannot be repaired until its virus is beaten or purged." * infected
             done = partial(_restore, patient, attribute)
@@ -176,35 +175,40 @@ def _jobs(patient: Actor) -> Iterator[Job]:
     if sheet.armor < sheet.full_armor and not sheet.living:
         yield Job("Armor", f"{sheet.armor} of {sheet.full_armor}", partial(_mend_armor, patient), electronic=False)
     for wipe in sheet.conditions(Status.MEMORY_WIPED):
-        yield Job("Memory", "wiped", partial(_cure, patient, wipe, "remembers its past"), by_another=True)
+        yield Job("Memory", "wiped", partial(_cure, patient, wipe, "remembers"), by_another=True)
     for infection in infections:
         label = f"{infection.detail} in {infection.attribute.label if infection.attribute else 'its systems'}"
-        done = partial(_cure, patient, infection, "is purged of it")
+        done = partial(_cure, patient, infection, "is-purged")
         yield Job(label, "purge", done, virus=infection.detail, tool_helps=False)
     for thing in sheet.belongings.values():
         item = thing.item
         if item.wear > item.lasting_wear and thing.at_hand:
-            done = partial(_change, patient, thing, "Gear breaks", "is mended", wear=item.lasting_wear)
+            done = partial(_change, patient, thing, "Gear breaks", "item-mended", wear=item.lasting_wear)
             failed = partial(_spoil, patient, thing)
             yield Job(thing.label, f"worn {item.wear}", done, failed, on_body=False, electronic=thing.entry.electronic)
 
 
-def _pay(repairer: Actor, points: int) -> tuple[int, str]:
-    """As many of these points as it can pay for, and what that cost."""
+def _pay(repairer: Actor, points: int) -> tuple[int, dict[str, int]]:
+    """Return as many of these points as it can pay for, and the figures of what that cost."""
     if repairer.sheet.living or not (each := repairer.rules.rolls.repair_energy):
-        return points, ""
+        return points, {}
     each = repairer.sheet.energy_cost(each)
     points = min(points, repairer.sheet.energy // each)
     repairer.charge(-points * each)
-    return points, f", for {points * each} EP" + f", and {repairer} falls asleep" * repairer.sheet.asleep
+    return points, {"energy": points * each, "asleep": repairer.sheet.asleep}
 
 
 def _restore(patient: Actor, attribute: Attribute, repairer: Actor, successes: int) -> Procedure[None]:
     points, cost = _pay(repairer, min(successes, patient.sheet.unit.damage.get(attribute, 0)))
     patient.sheet = patient.sheet.damaged(attribute, -points)
-    yield patient.sheet.discreetly(
-        Note(RULE, f"{patient}’s {patient.sheet.word(attribute)} is back to {patient.sheet.scores[attribute]}{cost}."),
-        f"{patient} is repaired{cost}.",
+    yield Note.of(
+        RULE,
+        "attribute-repaired",
+        who=patient,
+        repairer=repairer,
+        attribute=patient.sheet.word(attribute),
+        score=patient.sheet.scores[attribute],
+        **cost,
     )
 
 
@@ -212,35 +216,31 @@ def _mend_module(patient: Actor, module: str, repairer: Actor, successes: int) -
     points, cost = _pay(repairer, 1)
     if points:
         patient.sheet = patient.sheet.with_module_mended(module)
-        yield patient.sheet.discreetly(
-            Note(RULE, f"{patient}’s {module} works again{cost}."), f"{patient} is repaired{cost}."
-        )
+        yield Note.of(RULE, "module-repaired", who=patient, repairer=repairer, module=module, **cost)
     else:
-        yield Note(RULE, "There is no EP left to finish the job.")
+        yield Note.of(RULE, "repair-unpaid", who=repairer)
 
 
 def _mend_armor(patient: Actor, repairer: Actor, successes: int) -> Procedure[None]:
     patient.sheet = patient.sheet.but(armor_lost=0)
-    yield patient.sheet.discreetly(
-        Note(RULE, f"{patient}’s armor is back to {patient.sheet.armor}."), f"{patient}’s armor is repaired."
-    )
+    yield Note.of(RULE, "armor-repaired", who=patient, armor=patient.sheet.armor)
 
 
-def _cure(patient: Actor, condition: Condition, outcome: str, repairer: Actor, successes: int) -> Procedure[None]:
+def _cure(patient: Actor, condition: Condition, kind: str, repairer: Actor, successes: int) -> Procedure[None]:
     patient.lift(condition)
-    yield Note(RULE, f"{patient} {outcome}.")
+    yield Note.of(RULE, kind, who=patient)
 
 
 def _change(
-    owner: Actor, thing: Belonging, rule: str, outcome: str, repairer: Actor, successes: int, **changes: object
+    owner: Actor, thing: Belonging, rule: str, kind: str, repairer: Actor, successes: int, **changes: object
 ) -> Procedure[None]:
     if owner.sheet.unit.gear[thing.slot].place != "gone":  # it may have been the tool, and fallen apart
         owner.change_item(thing.slot, **changes)
-        yield Note(rule, f"The {thing.label} {outcome}.")
+        yield Note.of(rule, kind, who=owner, item=thing.label)
 
 
 def _spoil(owner: Actor, thing: Belonging) -> Procedure[None]:
     wear = owner.sheet.unit.gear[thing.slot].wear
     ruined = wear >= thing.full_bonus or bool(thing.as_weapon and thing.as_weapon.broken)
     owner.change_item(thing.slot, **{"place": "gone"} if ruined else {"lasting_wear": wear})
-    yield Note("Gear breaks", f"The {thing.label} {'is destroyed' if ruined else 'will never be better than it is'}.")
+    yield Note.of("Gear breaks", "item-spoiled", who=owner, item=thing.label, destroyed=ruined)

@@ -11,7 +11,7 @@ from mechatron.conflict import economy, pincers
 from mechatron.conflict.activation import Means, activate, check_usable, means, offer
 from mechatron.conflict.stage import Actor, Foiled
 from mechatron.dice import Kind, Note, Procedure, Roll, Source
-from mechatron.dice.procedure import Role, confirm, counted
+from mechatron.dice.procedure import Role, confirm
 from mechatron.refusal import Refusal
 from mechatron.robot import Tool, push
 from mechatron.robot.rolls import first_roll
@@ -30,6 +30,7 @@ class Effort(Value):
     helpers: tuple[str, ...] = ()  # ids
     tool: str | None = None
     situations: tuple[str, ...] = ()  # those that hold, of the ones that an effect or a rule asks about
+    own: bool = False  # it was the player, and not the GM, who set the modification
 
 
 UNAIDED = Effort()
@@ -65,9 +66,9 @@ class Check:
                     actor.lift(condition)
         roll = yield from first_roll(actor.sheet, self.program, *sources, tool=self.tool, role=self.role)
         question = "It was Calculated. Take the action back?"
-        if calculated and (yield from confirm(actor.name, "Calculate", question, "Take it back", no="Go on")):
+        if calculated and (yield from confirm(actor, "Calculate", question, "Take it back", no="Go on")):
             actor.mark(acted=False)
-            yield Note("Calculate", f"{actor} saw that coming, and may do something else.")
+            yield Note.of("Calculate", "takes-back", who=actor)
             raise Foiled
         return roll
 
@@ -115,7 +116,7 @@ def prepare(
         *usual_sources(actor, program, (*situations, *effort.situations), distance),
         *sources,
         *(yield from _help(actor, program, [actor.stage[id] for id in dict.fromkeys(effort.helpers)])),
-        Source("GM’s modification", effort.modification),
+        Source("Player’s modification" if effort.own else "GM’s modification", effort.modification),
     ]
     sheet.pool(program, tool, *listed)  # refuses more dice than a pool can hold
     return Check(actor, program, listed, tool, role)
@@ -143,7 +144,7 @@ def act(actor: Actor, *, physical: bool = True, out_of_turn: bool = False) -> Pr
     for name in dict.fromkeys(condition.name for condition in actor.sheet.unit.conditions):
         test = actor.rules.conditions[name].before_acting if name in actor.rules.conditions else None
         if test and not (yield from resist(actor, test.programs, Source(name, test.by))):
-            yield Note(name, f"{actor} cannot overcome it, and loses its action.")
+            yield Note.of(name, "cannot-overcome", who=actor)
             raise Foiled
 
 
@@ -178,6 +179,7 @@ def oppose(
     actor: Actor, program: str, *sources: Source, situations: Sequence[str] = (), distance: Range | None = None
 ) -> Procedure[int]:
     """The defender's half of an opposed roll, which cannot be pushed."""
+    yield from leave_out(actor, "the dice that it resists with")
     if not actor.sheet.can_use(program):
         return 0
     check = yield from prepare(
@@ -186,12 +188,32 @@ def oppose(
     return (yield from check.first()).successes
 
 
-def beat(check: Check, opponent: str, resisted: int) -> Procedure[int]:
+def beat(check: Check, opponent: Actor | str, resisted: int) -> Procedure[int]:
     """The aggressor's half. Returns by how much it is ahead, or with a minus, behind."""
     successes = yield from check.made(until=resisted + 1)
-    outcome = f"{check.actor} wins by {successes - resisted}" if successes > resisted else f"{opponent} holds"
-    yield Note("Opposed roll", f"{counted(successes, 'success')} against {resisted}: {outcome}.")
+    yield Note.of(
+        "Opposed roll",
+        "contest",
+        who=check.actor,
+        other=opponent,
+        successes=successes,
+        resisted=resisted,
+        margin=max(0, successes - resisted),
+    )
     return successes - resisted
+
+
+def outcome(actor: Actor, program: str, succeeded: int, rule: str = "", **figures: int) -> Note:
+    """Return the note that tells how a roll for a program turned out, in the words of its entry."""
+    entry = actor.sheet.program(program)
+    kind, words = ("succeeds", entry.success) if succeeded else ("fails", entry.failure)
+    return Note.of(rule or entry.name, kind, who=actor, program=entry.name, outcome=words, **figures)
+
+
+def leave_out(other: Actor, part: str) -> Procedure[None]:
+    """In a player's preview, note a part of the roll that depends on a sheet which is secret from them."""
+    if other.sheet.stand_in:
+        yield Note.of("Stat blocks", "left-out", who=other, part=part)
 
 
 def willing(actor: Actor, helpers: Sequence[str]) -> Procedure[tuple[str, ...]]:
@@ -199,7 +221,7 @@ def willing(actor: Actor, helpers: Sequence[str]) -> Procedure[tuple[str, ...]]:
     agreed = []
     for helper in (actor.stage[id] for id in dict.fromkeys(helpers)):
         cost = "it takes your action" if helper.combatant else ""
-        if (yield from confirm(helper.name, "Help", f"{actor} asks for your help.", "Help", cost)):
+        if (yield from confirm(helper, "Help", f"{actor} asks for your help.", "Help", cost)):
             agreed.append(helper.id)
     return tuple(agreed)
 
@@ -209,6 +231,7 @@ def _help(actor: Actor, program: str, helpers: list[Actor]) -> Procedure[list[So
     for helper in helpers:
         if helper not in actor.company:
             raise Refusal(f"{helper} is not there to help.")
+        yield from leave_out(helper, "any special aid of its own")
         aids = [Source(name, effect.by) for name, effect in helper.sheet.effects(Aids) if effect.program == program]
         sources += aids
         plain += [] if aids else [helper]
@@ -221,8 +244,9 @@ def _help(actor: Actor, program: str, helpers: list[Actor]) -> Procedure[list[So
         economy.check_hands_free(helper)
         economy.spend_action(helper, out_of_turn=True)
     if helpers:
-        verb = "helps" if len(helpers) == 1 else "help"
-        yield Note("Group rolls" if group else "Help", f"{', '.join(map(str, helpers))} {verb} {actor}.")
+        yield Note.of(
+            "Group rolls" if group else "Help", "helped", who=actor, helpers=helpers, several=len(helpers) > 1
+        )
     each = Source("Group", figures.group_bonus) if group else Source("Help", figures.help_bonus)
     return [*sources, Source(each.label, each.dice * len(plain))]
 

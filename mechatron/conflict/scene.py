@@ -1,9 +1,9 @@
 """What the rules act on: the robots and NPCs, the Collective, the surroundings, and any conflict that is under way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self, TypeAlias, get_args
+from functools import cached_property, reduce
+from typing import Self, TypeAlias, TypeVar, get_args
 
 from pydantic import NonNegativeInt
 
@@ -13,6 +13,7 @@ from mechatron.collective.battle import Battle
 from mechatron.collective.settlement import Settlement
 from mechatron.collective.story import Story
 from mechatron.collective.zone import Zone
+from mechatron.dice import Option
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Npc, Robot, Sheet
 from mechatron.robot.party import Party
@@ -20,6 +21,7 @@ from mechatron.rulebook import Range, Rulebook, book
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.values import Value
 
+U = TypeVar("U", Robot, Npc)
 SNEAK_TURN = 0  # the free actions of a sneak attack, which come before the first turn
 
 
@@ -33,10 +35,14 @@ class Combatant(Value):
     maneuvers: int = 0
     defended: bool = False
     protected: bool = False
+    sneaking: bool = False  # it is hidden, and has yet to take the free action of a sneak attack
 
 
 class Conflict(Value):
-    """A fight that is under way: its order of turns, and the ranges in it."""
+    """A fight that is under way: its order of turns, and the ranges in it.
+
+    Hidden NPCs are kept apart, in `unseen`, so that the turn goes round just as it would without them.
+    """
 
     order: tuple[Combatant, ...]
     queue: tuple[str, ...]  # who has yet to finish this turn; the first is up
@@ -44,22 +50,42 @@ class Conflict(Value):
     free_for_all: bool = False  # it began with all of them on one side, so each is on its own
     starting_range: Range = Range.SHORT
     ranges: dict[str, dict[str, Range]] = {}  # by the lesser id, then the greater, for the pairs that have moved
-    # While a hidden NPC is up: the turn, the queue and the order before that.
-    last_seen: tuple[int, tuple[str, ...], tuple[Combatant, ...]] | None = None
+    unseen: tuple[Combatant, ...] = ()
+
+    @property
+    def everyone(self) -> list[Combatant]:
+        """The order with the hidden in it, each after those that it ties with."""
+        return list(reduce(placed, self.unseen, self.order))
 
     @property
     def ids(self) -> list[str]:
-        return [combatant.id for combatant in self.order]
+        return [combatant.id for combatant in self.everyone]
 
     @property
     def current(self) -> str:
         return self.queue[0]
 
     def combatant(self, id: str) -> Combatant | None:
-        return next((combatant for combatant in self.order if combatant.id == id), None)
+        return next((combatant for combatant in self.order + self.unseen if combatant.id == id), None)
 
-    def with_combatant(self, id: str, **changes: object) -> Self:
-        return self.but(order=tuple(c.but(**changes) if c.id == id else c for c in self.order))
+    def with_combatant(self, id: str, /, **changes: object) -> Self:
+        order, unseen = (tuple(c.but(**changes) if c.id == id else c for c in cs) for cs in (self.order, self.unseen))
+        return self.but(order=order, unseen=unseen)
+
+    def joined_by(self, new: Combatant) -> Self:
+        """Return the conflict with a latecomer, which acts this turn if its place has not yet passed."""
+        order = placed(self.order, new)
+        ahead = [old.id for old in order[: order.index(new)] if old.id in self.queue]
+        at = self.queue.index(ahead[-1]) + 1 if ahead and self.turn != SNEAK_TURN else 0
+        return self.but(order=order, queue=(*self.queue[:at], new.id, *self.queue[at:]) if at else self.queue)
+
+    def revealing(self, id: str) -> Self:
+        """Return the conflict with a hidden combatant in the order. If it was holding its action, it is next."""
+        (shown,) = (combatant for combatant in self.unseen if combatant.id == id)
+        after = self.but(unseen=tuple(other for other in self.unseen if other is not shown)).joined_by(shown)
+        if id in after.queue or shown.acted or (self.turn == SNEAK_TURN and not shown.sneaking):
+            return after
+        return after.but(queue=(self.current, id, *self.queue[1:]))
 
     def with_range(self, one: str, other: str, distance: Range) -> Self:
         first, second = sorted([one, other])
@@ -67,8 +93,14 @@ class Conflict(Value):
 
     def without(self, id: str) -> Self:
         ranges = {one: {to: at for to, at in row.items() if to != id} for one, row in self.ranges.items() if one != id}
-        order, queue = (c for c in self.order if c.id != id), (other for other in self.queue if other != id)
-        return self.but(order=tuple(order), queue=tuple(queue), ranges=ranges)
+        order, unseen = (tuple(c for c in cs if c.id != id) for cs in (self.order, self.unseen))
+        return self.but(order=order, unseen=unseen, queue=tuple(o for o in self.queue if o != id), ranges=ranges)
+
+
+def placed(order: tuple[Combatant, ...], new: Combatant) -> tuple[Combatant, ...]:
+    """Return the order with one more in it, before the first that has a lower initiative."""
+    at = next((index for index, old in enumerate(order) if old.initiative < new.initiative), len(order))
+    return *order[:at], new, *order[at:]
 
 
 class Setting(Value):
@@ -158,11 +190,11 @@ class Scene:
 
     def check_room_in_conflict(self, newcomers: int) -> None:
         """In the one that is under way, or in a new one."""
-        present = len(self.conflict.order) if self.conflict else 0
+        present = len(self.conflict.ids) if self.conflict else 0
         limits.within(present + newcomers, limits.COMBATANTS, "combatants in a conflict")
 
     def in_conflict(self, id: str) -> bool:
-        return self.conflict is not None and id in self.conflict.ids
+        return self.conflict is not None and self.conflict.combatant(id) is not None
 
     def party_around(self, id: str) -> Party:
         return Party(sheet for sheet in self.sheets if sheet.id != id)
@@ -171,7 +203,7 @@ class Scene:
         return id in self.robots or self.npcs[id].friendly
 
     def allied(self, one: str, other: str) -> bool:
-        if self.conflict and self.conflict.free_for_all:
+        if self.conflict and self.conflict.free_for_all and not (self.sheet(one).hidden or self.sheet(other).hidden):
             leaders = {(self.npcs[id].owner if id in self.npcs else None) or id for id in (one, other)}
             return len(leaders) == 1
         return self.on_players_side(one) == self.on_players_side(other)
@@ -182,6 +214,13 @@ class Scene:
         usual = Range.NEAR if self.allied(one, other) else self.fight.starting_range
         return self.fight.ranges.get(min(one, other), {}).get(max(one, other), usual)
 
+    def conditions_by_option(self, conditions: Iterable[Condition]) -> dict[Option, Condition]:
+        """Return an option for each condition, whose key does not depend on anyone's name or on any wording."""
+        return {
+            Option("/".join(filter(None, [c.name, c.other, c.detail, c.attribute, c.tool])), self.described(c)): c
+            for c in conditions
+        }
+
     def described(self, condition: Condition) -> str:
         """A condition with its particulars, in a few words."""
         other = self.robots.get(condition.other or "") or self.npcs.get(condition.other or "")
@@ -189,8 +228,30 @@ class Scene:
             other.name if other else "",
             condition.detail,
             condition.attribute.label if condition.attribute else "",
+            f"with the {condition.tool}" if condition.tool else "",
         )
         return ": ".join(filter(None, [condition.name, ", ".join(filter(None, details))]))
+
+    def with_id(self, old: str, new: str) -> Self:
+        """Return the scene with a new id for an NPC that is not in the queue, wherever the old one stood."""
+
+        def swapped(id: str | None) -> str | None:
+            return new if id == old else id
+
+        def referring(unit: U) -> U:
+            return unit.but(conditions=tuple(c.but(other=swapped(c.other)) for c in unit.conditions))
+
+        if conflict := self.conflict:
+            moved = {other: conflict.ranges.get(min(old, other), {}).get(max(old, other)) for other in conflict.ids}
+            conflict = conflict.with_combatant(old, id=new).without(old)
+            for other, distance in moved.items():
+                conflict = conflict.with_range(new, other, distance) if distance else conflict
+        return replace(
+            self,
+            robots={id: referring(robot) for id, robot in self.robots.items()},
+            npcs={swapped(id) or id: referring(npc).but(owner=swapped(npc.owner)) for id, npc in self.npcs.items()},
+            conflict=conflict,
+        )
 
     def but(self, *changed: Part) -> Self:
         """The scene with these in place of what it had."""

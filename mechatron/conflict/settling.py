@@ -55,6 +55,6 @@ def draw_power(stage: Stage, settlement: Settlement) -> Procedure[None]:
         raise Refusal("Every robot is full, or has been charged there today.")
     for robot in due:
         robot.impose(Condition(name=Status.DONE_TODAY, detail=POWER))
-        roll = yield from d6(robot.name, "EP gained", dice)
-        yield Note(RULE, f"The Power Plant gives {robot} {sum(roll.faces)} EP.", roll)
+        roll = yield from d6(robot, "EP gained", dice)
+        yield Note.of(RULE, "power-plant", roll, who=robot, energy=sum(roll.faces))
         yield from energy.gain(robot, sum(roll.faces))

@@ -7,8 +7,9 @@ rule can write back a stale sheet. The scene that the action began with is never
 from collections.abc import Callable, Sequence
 
 from mechatron.conflict.scene import Combatant, Conflict, Scene
-from mechatron.dice import Option, Procedure
-from mechatron.dice.procedure import pick
+from mechatron.dice import Option, Procedure, Who
+from mechatron.dice.notes import UNSEEN
+from mechatron.dice.procedure import Asked, pick
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Sheet
 from mechatron.rulebook import Event, Range, Rulebook
@@ -48,7 +49,13 @@ class Stage:
 
     @property
     def combatants(self) -> list["Actor"]:
+        """All who are in the conflict, the hidden among them."""
         return [self[id] for id in self.scene.conflict.ids] if self.scene.conflict else []
+
+    @property
+    def in_order(self) -> list["Actor"]:
+        """The combatants that the turn goes round, which are those that are not hidden."""
+        return [self[combatant.id] for combatant in self.fight.order]
 
 
 class Actor:
@@ -71,6 +78,14 @@ class Actor:
         return self.sheet.name
 
     @property
+    def who(self) -> Who:
+        return self.sheet.who
+
+    @property
+    def hidden(self) -> bool:
+        return self.sheet.hidden
+
+    @property
     def rules(self) -> Rulebook:
         return self.stage.rules
 
@@ -86,7 +101,7 @@ class Actor:
         """Put it in a condition, in place of any that is about the same thing."""
 
         def about(c: Condition) -> object:
-            return c.name, c.other, c.detail, c.attribute
+            return c.name, c.other, c.detail, c.attribute, c.tool
 
         kept = (old for old in self.sheet.unit.conditions if about(old) != about(condition))
         self.sheet = self.sheet.but(conditions=(*kept, condition))
@@ -118,12 +133,30 @@ class Actor:
 
     # The others
 
+    def sees(self, other: "Actor") -> bool:
+        """Whether it knows that the other is there. Only the hidden know of the hidden."""
+        return self.hidden or not other.hidden
+
+    def name_for(self, other: "Actor") -> str:
+        """Return what to call the other in a question that is put to this unit."""
+        return other.name if self.sees(other) else UNSEEN.lower()
+
     @property
-    def company(self) -> list["Actor"]:
-        """The others that it can deal with: those in its conflict, or those who are in none."""
+    def around(self) -> list["Actor"]:
+        """The others that are really there: those in its conflict, or those who are in none."""
         fighting = self.stage.combatants
         others = fighting if self.combatant else (actor for actor in self.stage.cast if actor not in fighting)
         return [other for other in others if other is not self and not other.sheet.deactivated]
+
+    @property
+    def company(self) -> list["Actor"]:
+        """The others that it can deal with. The hidden are not among them, and so change nothing that it does."""
+        return list(filter(self.sees, self.around))
+
+    @property
+    def unseen(self) -> list["Actor"]:
+        """The others that are there without its knowing."""
+        return [other for other in self.around if not self.sees(other)]
 
     def allied(self, other: "Actor") -> bool:
         return self.stage.scene.allied(self.id, other.id)
@@ -149,7 +182,7 @@ class Actor:
 
 
 def pick_some(
-    who: str,
+    who: Asked,
     rule: str,
     question: str,
     candidates: Sequence[Actor],
@@ -168,7 +201,8 @@ def pick_some(
 
 
 def within(centre: Actor, reach: Range, rule: str, candidates: Sequence[Actor]) -> Procedure[list[Actor]]:
-    """Which of these are in range. Outside a conflict the GM is asked."""
+    """Which of these are in range. Outside a conflict the GM is asked, about those that the table can see."""
     if centre.combatant:
         return [other for other in candidates if centre.reaches(other, reach)]
-    return (yield from pick_some(GM, rule, f"Who is within {reach} range of {centre}?", candidates))
+    seen = list(filter(centre.sees, candidates))
+    return (yield from pick_some(GM, rule, f"Who is within {reach} range of {centre}?", seen))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from mechatron.conflict import pincers
 from mechatron.conflict.stage import Actor
 from mechatron.dice import Choice, Note, Option, Procedure
-from mechatron.dice.procedure import choose, counted, pick
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import choose, pick, to
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Trait
@@ -15,7 +16,8 @@ def spend(actor: Actor, stunts: int, options: Sequence[Option]) -> Procedure[str
     """Ask for the next stunt. Returns nothing if there is none to take."""
     if not stunts or not options:
         return ""
-    return (yield from choose(Choice(actor.name, "Stunts", f"Spend {counted(stunts, 'stunt')}", tuple(options))))
+    question = f"Spend {counted(stunts, 'stunt')}"
+    return (yield from choose(Choice(rule="Stunts", question=question, options=tuple(options), **to(actor))))
 
 
 def tactical(actor: Actor, opponent: Actor, taken: list[str], *also: str) -> list[Option]:
@@ -37,24 +39,22 @@ def take(actor: Actor, opponent: Actor, stunt: str) -> Procedure[None]:
     match stunt:
         case "initiative":
             actor.gain_initiative(figures.initiative_stunt)
-            yield Note("Stunts", f"{actor} gains {figures.initiative_stunt} initiative from the next turn.")
+            yield Note.of("Stunts", "gains-initiative", who=actor, initiative=figures.initiative_stunt)
         case "disarm":
             options = {Option(thing.label, thing.label): thing for thing in pincers.held(opponent)}
-            thing = yield from pick(actor.name, "Stunts", f"What does {opponent} drop?", options)
+            thing = yield from pick(actor, "Stunts", f"What does {actor.name_for(opponent)} drop?", options)
             opponent.change_item(thing.slot, place="dropped")
             opponent.gain_initiative(-figures.disarm_initiative)
-            yield Note(
-                "Stunts", f"{opponent} drops the {thing.label}, and loses {figures.disarm_initiative} initiative."
-            )
+            yield Note.of("Stunts", "disarmed", who=opponent, item=thing.label, initiative=figures.disarm_initiative)
         case "topple":
             opponent.impose(Condition(name=Status.PRONE))
-            yield Note("Stunts", f"{opponent} is knocked down.")
+            yield Note.of("Stunts", "knocked-down", who=opponent)
         case "shove":
-            yield Note("Stunts", f"{opponent} is pushed back. The GM decides where it ends up.")
+            yield Note.of("Stunts", "pushed-back", who=opponent)
         case "grapple":
             yield from grapple(actor, opponent)
 
 
 def grapple(actor: Actor, opponent: Actor, escape: int = 0) -> Procedure[None]:
     opponent.impose(Condition(name=Status.GRAPPLED, other=actor.id, value=escape))
-    yield Note("Grappling", f"{actor} pins {opponent}.")
+    yield Note.of("Grappling", "pins", who=actor, other=opponent)

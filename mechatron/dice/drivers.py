@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar, cast
 
-from mechatron.dice.procedure import Answer, Choice, Dice, Note, Procedure
+from mechatron.dice.notes import Note
+from mechatron.dice.procedure import Answer, Choice, Dice, Procedure
 from mechatron.dice.roll import FACES
 from mechatron.refusal import Refusal
 
@@ -17,17 +18,18 @@ Driver: TypeAlias = Callable[[Dice | Choice], Answer | None]
 
 
 class RandomDice:
-    """Rolls the dice, and leaves the choices to others. A seed repeats its rolls."""
+    """Rolls the dice, and leaves the choices to others. A seed repeats its rolls, whatever is rolled in secret."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._random = random.Random(seed)
+        self._open, self._secret = random.Random(seed), random.Random(None if seed is None else f"secret {seed}")
 
     def __call__(self, request: Dice | Choice) -> Answer | None:
         if not isinstance(request, Dice):
             return None
+        source = self._secret if request.secret else self._open
         if request.sides:
-            return [self._random.randint(1, sides) for sides in request.sides]
-        return self._random.choices(FACES, k=len(request.kinds))
+            return [source.randint(1, sides) for sides in request.sides]
+        return source.choices(FACES, k=len(request.kinds))
 
 
 class Script:

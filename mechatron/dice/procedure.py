@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence, Sized
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from operator import contains
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
 
-from mechatron.dice.pool import Kind, Pool, Source
+from mechatron.dice.notes import Note, Someone, counted
+from mechatron.dice.pool import Kind, Pool
 from mechatron.dice.roll import D6, FACES, Die, Roll
 from mechatron.refusal import Refusal
 
@@ -17,11 +18,36 @@ Answer: TypeAlias = Sequence[int] | str  # faces, or the key of an option
 Role: TypeAlias = Literal["decides", "opposes", "aside"]  # what a roll has to do with the action that it is part of
 
 
+Asked: TypeAlias = Someone | str  # a unit, or the name of one who is none, such as the GM
+
+
 @dataclass(frozen=True)
-class Dice:
-    """A request to roll these dice. The answer is their faces, in order."""
+class Request:
+    """What a rule asks of someone. `who` is a name to show, and `unit` is the id that says who answers."""
 
     who: str
+    unit: str | None = field(default=None, kw_only=True)
+    secret: bool = field(default=False, kw_only=True)  # the players may not know that it was asked
+
+
+class Addressee(TypedDict):
+    who: str
+    unit: str | None
+    secret: bool
+
+
+def to(asked: Asked) -> Addressee:
+    """Return the fields that address a request to a unit, or to someone else by name."""
+    if isinstance(asked, str):
+        return Addressee(who=asked, unit=None, secret=False)
+    who = asked.who
+    return Addressee(who=who.name, unit=who.id, secret=who.known == "hidden")
+
+
+@dataclass(frozen=True)
+class Dice(Request):
+    """A request to roll these dice. The answer is their faces, in order."""
+
     why: str
     kinds: tuple[Kind, ...]
     pool: Pool | None = field(default=None, compare=False)  # where they came from
@@ -93,10 +119,9 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Request):
     """A request that `who` pick one of the legal options. The answer is its key."""
 
-    who: str
     rule: str
     question: str
     options: tuple[Option, ...]
@@ -108,38 +133,24 @@ class Choice:
         return answer
 
 
-@dataclass(frozen=True)
-class Note:
-    """What happened and under which rule, with the dice that decided it and where they came from."""
-
-    rule: str
-    text: str
-    roll: Roll | None = None
-    sources: tuple[Source, ...] = ()
-    told: str | None = None  # what the players read in place of `text`, which gives an NPC's figures away
-
-    def __str__(self) -> str:
-        return f"{self.rule}: {self.text}" + (f" {self.roll}" if self.roll else "")
-
-
 Procedure: TypeAlias = Generator[Dice | Choice | Note, Any, T]
 
 
-def throw(who: str, why: str, dice: Pool | tuple[Kind, ...], role: Role = "aside") -> Procedure[Roll]:
+def throw(who: Asked, why: str, dice: Pool | tuple[Kind, ...], role: Role = "aside") -> Procedure[Roll]:
     """Ask for these dice, if there are any."""
     kinds, pool = (dice.kinds, dice) if isinstance(dice, Pool) else (dice, None)
-    faces = (yield Dice(who, why, kinds, pool, role)) if kinds else ()
+    faces = (yield Dice(why=why, kinds=kinds, pool=pool, role=role, **to(who))) if kinds else ()
     return Roll(tuple(map(Die, kinds, faces)))
 
 
-def d6(who: str, why: str, count: int = 1) -> Procedure[Roll]:
+def d6(who: Asked, why: str, count: int = 1) -> Procedure[Roll]:
     return throw(who, why, (Kind.PLAIN,) * count)
 
 
-def plain(who: str, why: str, *sides: int) -> Procedure[Roll]:
+def plain(who: Asked, why: str, *sides: int) -> Procedure[Roll]:
     """Ask for ordinary dice with these numbers of sides, if there are any."""
     kinds = (Kind.PLAIN,) * len(sides)
-    faces = (yield Dice(who, why, kinds, sides=sides)) if sides else ()
+    faces = (yield Dice(why=why, kinds=kinds, sides=sides, **to(who))) if sides else ()
     return Roll(tuple(map(Die, kinds, faces, sides)))
 
 
@@ -149,7 +160,7 @@ def choose(choice: Choice) -> Procedure[str]:
     return key
 
 
-def at_random(who: str, why: str, names: Sequence[T]) -> Procedure[T]:
+def at_random(who: Asked, why: str, names: Sequence[T]) -> Procedure[T]:
     """Pick fairly with D6s: each name gets an equal run of results, and one that is left over is rolled again."""
     dice = 0
     while len(FACES) ** dice < len(names):
@@ -163,17 +174,24 @@ def at_random(who: str, why: str, names: Sequence[T]) -> Procedure[T]:
             return names[result // share]
 
 
-def pick(who: str, rule: str, question: str, options: Mapping[Option, T]) -> Procedure[T]:
+def pick(who: Asked, rule: str, question: str, options: Mapping[Option, T]) -> Procedure[T]:
     """Ask for one of these options, and return what it stands for."""
-    key = yield from choose(Choice(who, rule, question, tuple(options)))
+    key = yield from choose(Choice(rule=rule, question=question, options=tuple(options), **to(who)))
     return next(meaning for option, meaning in options.items() if option.key == key)
 
 
-def confirm(who: str, rule: str, question: str, yes: str, hint: str = "", no: str = "No") -> Procedure[bool]:
+def confirm(who: Asked, rule: str, question: str, yes: str, hint: str = "", no: str = "No") -> Procedure[bool]:
     """Ask whether to do something that need not be done."""
     return pick(who, rule, question, {Option("no", no): False, Option("yes", yes, hint): True})
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 bane`, `2 banes`, `0 successes`: for the text of notes."""
-    return f"{count} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "sh")) else "s")
+def in_secret(procedure: Procedure[T]) -> Procedure[T]:
+    """Play a part of a rule so that the players are neither asked nor told anything of it."""
+    answer = None
+    while True:
+        try:
+            step = procedure.send(answer)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        answer = yield replace(step, known_to="gm") if isinstance(step, Note) else replace(step, secret=True)

@@ -79,7 +79,7 @@ def _recruit(scene: Scene, member: Member) -> Procedure[Sheet]:
     rules = scene.rules
     if isinstance(member.who, str):
         block = rules.stat_blocks[find(member.who, rules.stat_blocks, "stat block")]
-        sheet = (yield from cast.spawn(Stage(Scene({}, rules=rules)), block, block.name, friendly=False)).sheet
+        sheet = (yield from cast.spawn(Stage(Scene({}, rules=rules)), block, hidden=False, friendly=False)).sheet
     else:
         sheet = Sheet(member.who, rules)
     if not sheet.block and len(sheet.parts) < len(Location):

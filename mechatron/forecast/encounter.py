@@ -1,12 +1,13 @@
 """A fight to forecast: two sides, and how they meet."""
 
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Annotated, Self
 
 from pydantic import Field
 
 from mechatron import limits
-from mechatron.conflict import Scene
+from mechatron.conflict import Conflict, Scene
 from mechatron.forecast.sides import Member, Side
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Range
@@ -59,7 +60,8 @@ class Encounter:
             raise Refusal("A forecast takes two sides, and in this conflict there is only one.")
         ours, theirs = (tuple(Member.of(scene.sheet(id)) for id in team) for team in teams)
         sides = Side(members=ours, name=PARTY), Side(members=theirs, name="the enemy")
-        return cls(sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=scene.conflict))
+        conflict = reduce(Conflict.revealing, [hidden.id for hidden in scene.fight.unseen], scene.fight)
+        return cls(sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=conflict))
 
     def with_side(self, index: int, side: Side) -> Self:
         return replace(self, sides=(self.sides[0], side) if index else (side, self.sides[1]))

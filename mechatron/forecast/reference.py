@@ -19,8 +19,6 @@ from mechatron.robot import Sheet
 from mechatron.rulebook import Trait
 from mechatron.rulebook.effects import Grants
 
-STYMIED = "can do no more."
-
 
 @dataclass(frozen=True)
 class Step:
@@ -42,7 +40,6 @@ class Fight:
         self.log: list[Step] = []
         self.disarmed: set[str] = set()  # and so out
         self.turn = 0  # the last in which anyone was up, counting from where the fight was taken up
-        self._ids = {self.arena.sheet(id).name: id for id in self.arena.sides}
         self._standing = [id for id in self.arena.sides if self.margin(id)]
         if not self.arena.conflict:
             first = [id for id, side in self.arena.sides.items() if side == encounter.surprise]
@@ -109,9 +106,9 @@ class Fight:
     def _disarm(self, id: str) -> None:
         self.disarmed.add(id)
         self._standing.remove(id)
-        name = self.arena.sheet(id).name
-        note = Note(turns.RULE, f"{name} has no attack that can do any harm, and is out.")
-        self.log.append(Step(self.arena.fight.turn, name, (note,), (name,)))
+        sheet = self.arena.sheet(id)
+        note = Note.of(turns.RULE, "cannot-harm", who=sheet)
+        self.log.append(Step(self.arena.fight.turn, sheet.name, (note,), (sheet.name,)))
 
     def _take_turn(self, id: str, stage: Stage) -> Procedure[None]:
         actor, enemies = stage[id], self._enemies(stage[id])
@@ -120,7 +117,7 @@ class Fight:
             if self.tactics(id).margin(actor.sheet):
                 yield from conduct.take_turn(actor, self.tactics(id), enemies)
         except Refusal as why_not:
-            yield Note(turns.RULE, f"{actor} {STYMIED} {why_not}")
+            yield Note.of(turns.RULE, "stymied", who=actor, reason=str(why_not))
 
     def _play(self, title: str, rule: Callable[[Stage], Procedure[None]]) -> None:
         progress = play(perform(self.arena, rule), self.dice, self._decide)
@@ -129,14 +126,14 @@ class Fight:
         self._standing = [id for id in self.arena.sides if self.margin(id)]
         fallen = tuple(self.arena.sheet(id).name for id in standing if id not in self._standing)
         # The log's headings say whose turn it is.
-        notes = tuple(note for note in progress.notes if note.rule != turns.RULE or STYMIED in note.text)
+        notes = tuple(note for note in progress.notes if note.rule != turns.RULE or note.kind == "stymied")
         if notes:
             self.log.append(Step(self.arena.fight.turn, title, notes, fallen))
 
     def _decide(self, request: Dice | Choice) -> str:
         """There is no GM to ask, so what tactics leave open takes the plain option."""
         assert isinstance(request, Choice)
-        id = self._ids[request.who]
+        id = request.unit or ""
         if (key := autopilot.decide(request, self.tactics(id))) is not None:
             return key
         keys = [option.key for option in request.options]

@@ -11,11 +11,11 @@ Goal: TypeAlias = Callable[[Table, Sequence[Note]], bool]
 
 
 def _succeeded(table: Table, notes: Sequence[Note]) -> bool:
-    return any(note.text == program.success for note in notes for program in table.scene.rules.programs.values())
+    return any(note.kind == "succeeds" for note in notes)
 
 
 def _refused(table: Table, notes: Sequence[Note]) -> bool:
-    return any(note.text == table.scene.rules.programs["Interact"].failure for note in notes)
+    return any(note.kind == "fails" and note.figures["program"] == "Interact" for note in notes)
 
 
 def _hit(table: Table, notes: Sequence[Note]) -> bool:

@@ -78,7 +78,7 @@ class Story(Exercise):
 
         def chosen(request: Dice | Choice) -> Answer | None:
             nonlocal news_from
-            if request.who != table.sheet.name:
+            if request.unit != table.you:
                 return plainly(request)
             if not left:
                 return None

@@ -1,5 +1,7 @@
 """A question about a situation, whose answer is whatever the rules make of it."""
 
+from dataclasses import replace
+
 from mechatron.dice import Note
 from mechatron.lessons.exercise import Exercise, Task, Work
 from mechatron.lessons.forms import One
@@ -40,7 +42,7 @@ class Question(Exercise):
         """What the rules noted, without the dice that are already on the table."""
         if self.reading.working is not None:
             return list(self.reading.working)
-        return [Note(note.rule, note.text) for note in self.table.each(Note)]
+        return [replace(note, roll=None, sources=()) for note in self.table.each(Note)]
 
     def pressed(self, work: Work, key: str) -> Work:
         return self.form.pressed(work, key)

@@ -5,7 +5,7 @@ in `data/lessons/questions.toml`.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from mechatron.campaign import actions
@@ -143,7 +143,7 @@ def through(table: Table) -> Reading:
         return "stopped" if not taken else "unworn" if rating == before.armor else "wear"
 
     form = Counts((Count("Damage that gets through"), Count("Armor Rating afterwards", before.armor)))
-    working = [Note(note.rule, note.text) for note in table.each(Note) if note.rule == "Armor"]
+    working = [replace(note, roll=None, sources=()) for note in table.each(Note) if note.rule == "Armor"]
     shown = (("Armor", throw.roll),)
     return Reading(form, _work(taken, after.armor), mistake, shown, values={"damage": damage}, working=working)
 
@@ -171,7 +171,7 @@ def next_up(table: Table) -> Reading:
 
     def described(id: str) -> Pick:
         name = scene.sheet(id).name
-        throws = (throw for throw in table.each(Throw) if throw.request.who == name)
+        throws = (throw for throw in table.each(Throw) if throw.request.unit == id)
         offs = [str(throw.roll.faces[0]) for throw in throws if throw.request.why == "Initiative roll-off"]
         hint = f"Initiative {scores[id]} · Stability {stability[id]}" + f" · tie die {', then '.join(offs)}" * bool(
             offs

@@ -30,11 +30,11 @@ def cast() -> dict[str, Robot]:
 
 
 class Act(Value):
-    """An action of the campaign's: `do` names its class, and the other keys are its fields."""
+    """An action of the campaign's: `do` is its key, however it is typed, and the other keys are its fields."""
 
     model_config = ConfigDict(extra="allow")
 
-    do: str = "Do"
+    do: str = "do"
     difficulty: str = ""  # by name, so that its modification is the rulebook's
 
     def action(self, table: Table) -> actions.Action:
@@ -43,7 +43,7 @@ class Act(Value):
             levels = table.scene.rules.rolls.difficulty
             fields["modification"] = levels[find(self.difficulty, levels, "difficulty")]
         own = {"id": table.you} if "id" in kind.model_fields else {}
-        return actions.Action.read({"kind": kind.__name__, "with": own | fields})
+        return actions.Action.read({"kind": kind.key, "with": own | fields})
 
 
 class Situation(Value):

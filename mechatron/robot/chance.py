@@ -145,7 +145,7 @@ def _story(sheet: Sheet, party: Party) -> Procedure[Sheet]:
     for field in "personality", "hate", "protect", "dream":
         story[field] = getattr(robot, field) or (yield from _any(getattr(ideas, field)))
     relationships = robot.relationships
-    if not relationships and (others := [other.name for other in party.others if other.name]):
+    if not relationships and (others := [other for other in party.others if other.name]):
         buddy, text = (yield from _any(others)), (yield from _any(ideas.relationships))
-        relationships = (Relationship(to=buddy, text=text, buddy=True),)
+        relationships = (Relationship(id=buddy.id or None, to=buddy.name, text=text, buddy=True),)
     return sheet.but(**story, relationships=relationships)

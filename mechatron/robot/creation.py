@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.robot.development import as_built, later_functions
 from mechatron.robot.party import ALONE, Kind, Party, serial_number
 from mechatron.robot.robot import Robot
@@ -24,6 +24,7 @@ class Problem:
     step: Step
     text: str
     unplayable: bool = False  # so that not even the GM can accept it
+    program: str | None = None  # that it is about
 
     def __str__(self) -> str:
         return self.text
@@ -38,13 +39,13 @@ def problems(sheet: Sheet, party: Party = ALONE) -> list[Problem]:
         "chassis": _chassis(sheet),
     }
     checks: dict[Step, Iterable[str]] = {
-        "chassis": _parts(sheet),
-        "programs": [*_programs(built), *_later_levels(sheet)],
         "functions": [*_functions(built), *_later_functions(sheet)],
         "modules": _modules(sheet),
         "gear": _gear(sheet),
     }
     found = [Problem(step, text, unplayable=True) for step, texts in essential.items() for text in texts]
+    found += [Problem("chassis", text) for text in _parts(sheet)]
+    found += [Problem("programs", text, program=name) for name, text in (*_programs(built), *_later_levels(sheet))]
     found += [Problem(step, text) for step, texts in checks.items() for text in texts]
     return found + [Problem(_CLASHES[kind], text) for (kind, _), text in party.clashes(sheet).items()]
 
@@ -137,28 +138,30 @@ def _parts(sheet: Sheet) -> Iterator[str]:
             yield f"{part.name} is both fitted and a spare."
 
 
-def _programs(sheet: Sheet) -> Iterator[str]:
+def _programs(sheet: Sheet) -> Iterator[tuple[str | None, str]]:
+    """Yield each fault with the program that it is about, if it is about one."""
     rules, levels = sheet.rules.creation, sheet.robot.programs
     if (left := points_left(sheet)) > 0:
-        yield f"{counted(left, 'program point')} of {rules.program_points} still to spend."
+        yield None, f"{counted(left, 'program point')} of {rules.program_points} still to spend."
     elif left < 0:
-        yield f"{counted(-left, 'program point')} too many: a new robot has {rules.program_points}."
+        yield None, f"{counted(-left, 'program point')} too many: a new robot has {rules.program_points}."
     for name, level in levels.items():
         if level > rules.highest_program_level:
-            yield f"{name} is at level {level}, and a new robot’s highest is {rules.highest_program_level}."
+            yield name, f"{name} is at level {level}, and a new robot’s highest is {rules.highest_program_level}."
     if model := sheet.model:
         if levels.get(model.special_program, 0) < rules.lowest_special_level:
-            yield f"{model.special_program}, the model’s special program, needs level {rules.lowest_special_level}."
+            special = model.special_program
+            yield special, f"{special}, the model’s special program, needs level {rules.lowest_special_level}."
         for program in sheet.programs:
             if program.special and program.name != model.special_program:
-                yield f"{program.name} is another model’s special program."
+                yield program.name, f"{program.name} is another model’s special program."
 
 
-def _later_levels(sheet: Sheet) -> Iterator[str]:
+def _later_levels(sheet: Sheet) -> Iterator[tuple[str, str]]:
     highest = sheet.rules.development.highest_level
     for program in sheet.programs:
         if program.name in sheet.robot.advances and sheet.level(program.name) > highest:
-            yield f"{program.name} cannot go past level {highest}."
+            yield program.name, f"{program.name} cannot go past level {highest}."
 
 
 def _later_functions(sheet: Sheet) -> Iterator[str]:

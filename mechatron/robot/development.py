@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
 from mechatron import limits
 from mechatron.dice import Note, Procedure
 from mechatron.refusal import Refusal
-from mechatron.robot.robot import Relationship
+from mechatron.robot.party import ALONE, Party
 from mechatron.robot.sheet import Sheet
+from mechatron.robot.ties import tie_to, with_tie
 from mechatron.robot.unit import Name, Text
 from mechatron.rulebook.entries import Function, Program
 from mechatron.rulebook.names import find
@@ -24,7 +26,15 @@ def award(sheet: Sheet, yeses: Collection[str], extra: int = 0) -> Procedure[She
     limits.within(xp, limits.DICE, "unspent XP")
     if xp == sheet.robot.xp:
         raise Refusal("That comes to no XP.")
-    yield Note(RULE, f"{sheet.name} goes from {sheet.robot.xp} to {xp} XP.")
+    yield Note.of(
+        RULE,
+        "earns-xp",
+        who=sheet,
+        before=sheet.robot.xp,
+        after=xp,
+        earned=max(0, xp - sheet.robot.xp),
+        lost=max(0, sheet.robot.xp - xp),
+    )
     return sheet.but(xp=xp)
 
 
@@ -32,27 +42,25 @@ class Debrief(Value):
     """A robot's answers after a game session. Whatever is None stays as it is."""
 
     yeses: tuple[str, ...] = ()  # the questions
-    buddy: Name | None = None
+    buddy: Name | None = None  # by id or by name, or empty for nobody
     hate: Text | None = None
     protect: Text | None = None
     dream: Text | None = None
 
 
-def debrief(sheet: Sheet, answers: Debrief) -> Procedure[Sheet]:
+def debrief(sheet: Sheet, answers: Debrief, party: Party = ALONE) -> Procedure[Sheet]:
     """The XP comes first, and then the ties and the dream may change."""
     if answers.yeses and sheet.rules.development.xp_per_question:
         sheet = yield from award(sheet, answers.yeses)
-    ties = {tie.to: tie for tie in sheet.robot.relationships}
-    if answers.buddy is not None and [answers.buddy] != ([to for to, tie in ties.items() if tie.buddy] or [""]):
-        ties = {to: tie.but(buddy=False) for to, tie in ties.items()}
-        if answers.buddy:
-            ties[answers.buddy] = ties.get(answers.buddy, Relationship(to=answers.buddy)).but(buddy=True)
-        sheet = sheet.but(relationships=tuple(tie for tie in ties.values() if tie.text or tie.buddy))
-        yield Note(RULE, f"{sheet.name}’s buddy is now {answers.buddy or 'nobody'}.")
-    for field, words in {"hate": "now hates", "protect": "now protects", "dream": "has a new dream"}.items():
+    old = next((tie for tie in sheet.robot.relationships if tie.buddy), None)
+    new = tie_to(sheet.robot, answers.buddy, party.names) if answers.buddy else None
+    if answers.buddy is not None and (changed := new or old) and not (new and new.buddy):
+        sheet = replace(sheet, unit=with_tie(sheet.robot, changed.but(buddy=bool(new)), party.names))
+        yield Note.of(RULE, "new-buddy", who=sheet, buddy=new.to if new else None)
+    for field, kind in {"hate": "new-hate", "protect": "new-ward", "dream": "new-dream"}.items():
         if (text := getattr(answers, field)) not in (None, getattr(sheet.robot, field)):
             sheet = sheet.but(**{field: text})
-            yield Note(RULE, f"{sheet.name} {words}: {text or 'none.'}")
+            yield Note.of(RULE, kind, who=sheet, words=text)
     return sheet
 
 
@@ -77,7 +85,7 @@ def raise_program(sheet: Sheet, name: str) -> Procedure[Sheet]:
     if (level := sheet.level(name) + 1) > highest:
         raise Refusal(f"{program.name} cannot go past level {highest}.")
     sheet = _advanced(sheet, program.name).but(programs=sheet.robot.programs | {program.name: level})
-    yield Note(RULE, f"{sheet.name} raises {program.name} to level {level}, and has {sheet.robot.xp} XP left.")
+    yield Note.of(RULE, "raises-program", who=sheet, program=program.name, level=level, left=sheet.robot.xp)
     return sheet
 
 
@@ -91,9 +99,7 @@ def add_function(sheet: Sheet, name: str) -> Procedure[Sheet]:
     sheet = _advanced(sheet, function.name).but(functions=(*sheet.robot.functions, function.name))
     if sheet.energy < scrap:
         raise Refusal(f"The scrap for it costs {scrap} EP, and {sheet.name} has {sheet.energy}.")
-    yield Note(
-        RULE, f"{sheet.name} installs {function.name} for {scrap} EP of scrap, and has {sheet.robot.xp} XP left."
-    )
+    yield Note.of(RULE, "adds-function", who=sheet, function=function.name, energy=scrap, left=sheet.robot.xp)
     return sheet.charged(-scrap)
 
 

@@ -9,6 +9,7 @@ from mechatron import limits
 from mechatron.refusal import Refusal
 from mechatron.robot.robot import Chassis, Relationship, Robot, SparePart
 from mechatron.robot.spelling import once
+from mechatron.robot.ties import untied
 from mechatron.robot.unit import Condition, Item, tidy
 from mechatron.rulebook.names import fold
 from mechatron.rulebook.values import Mistake, first_fault
@@ -24,7 +25,7 @@ _DEPTH = 4  # the robot, its gear, an item, its improvements
 
 def document_of(robot: Robot) -> dict[str, Any]:
     first = {"format": FORMAT} | dict.fromkeys(["name", "model", "chassis"])
-    return first | robot.model_dump(mode="json", exclude_defaults=True)
+    return first | untied(robot).model_dump(mode="json", exclude_defaults=True)
 
 
 def robot_of(document: dict[str, Any]) -> Robot:
@@ -35,7 +36,7 @@ def robot_of(document: dict[str, Any]) -> Robot:
         shown = reprlib.repr(version)
         raise Refusal(f"This robot is in format {shown}, and this version of the workbook reads format {FORMAT}.")
     try:
-        return Robot.model_validate(fields)
+        return untied(Robot.model_validate(fields))
     except ValidationError as error:
         raise Mistake(*first_fault(error)) from error
 

@@ -83,8 +83,15 @@ def buy(sheet: Sheet, kind: Kind, name: str, party: Party, price: int | None = N
         case "service":
             sheet = _services(sheet)[ware.name][1]
     sheet = sheet.charged(-price)
-    last = " That was its last, and it sleeps." if price and sheet.asleep else ""
-    yield Note(RULE, f"{sheet.name} pays {price} EP: {ware.name}.{last}")
+    yield Note.of(
+        RULE,
+        "buys",
+        who=sheet,
+        energy=price,
+        item=ware.name,
+        service=kind == "service",
+        asleep=bool(price and sheet.asleep),
+    )
     return sheet
 
 
@@ -92,9 +99,7 @@ def sell(sheet: Sheet, kind: Kind, name: str, price: int | None = None) -> Proce
     ware, price = _priced(saleable(sheet), kind, name, price)
     before, sheet = sheet.energy, _without(sheet, kind, ware.name).charged(price)
     lost = price - (sheet.energy - before)
-    yield Note(
-        RULE, f"{sheet.name} sells the {ware.name} for {price} EP" + f", and has no room for {lost}" * bool(lost) + "."
-    )
+    yield Note.of(RULE, "sells", who=sheet, item=ware.name, energy=price, lost=lost)
     return sheet
 
 
@@ -112,7 +117,7 @@ def give(sheet: Sheet, other: Sheet, kind: Kind, name: str) -> Procedure[tuple[S
         other = other.with_new_item(item.but(place="carried", power=power))
     limits.within(len(other.robot.owned_modules), limits.ITEMS, "modules")
     broken = (module for module in giver.broken_modules if module not in rest.robot.broken_modules)
-    yield Note(RULE, f"{sheet.name} gives the {name} to {other.name}.")
+    yield Note.of(RULE, "gives", who=sheet, other=other, item=name)
     return rest, other.but(broken_modules=tuple(dict.fromkeys([*receiver.broken_modules, *broken])))
 
 

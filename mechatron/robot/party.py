@@ -37,6 +37,7 @@ class Party:
 
     def __init__(self, others: Iterable[Sheet] = ()) -> None:
         self.others = list(others)
+        self.names = {sheet.id: sheet.name for sheet in self.others}
         self._holders: dict[tuple[Kind, str], list[Sheet]] = {}
         for sheet in self.others:
             for held in holdings(sheet):

@@ -54,7 +54,7 @@ def fit(sheet: Sheet, name: str) -> Procedure[Sheet]:
     if not (part := sheet.rules.any_part.get(name)):
         raise Refusal(f"{name} is no longer in the rulebook.")
     sheet, old = exchanged(sheet, part.location, spare)
-    yield Note(RULE, f"{sheet.name} takes off {described(old)}, and puts on {described(spare)}.")
+    yield Note.of(RULE, "changes-part", who=sheet, old=described(old), new=described(spare))
     return with_spare(sheet, old)
 
 
@@ -86,7 +86,7 @@ def salvage(sheet: Sheet, block: StatBlock, location: Location, party: Party) ->
     inside = [module for module, at in _seated(block.modules, parts, {}).items() if at is location]
     new = tuple(name for name in inside if not party.holder("module", name) and name not in sheet.robot.owned_modules)
     spare = SparePart(name=parts[location].name, modules=new)
-    yield Note(RULE, f"{sheet.name} salvages {described(spare)}.")
+    yield Note.of(RULE, "salvages", who=sheet, part=described(spare))
     return with_spare(sheet, spare)
 
 

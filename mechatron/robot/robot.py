@@ -3,6 +3,7 @@
 from typing import Annotated, Self
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from mechatron import limits
 from mechatron.robot.unit import Count, Name, Names, Text, Unit
@@ -47,6 +48,12 @@ class Relationship(Value):
     to: Name = ""
     text: Text = ""
     buddy: bool = False
+    id: SkipJsonSchema[Name | None] = None  # of that robot, in a campaign. A file has only the name
+
+    @property
+    def key(self) -> str:
+        """What tells it from the robot's other relationships."""
+        return self.id or self.to
 
 
 class Robot(Unit):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from mechatron import odds
 from mechatron.dice import Choice, Kind, Note, Option, Procedure, Roll, Source
-from mechatron.dice.procedure import Role, choose, counted, throw
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import Role, choose, throw, to
 from mechatron.robot.gear import Tool
 from mechatron.robot.sheet import Sheet
 from mechatron.rulebook import Attribute
@@ -47,10 +48,8 @@ def first_roll(
     sheet: Sheet, program: str, *modifications: Source, tool: Tool | None = None, role: Role = "decides"
 ) -> Procedure[Roll]:
     pool, called = sheet.pool(program, tool, *modifications), sheet.called(program)
-    roll = yield from throw(sheet.name, called, pool, role)
-    yield Note(
-        sheet.program(program).name, f"{sheet.name} rolls {counted(roll.successes, 'success')}.", roll, pool.sources
-    )
+    roll = yield from throw(sheet, called, pool, role)
+    yield Note.of(sheet.program(program).name, "rolls", roll, pool.sources, who=sheet, successes=roll.successes)
     return roll
 
 
@@ -68,13 +67,23 @@ def will_push(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None,
         return False
     options = Option("push", "Push"), Option("keep", "Keep the roll")
     question = "Push for more?" if roll.successes >= until else "Push the roll?"
-    answer: str = yield PushChoice(sheet.name, "Pushing", question, options, sheet, roll, attribute, tool, until)
+    answer: str = yield PushChoice(
+        rule="Pushing",
+        question=question,
+        options=options,
+        sheet=sheet,
+        roll=roll,
+        attribute=attribute,
+        tool=tool,
+        until=until,
+        **to(sheet),
+    )
     return answer == "push"
 
 
 def reroll(sheet: Sheet, roll: Roll) -> Procedure[Roll]:
-    roll = roll.rerolled((yield from throw(sheet.name, "Push", roll.loose)).faces)
-    yield Note("Pushing", f"{sheet.name} pushes to {counted(roll.successes, 'success')}.", roll)
+    roll = roll.rerolled((yield from throw(sheet, "Push", roll.loose)).faces)
+    yield Note.of("Pushing", "pushes", roll, who=sheet, successes=roll.successes)
     return roll
 
 
@@ -83,10 +92,14 @@ def pay(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None) -> Pr
         sheet = yield from _pay_base_banes(sheet, roll.base_banes, attribute)
     if tool and (wear := min(tool.bonus, roll.gear_banes * sheet.rules.pushing.wear_per_bane)):
         sheet = sheet.worn(tool, wear)
-        state = f"drops to +{tool.bonus - wear}" if wear < tool.bonus else "breaks"
-        yield sheet.discreetly(
-            Note("Gear breaks", f"{counted(roll.banes(Kind.GEAR), 'Gear bane')}: the {tool.label} {state}."),
-            f"The {tool.label} {'is worn' if wear < tool.bonus else state}.",
+        yield Note.of(
+            "Gear breaks",
+            "gear-wears",
+            who=sheet,
+            banes=roll.banes(Kind.GEAR),
+            item=tool.label,
+            left=tool.bonus - wear,
+            whole=wear < tool.bonus,
         )
     return sheet
 
@@ -107,20 +120,17 @@ def _pay_base_banes(sheet: Sheet, banes: int, attribute: Attribute) -> Procedure
     """Each costs energy or damage, split as the player likes. An option's key is the banes paid in EP."""
     costs, word = sheet.rules.pushing, sheet.word(attribute)
     shows_energy = not sheet.living and (not sheet.npc or sheet.secret)  # a player’s drone draws on the GM’s pool
-    splits: dict[str, tuple[Option, Sheet]] = {}
+    splits: dict[str, tuple[Option, Sheet, str]] = {}
     for in_energy, after in ways_to_pay(sheet, banes, attribute):
         energy, damage = in_energy * costs.energy_per_bane, (banes - in_energy) * costs.damage_per_bane
         label = " and ".join([f"{energy} EP"] * bool(energy) + [f"{damage} {word}"] * bool(damage))
         left = f"{after.energy} EP and " * shows_energy + f"{word} {after.scores[attribute]} left"
         dangers = ["falls asleep"] * after.asleep + [f"{word} breaks"] * (not after.scores[attribute])
-        splits[str(in_energy)] = Option(str(in_energy), f"Pay {label}", ", ".join([left, *dangers])), after
+        splits[str(in_energy)] = Option(str(in_energy), f"Pay {label}", ", ".join([left, *dangers])), after, label
     question = f"How do you pay for {counted(banes, 'Base bane')}?"
-    options = tuple(option for option, _ in splits.values())
-    leaves = {key: after for key, (_, after) in splits.items()}
-    paid, sheet = splits[(yield from choose(CostChoice(sheet.name, "Cost of pushing", question, options, leaves)))]
-    cost = paid.label.removeprefix("Pay ")
-    yield sheet.discreetly(
-        Note("Cost of pushing", f"{counted(banes, 'Base bane')}: {sheet.name} pays {cost} ({paid.hint})."),
-        f"{sheet.name} pays for the push.",
-    )
+    options = tuple(option for option, _, _ in splits.values())
+    leaves = {key: after for key, (_, after, _) in splits.items()}
+    choice = CostChoice(rule="Cost of pushing", question=question, options=options, leaves=leaves, **to(sheet))
+    paid, sheet, cost = splits[(yield from choose(choice))]
+    yield Note.of("Cost of pushing", "pays-for-push", who=sheet, banes=banes, cost=cost, left=paid.hint)
     return sheet

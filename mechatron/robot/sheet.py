@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 from mechatron import limits
-from mechatron.dice import Kind, Note, Pool, Source
+from mechatron.dice import Kind, Pool, Source, Who
 from mechatron.refusal import Refusal, allows
 from mechatron.robot.gear import Belonging, Tool
 from mechatron.robot.robot import Robot
@@ -59,9 +59,16 @@ class Sheet:
         """Whether its figures are for the GM alone, as any NPC's are but a player's drone's."""
         return self.npc is not None and not (self.npc.friendly and self.npc.owner)
 
-    def discreetly(self, note: Note, told: str = "") -> Note:
-        """A note that gives one of its figures. If they are secret, the players are `told` this instead, or nothing."""
-        return replace(note, told=told) if self.secret else note
+    @property
+    def hidden(self) -> bool:
+        """Whether the players do not know that it is there."""
+        return self.npc is not None and self.npc.hidden
+
+    @property
+    def who(self) -> Who:
+        """The unit as a note or a request names it."""
+        enemy = self.npc is not None and not self.npc.friendly
+        return Who(self.id, self.name, "hidden" if self.hidden else "outline" if self.secret else "whole", enemy)
 
     @property
     def model(self) -> Model | None:

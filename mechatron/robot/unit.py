@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mechatron import limits
 from mechatron.rulebook import Attribute
@@ -95,6 +95,15 @@ class Condition(Value):
     value: int = 0  # a modification, cover's rating, hours to wait, or a level
     count: int = 0  # extra damage, or rolls so far
     turns: int | None = None  # how many of its own it still has to sit out
+    tool: str = ""  # with which a repair failed
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, table: Any) -> Any:
+        """Robot files and campaigns of format 1 have the tool at the end of the `detail`."""
+        stumped = isinstance(table, dict) and table.get("name") == Status.STUMPED
+        parts = stumped and re.fullmatch(r"(.*?), with the (.*)\.", str(table.get("detail")))
+        return table | {"detail": parts[1], "tool": parts[2]} if parts else table
 
 
 class Unit(Value):
@@ -117,6 +126,7 @@ class Npc(Unit):
     online: bool = False
     friendly: bool = False  # it is on the players' side
     hidden: bool = False  # the players do not know that it is there
+    named: bool = False  # the GM has given it a name, in place of its stat block’s and a number
     owner: str | None = None  # the id of whoever commands it
     dents: Count = 0  # damage that has not yet added up to its Resilience
     withered: dict[Attribute, Count] = {}  # points lost for good

@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
@@ -57,6 +57,7 @@ class Rulebook(Value):
     settlement: outside.SettlementRules
 
     house_rules: HouseRules = Field(default=HouseRules(), exclude=True)  # that it was made with; not a file
+    salvaged: dict[str, entries.Part] = Field(default={}, exclude=True)  # from stat blocks that a player's lacks
 
     @cached_property
     def gear(self) -> dict[str, entries.Gear]:
@@ -70,7 +71,15 @@ class Rulebook(Value):
     @cached_property
     def any_part(self) -> dict[str, entries.Part]:
         """The parts that a new robot can have, and those that can be salvaged in play."""
-        return {part.name: part for block in self.stat_blocks.values() for part in block.salvage} | self.parts
+        from_wrecks = {part.name: part for block in self.stat_blocks.values() for part in block.salvage}
+        return self.salvaged | from_wrecks | self.parts
+
+    def but(self, **changes: object) -> Self:
+        """Unlike a plain copy, it does not keep what was worked out from the old tables."""
+        copy = super().but(**changes)
+        for key in copy.__dict__.keys() - type(self).model_fields:
+            del copy.__dict__[key]
+        return copy
 
     def __hash__(self) -> int:
         """Its tables are dicts, which have no hash. This one lets `lru_cache` keep what is made from a rulebook."""

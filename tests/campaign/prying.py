@@ -12,9 +12,9 @@ LURKER = "Lurker"
 
 
 def add_lurker(campaign, stat_block="Guard Robot"):
-    """A hidden NPC, `npc-1`, with a name that nothing else has."""
+    """A hidden NPC, `hidden-1`, with a name that nothing else has."""
     campaign.act(actions.AddNpcs(stat_block=stat_block, hidden=True))
-    campaign.act(gm.Rename(id="npc-1", name=LURKER))
+    campaign.act(gm.Rename(id="hidden-1", name=LURKER))
 
 
 def reachable(value):

@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, gm
 from mechatron.campaign.campaign import DISPLAY
+from mechatron.conflict.stage import Stage
+from mechatron.conflict.turns import holding
 from mechatron.dice import Choice, Note, RandomDice
 from mechatron.robot import Npc, Sheet
 from mechatron.rulebook import book
 from tests.campaign.prying import given_to, reachable
-from tests.conflict.test_any_play import any_action, any_robot
+from tests.conflict.test_any_play import any_action, any_deed, any_robot
 
 POOL = 7500  # no other figure in the game comes near it
 NEAR_THE_POOL = re.compile(r"\b7\d{3}\b")
@@ -57,13 +59,16 @@ class Table:
     def step(self):
         scene, chance = self.scene, self.chance
         action = any_action(chance, scene)
+        if chance.random() < 0.2 and scene.conflict and (held := holding(Stage(scene))):
+            action = any_deed(chance, scene, chance.choice(held).id)
         if isinstance(action, actions.AddNpcs):
             self.add(hidden=chance.random() < 0.5)
         elif chance.random() < 0.04 and (own := [id for id, npc in scene.npcs.items() if not npc.owner]):
             id = chance.choice(own)
             self.campaign.act(gm.Hide(id=id, hidden=not scene.npcs[id].hidden))
-            if not scene.npcs[id].hidden:
-                self.rename(id)
+            self.finish()
+            for new in self.scene.npcs.keys() - scene.npcs if not scene.npcs[id].hidden else ():
+                self.rename(new)
         else:
             self.attempt(action, scene)
         self.finish()
@@ -95,12 +100,10 @@ class Table:
     def look(self):
         view = self.campaign.view(entries=0)
         scene = view.scene
-        hidden = {id for id, npc in scene.npcs.items() if npc.hidden}
         for seat in {view.waiting and view.waiting.player, self.chance.choice(["r0", "r1", DISPLAY])} - {None}:
             shown, histories = given_to(self.campaign.seat(seat), entries=2)
-            # An id is given out again, and an entry keeps that of whoever was seen to act.
-            ids = {id for part in reachable((shown.scene, shown.pending)) for id in re.findall(r"npc-\d+", _text(part))}
-            assert not ids & hidden
+            ids = {id for part in reachable((shown, histories)) for id in re.findall(r"hidden-\d+", _text(part))}
+            assert not ids
             for part in reachable((shown, histories)):
                 self.check_part(part, scene)
         return view
@@ -110,15 +113,16 @@ class Table:
             self.check_text(part, scene)
         elif isinstance(part, Note):
             assert part.rule not in scene.rules.stat_blocks
-            assert part.told is None
-            if any(re.match(rf"{sheet.name} rolls", part.text) for sheet in scene.cast if sheet.secret):
+            assert part.known_to == "table"
+            self.check_text(part.text, scene)
+            if part.who and part.who.known != "whole":
                 assert not part.sources
         elif isinstance(part, Sheet):
             assert not part.shared_energy
         elif isinstance(part, Npc) and not (part.friendly and part.owner):
             assert (part.gear, part.modules, part.functions, part.broken_modules) == ((), (), (), ())
             assert (part.armor_lost, part.dents, set(part.damage.values()) - {1}) == (0, 0, set())
-            assert part.stat_block == part.name
+            assert part.stat_block in part.name
 
     def check_text(self, text, scene):
         assert not NEAR_THE_POOL.search(text)

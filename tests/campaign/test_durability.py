@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions, backups
+from mechatron.campaign import Campaign, actions, backups, edits
 from mechatron.campaign.documents import to_documents
 from tests.table import bare, campaign_of
 
@@ -26,7 +26,7 @@ import sys
 from mechatron.campaign import Campaign, actions
 from mechatron.dice import Note
 
-class Tally(actions.Action):
+class Tally(actions.Action, key="tally"):
     label: str
 
     def title(self, scene):
@@ -73,13 +73,11 @@ def audited(path):
     """The labels in the journal, which has to add up to the documents."""
     with Campaign(path) as campaign:
         view = campaign.view(entries=10**9)
-    entries, documents = view.log[::-1], {}
+    entries = view.log[::-1]
     assert [entry.number for entry in entries] == list(range(1, len(entries) + 1))
-    for key, (before, after) in (change for entry in entries for change in entry.changes.items()):
-        assert documents.get(key) == before
-        documents[key] = after
+    documents = edits.applied({}, (edit for entry in entries for edit in entry.edits))
     assert documents == to_documents(view.scene)
-    labels = [entry.title for entry in entries if entry.action["kind"] == "Tally"]
+    labels = [entry.title for entry in entries if entry.action["kind"] == "tally"]
     assert ([int(sheet.robot.notes) for sheet in view.scene.sheets], view.revision) == ([len(labels)] * 2, len(entries))
     return labels
 
@@ -166,6 +164,34 @@ def test_only_the_latest_backups_are_kept(campaign, path):
     assert sorted(backups.folder(path).iterdir()) == made[2:]
 
 
+def spoil(file):
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        db.execute("UPDATE journal SET body = replace(body, 'Rani', 'Ranj') WHERE number = 1")
+
+
+def test_damage_is_never_backed_up_and_no_damaged_backup_is_named(campaign, path):
+    sound = campaign.back_up()
+    campaign.act(actions.SetPool(energy=1))
+    spoil(damaged := campaign.back_up())
+    campaign.act(actions.SetPool(energy=2))
+    spoil(path)
+    for step in campaign.back_up, lambda: Campaign(path):
+        with pytest.raises(Refusal, match="damaged") as refused:
+            step()
+        assert str(sound) in str(refused.value)
+    assert sorted(backups.folder(path).iterdir()) == [sound, damaged]
+
+
+def test_a_damaged_backup_is_rotated_out_before_any_sound_one(campaign, path):
+    made = []
+    for energy in range(backups.KEPT + 1):
+        campaign.act(actions.SetPool(energy=energy))
+        made.append(campaign.back_up())
+        if energy == 5:
+            spoil(made.pop())
+    assert backups.listed(path) == made
+
+
 def test_a_backup_that_cannot_be_made_is_explained(campaign, path):
     backups.folder(path).write_text("in the way")
     with pytest.raises(Refusal, match="No backup could be made"):
@@ -175,7 +201,7 @@ def test_a_backup_that_cannot_be_made_is_explained(campaign, path):
 @pytest.mark.parametrize(
     "statement",
     [
-        "PRAGMA user_version = 2",
+        "PRAGMA user_version = 3",
         "PRAGMA application_id = 7",
         "DROP TABLE touched",
         "UPDATE journal SET body = '{'",
@@ -188,9 +214,9 @@ def test_a_file_that_is_refused_names_the_backup_that_restores_it(campaign, path
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.execute(statement)
     spoiled = path.read_bytes()
-    with pytest.raises(Refusal) as refused, Campaign(path) as opened:
-        opened.view()
-    assert f"To restore it, copy the newest backup, {backup}, to a new name" in str(refused.value)
+    with pytest.raises(Refusal) as refused:
+        Campaign(path)
+    assert f"To restore it, copy the newest sound backup, {backup}, to a new name" in str(refused.value)
     assert path.read_bytes() == spoiled
     with Campaign(shutil.copy(backup, tmp_path / "restored")) as restored:
         assert restored.view() == whole
@@ -200,8 +226,8 @@ def test_backups_that_are_made_at_once_are_each_whole(path):
     def slowly(target):
         with target.open("w") as copy:
             copy.write("first half, ")
-            backups.rotate(path, lambda other: other.write_text("another"))
+            backups.add(path, lambda other: other.write_text("another"))
             copy.write("second half")
 
-    backups.rotate(path, slowly)
+    backups.add(path, slowly)
     assert sorted(backup.read_text() for backup in backups.listed(path)) == ["another", "first half, second half"]

@@ -224,6 +224,8 @@ def test_an_encounter_joins_a_fight_at_once_and_its_name_is_not_told(fighting, d
     seen = fighting.seat("rani").view()
     assert (len(fighting.view().scene.fight.ids), len(seen.scene.fight.ids)) == (5, 2 if hidden else 5)
     assert "trap" not in str(seen.log)
+    assert fighting.view().log[0].openness == ("secret" if hidden else "open")
+    assert any(note.kind == "enters" for note in seen.log[0].notes) is not hidden
     fighting.undo()
     assert not fighting.view().scene.npcs
 
@@ -231,12 +233,15 @@ def test_an_encounter_joins_a_fight_at_once_and_its_name_is_not_told(fighting, d
 def test_a_drone_is_hidden_revealed_and_renamed_with_its_owner(campaign):
     blocks = campaign.view().scene.rules.stat_blocks.values()
     campaign.act(actions.AddNpcs(stat_block=next(b.name for b in blocks if "Hover Drone" in b.modules), hidden=True))
-    campaign.act(actions.Do(id="npc-1", deed="use/Hover Drone/Launch the drone"))
-    campaign.act(gm.Rename(id="npc-1", name="Stranger"))
-    with pytest.raises(Refusal, match="would give Stranger away"):
-        campaign.act(gm.Hide(id="npc-2", hidden=False))
+    campaign.act(actions.Do(id="hidden-1", deed="use/Hover Drone/Launch the drone"))
+    campaign.act(gm.Rename(id="hidden-1", name="Stranger"))
+    campaign.act(gm.Hide(id="hidden-2", hidden=False))
+    assert [(npc.name, npc.owner) for npc in campaign.seat("rani").view().scene.npcs.values()] == [
+        ("Hover Drone", None)
+    ]
+    campaign.undo()
     assert not campaign.seat("rani").view().scene.npcs
-    campaign.act(gm.Hide(id="npc-1", hidden=False))
+    campaign.act(gm.Hide(id="hidden-1", hidden=False))
     assert {npc.name for npc in campaign.seat("rani").view().scene.npcs.values()} == {
         "Stranger",
         "Stranger’s Hover Drone",

@@ -53,7 +53,7 @@ def test_undo_cancels_a_waiting_action_and_the_journal_keeps_its_dice(waiting):
 
 
 def test_an_action_that_the_rules_no_longer_allow_can_still_be_seen_and_cancelled(waiting, monkeypatch):
-    monkeypatch.delitem(actions.Action.kinds, "Do")
+    monkeypatch.delitem(actions.Action.kinds, "do")
     stuck = waiting.view().waiting
     assert (stuck.title, stuck.request.options) == ("Pontiac attacks Rani NON-836: Maser Pistol", ())
     waiting.undo()

@@ -12,7 +12,10 @@ from tests.table import campaign_of, pontiac, rani
 
 OUTSIDERS = "rani", DISPLAY, "no robot yet"
 THE_GMS = {
-    "contents": (),
+    "snapshot": (),
+    "stream": (),
+    "removed": (),
+    "save_copy": ("copy.mechatron",),
     "journal": (),
     "rename": ("Ours",),
     "back_up": (),
@@ -72,6 +75,7 @@ NO_PLAYERS = [
     actions.Pay(id="npc-1", energy=1),
     actions.Recharge(),
     actions.RemoveRobot(id="pontiac"),
+    actions.RestoreRobot(id="gone", robot=pontiac().robot),
     actions.SaveRobot(id="pontiac", robot=pontiac(energy=10).robot, strict=True),
     actions.SetDarkness(dark=True),
     actions.SetOnline(id="npc-1", online=False),
@@ -92,7 +96,7 @@ NO_PLAYERS = [
 
 
 def kind(action):
-    return type(action).__name__
+    return action.key
 
 
 @pytest.fixture
@@ -115,8 +119,7 @@ def test_every_public_method_has_been_given_to_someone():
 
 
 def test_every_kind_of_action_that_a_player_could_do_is_tried_here():
-    concrete = {name: cls for name, cls in actions.Action.kinds.items() if not name.startswith("_")}
-    delegated = {name for name, cls in concrete.items() if cls.actor is not actions.Action.actor}
+    delegated = {key for key, cls in actions.Action.kinds.items() if cls.actor is not actions.Action.actor}
     assert delegated <= {kind(action) for action in [*PONTIACS, *NO_PLAYERS]}
 
 

@@ -3,21 +3,24 @@
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import actions, gm
+from mechatron.campaign import actions, gm, house_rules, life, story
 from mechatron.campaign.campaign import DISPLAY, DRAFTS
-from mechatron.campaign.secrecy import NOT_YET, UNSEEN
+from mechatron.campaign.secrecy import public_rules
 from mechatron.conflict.deeds import deeds
 from mechatron.conflict.stage import Stage
+from mechatron.conflict.turns import holding
+from mechatron.dice.notes import UNSEEN
 from mechatron.rulebook import Range, book
 from tests.campaign.prying import LURKER, add_lurker, read_by, texts
-from tests.table import campaign_of, pontiac, rani
+from tests.table import campaign_of, planned, pontiac, rani
 
-A, H, B = "pontiac", "npc-1", "rani"
+A, H, B = "pontiac", "hidden-1", "rani"
 SEATS = A, B, DISPLAY
 
 
 def start(campaign, dice, *order, at=Range.NEAR):
-    dice.left += [[6 - place] for place in range(len(order))]
+    """The hidden roll last, wherever they end up in the order."""
+    dice.left += [[6 - order.index(id)] for id in sorted(order, key=lambda id: id == H)]
     campaign.act(actions.StartConflict(ids=order, distance=at))
     assert campaign.view().scene.fight.ids == list(order)
 
@@ -35,6 +38,10 @@ def unnamed(campaign):
     return not any(LURKER in text or H in text for seat in SEATS for text in read_by(campaign.seat(seat)))
 
 
+def held(campaign):
+    return [actor.id for actor in holding(Stage(campaign.view().scene))]
+
+
 def blanks(request):
     return [2] * len(request.kinds) if hasattr(request, "kinds") else None
 
@@ -45,75 +52,226 @@ def lurking(campaign):
     return campaign
 
 
-def test_on_a_hidden_turn_the_view_is_as_it_was_on_the_turn_before(lurking, dice):
+def test_the_turn_goes_past_a_hidden_npc_which_holds_its_action(lurking, dice):
     start(lurking, dice, A, H, B)
-    before = views(lurking)
+    assert held(lurking) == []
+    with pytest.raises(Refusal, match="Pontiac’s turn"):
+        lurking.act(actions.Do(id=H, deed="aim"))
     lurking.seat(A).act(actions.NextTurn())
-    lurking.act(actions.Do(id=H, deed="aim"))
-    assert lurking.view().scene.fight.current == H
-    assert views(lurking) == before
-    lurking.act(actions.NextTurn())
     assert last_told(lurking) == ("Pontiac is done", ["Rani NON-836 is up."])
+    assert (lurking.view().scene.fight.current, held(lurking)) == (B, [H])
+    assert lurking.view().log[0].notes[-1].text == f"Hidden, and holding an action: {LURKER}."
     assert unnamed(lurking)
 
 
-def test_a_new_turn_that_begins_with_a_hidden_npc_seems_to_begin_after_it(lurking, dice):
+def test_a_hidden_npc_acts_once_in_the_turn_between_the_actions_of_others(lurking, dice):
     start(lurking, dice, H, A, B)
-    for action in actions.NextTurn(), actions.Do(id=A, deed="cover"), actions.NextTurn():
-        lurking.act(action)
-    lurking.act(gm.Override(id=B, figure="initiative", value=5))
-    before = views(lurking)
-    lurking.act(actions.NextTurn())
-    assert (lurking.view().scene.fight.turn, lurking.view().scene.fight.ids) == (2, [H, B, A])
-    assert views(lurking) == before
-    lurking.act(actions.NextTurn())
-    assert last_told(lurking) == ("Rani NON-836 is done", ["Turn 2 begins.", "Rani NON-836 is up."])
-
-
-def test_a_fight_that_begins_with_a_hidden_npc_seems_to_begin_with_the_next(lurking, dice):
-    start(lurking, dice, H, A, B)
-    before = views(lurking)
-    assert last_told(lurking)[1][-1] == "Pontiac is up."
-    lurking.act(actions.NextTurn())
-    assert lurking.view().scene.fight.current == A
-    assert views(lurking) == before
-
-
-def test_who_joins_during_a_hidden_turn_is_in_the_order(lurking, dice):
-    start(lurking, dice, H, A, B)
-    for _ in range(3):
-        lurking.act(actions.NextTurn())
-    dice.left.append([1])
-    lurking.act(actions.AddNpcs(stat_block="Chef Robot"))
-    assert lurking.seat(A).view().scene.fight.ids == [A, B, "npc-2"]
-
-
-def test_a_turn_that_is_given_back_from_a_hidden_npc_is_told_each_time(lurking, dice):
-    start(lurking, dice, A, H, B)
-    lurking.act(actions.NextTurn())
-    for _ in range(2):
-        lurking.undo()
-        entry = lurking.seat(A).view().log[0]
-        assert (entry.kind, entry.title) == ("undo", "Pontiac is done")
-        lurking.redo()
-
-
-def test_undoing_the_turn_of_a_hidden_npc_does_not_name_it(lurking, dice):
-    start(lurking, dice, H, A, B)
-    before = views(lurking)
-    lurking.act(actions.NextTurn())
-    lurking.undo()
-    assert views(lurking) == before
-
-
-def test_a_hidden_turn_that_waits_for_dice_has_the_title_of_the_one_before(lurking, dice):
-    start(lurking, dice, A, B, H)
-    for action in actions.NextTurn(), actions.NextTurn(), gm.Override(id=B, figure="initiative", value=6):
-        lurking.act(action)
-    lurking.act(gm.Override(id=B, figure="stability", value=3))
     lurking.use_real_dice(True)
-    lurking.act(actions.NextTurn())
-    assert lurking.seat(A).view().waiting.title == "Rani NON-836 is done"
+    for turn in 1, 2:
+        lurking.seat(A).act(actions.NextTurn())
+        before = views(lurking)
+        lurking.act(actions.Do(id=H, deed="Scan"))
+        while waiting := lurking.view().waiting:
+            assert views(lurking) == before
+            lurking.answer(blanks(waiting.request))
+        with pytest.raises(Refusal, match="no action left"):
+            lurking.act(actions.Do(id=H, deed="Scan"))
+        assert (views(lurking), held(lurking), lurking.view().scene.fight.turn) == (before, [], turn)
+        lurking.seat(B).act(actions.NextTurn())
+
+
+def test_a_hidden_npc_that_is_last_in_the_order_still_gets_an_action_in_each_turn(lurking, dice):
+    start(lurking, dice, A, B, H)
+    seen = []
+    for _ in range(4):
+        seen.append(bool(held(lurking)))
+        lurking.act(actions.NextTurn())
+    assert seen == [False, True, True, True]
+
+
+def test_a_hidden_npc_that_is_revealed_while_it_holds_its_action_is_next(lurking, dice):
+    start(lurking, dice, H, A, B)
+    lurking.act(gm.Hide(id=H, hidden=False))
+    conflict = lurking.seat(A).view().scene.fight
+    assert (conflict.ids, conflict.queue, conflict.free_for_all) == (["npc-1", A, B], (A, "npc-1", B), False)
+
+
+def test_an_npc_that_is_hidden_in_its_go_passes_the_turn_and_keeps_its_range(campaign, dice):
+    campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
+    start(campaign, dice, "npc-1", A, B)
+    campaign.act(actions.Do(id="npc-1", deed="range", target=B, distance=Range.LONG))
+    campaign.act(gm.Hide(id="npc-1"))
+    scene = campaign.view().scene
+    assert (scene.fight.current, held(campaign), scene.range_between(H, B)) == (A, [H], Range.LONG)
+
+
+def test_a_conflict_ends_when_the_last_that_the_players_can_see_has_left_it(lurking, dice):
+    start(lurking, dice, A, H)
+    lurking.act(actions.Do(id=A, deed="leave"))
+    assert lurking.view().scene.conflict is None
+
+
+def test_nobody_rolls_off_against_a_hidden_npc(lurking, dice):
+    lurking.act(gm.Override(id=A, figure="stability", value=lurking.view().scene.sheet(H).scores["stability"]))
+    dice.left += [[4], [2], [4]]
+    lurking.act(actions.StartConflict(ids=[H, A, B]))
+    assert (lurking.view().waiting, lurking.view().scene.fight.ids) == (None, [A, H, B])
+    assert [note.kind for note in lurking.seat(A).view().log[0].notes] == ["initiative", "initiative", "is-up"]
+
+
+def test_with_real_dice_the_table_does_not_wait_for_a_hidden_npcs_initiative(lurking, dice):
+    lurking.use_real_dice(True)
+    lurking.act(actions.StartConflict(ids=[H, A, B]))
+    dice.left.append([6])
+    lurking.seat(A).answer([4])
+    lurking.seat(B).answer([2])
+    assert (lurking.view().waiting, lurking.view().scene.fight.ids) == (None, [H, A, B])
+
+
+def test_a_hidden_enemy_is_not_in_a_flee_roll(lurking, dice):
+    lurking.act(actions.AddNpcs(stat_block="Toy Robot"))
+    start(lurking, dice, A, H, "npc-1", at=Range.LONG)
+    lurking.act(actions.Do(id=H, deed="range", target=A, distance=Range.NEAR))
+    previewed = planned(lurking.seat(A).view().scene, A, "flee").pool
+    lurking.use_real_dice(True)
+    lurking.seat(A).act(actions.Do(id=A, deed="flee"))
+    assert lurking.seat(A).view().waiting.request.pool.sources == previewed.sources
+    assert "Enemy at Long" in [source.label for source in previewed.sources]
+
+
+@pytest.mark.parametrize("opening", ["surprise", "sneak", "ambush"])
+def test_an_opening_by_the_hidden_is_not_announced_and_the_robots_are_not_asked_to_scan(lurking, opening):
+    lurking._ledger.dice = lambda request: [6 if request.unit == H else 2 + (request.unit == A)] * len(request.kinds)
+    lurking.act(actions.StartConflict(ids=[H, A, B], opening=opening, attackers=[H]))
+    assert last_told(lurking) == (
+        "Roll initiative",
+        ["Pontiac has initiative 3.", "Rani NON-836 has initiative 2.", "Pontiac is up."],
+    )
+    assert (lurking.seat(A).view().scene.fight.turn, held(lurking)) == (1, [H])
+
+
+def test_a_hidden_ambusher_has_a_free_attack_that_cannot_be_defended_and_then_its_own_action(lurking):
+    lurking._ledger.dice = lambda request: [6 if request.unit == H else 2 + (request.unit == A)] * len(request.kinds)
+    lurking.act(actions.StartConflict(ids=[H, A, B], opening="ambush", attackers=[H]))
+    lurking.use_real_dice(True)
+    blow = actions.Do(id=H, deed="attack", target=B, subject="Unarmed")
+    lurking.act(blow)
+    while waiting := lurking.view().waiting:
+        assert not waiting.player
+        lurking.answer(blanks(waiting.request))
+    assert last_told(lurking) == (UNSEEN, [f"{UNSEEN} misses Rani NON-836."])
+    lurking.act(blow)
+    assert lurking.seat(B).view().waiting.request.rule == "Defense"
+
+
+def test_a_hidden_npc_sneaks_past_without_the_player_being_asked_to_scan(lurking):
+    lurking.use_real_dice(True)
+    before = views(lurking)
+    lurking.act(actions.Do(id=H, deed="opposed", target=B, subject="Infiltrate"))
+    while waiting := lurking.view().waiting:
+        assert views(lurking) == before
+        lurking.answer(blanks(waiting.request))
+    assert ([note.who.id for note in lurking.view().log[0].notes if note.roll], views(lurking)) == ([B, H], before)
+
+
+def test_npcs_are_numbered_as_the_players_meet_them(campaign):
+    for hidden in False, True, True, False:
+        campaign.act(actions.AddNpcs(stat_block="Guard Robot", hidden=hidden))
+    campaign.act(gm.Hide(id="hidden-2", hidden=False))
+    met = {"npc-1": "Guard Robot", "npc-2": "Guard Robot 2", "npc-3": "Guard Robot 3"}
+    assert {id: npc.name for id, npc in campaign.seat(B).view().scene.npcs.items()} == met
+    assert {id: npc.name for id, npc in campaign.view().scene.npcs.items()} == met | {H: "Hidden Guard Robot"}
+    assert last_told(campaign) == ("Guard Robot 3 appears", ["The players now see Guard Robot 3."])
+
+
+def test_a_robot_can_take_the_name_of_a_hidden_npc_and_answers_its_own_rolls(lurking):
+    lurking.act(actions.SaveRobot(id=A, robot=lurking.view().scene.robots[A].but(name=LURKER)))
+    lurking.use_real_dice(True)
+    lurking.act(actions.Do(id=H, deed="Scan"))
+    lurking.seat(A).act(actions.Do(id=A, deed="Scan"))
+    assert [waiting.player for waiting in lurking.view().pending] == [A, None]
+    lurking.seat(A).answer(blanks(lurking.view().waiting.request))
+    lurking.seat(A).answer("keep")
+    assert last_told(lurking)[1][0] == f"{LURKER} rolls 0 successes."
+    lurking.act(gm.Hide(id=H, hidden=False))
+    assert lurking.view().scene.npcs["npc-1"].name == f"{LURKER} 2"
+
+
+def test_the_players_log_is_numbered_without_the_secrets(lurking):
+    lurking.seat(A).act(life.Stash(id=A, item="Maser Pistol"))
+    seat = lurking.seat(A)
+    assert ([entry.number for entry in seat.view().log], seat.reversible(A)) == ([3, 2, 1], 3)
+    seat.take_back(3)
+    assert (seat.view().log[0].reverses, seat.view().scene.robots[A].gear[0].place) == (3, "carried")
+
+
+def test_a_secret_that_is_half_answered_holds_up_nothing(campaign, dice):
+    campaign.act(gm.AskForRoll(id=B, program="Scan"), secret=True)
+    campaign.seat(A).act(actions.Pay(id=A, energy=1))
+    dice.left.append([2, 2, 2])
+    campaign.answer("roll")
+    campaign.seat(B).act(actions.Pay(id=B, energy=1))  # which changes what a push would cost
+    paid, cancelled = campaign.view().log[:2]
+    assert (campaign.view().waiting, paid.title) == (None, "Rani NON-836 pays 1 EP")
+    assert (cancelled.kind, cancelled.notes[-1].kind, cancelled.told) == ("cancel", "overtaken", None)
+
+
+@pytest.mark.parametrize(("sixes", "felt"), [(0, ["misses"]), (1, ["hits", "armor-stops", "attribute-falls"])])
+def test_a_secret_attack_leaves_a_line_in_its_victims_log_but_no_dice(campaign, sixes, felt):
+    campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
+    campaign.use_real_dice(True)
+    campaign.act(actions.Do(id="npc-1", deed="attack", target=B, subject="Laser Pistol"), secret=True)
+    campaign.answer([6] * sixes + blanks(campaign.view().waiting.request)[sixes:])
+    while waiting := campaign.view().waiting:
+        campaign.answer(blanks(waiting.request))
+    notes = campaign.seat(B).view().log[0].notes
+    assert ([note.kind for note in notes], {note.roll for note in notes}) == (felt, {None})
+
+
+@pytest.mark.parametrize(("seat", "label"), [(B, "Player’s modification"), (None, "GM’s modification")])
+def test_a_bonus_is_logged_as_given_by_whoever_gave_it(campaign, dice, seat, label):
+    dice.left += [[2] * 5, "keep"]
+    campaign.seat(seat).act(actions.Do(id=B, deed="Scan", modification=2))
+    assert str(campaign.view().log[0].notes[0].sources[-1]) == f"{label} +2"
+
+
+VILLAIN = house_rules.SaveHomebrew(
+    catalogue="bestiary", name="Baron Rust", entry={"attributes": {"servos": 5, "stability": 4}}
+)
+
+
+def test_a_homebrew_creature_is_the_gms_until_it_is_revealed(campaign):
+    before = views(campaign)
+    for action in VILLAIN, VILLAIN.but(replaces="Baron Rust", entry={"attributes": {"servos": 6, "stability": 4}}):
+        campaign.act(action)
+        assert views(campaign) == before
+    campaign.act(story.RevealStatBlock())
+    assert "Baron Rust" not in campaign.seat(B).view().scene.rules.stat_blocks
+    campaign.act(story.RevealStatBlock(name="baron rust"))
+    assert campaign.seat(B).view().scene.rules.stat_blocks["Baron Rust"].attributes["servos"] == 6
+    campaign.act(VILLAIN.but(name="Count Rust", replaces="Baron Rust"))
+    assert "Count Rust" in campaign.seat(B).view().scene.rules.stat_blocks
+    campaign.act(house_rules.RemoveHomebrew(catalogue="bestiary", name="Count Rust"))
+    campaign.act(VILLAIN.but(name="Count Rust"))
+    assert "Count Rust" not in campaign.seat(B).view().scene.rules.stat_blocks
+
+
+def test_the_books_stat_blocks_are_the_gms_until_they_are_opened(campaign):
+    before = views(campaign)
+    assert set(before[0].scene.rules.stat_blocks) == {"Hover Drone", "Scrap Companion"}  # which robots can have
+    campaign.act(house_rules.SetFigure(keys=("bestiary", "Guard Robot", "armor"), value=9))
+    assert views(campaign) == before
+    campaign.act(story.RevealStatBlock())
+    blocks = campaign.seat(B).view().scene.rules.stat_blocks
+    assert (set(blocks), blocks["Guard Robot"].armor) == (set(book().bestiary), 9)
+
+
+def test_a_part_from_a_secret_stat_block_works_on_a_players_sheet(campaign):
+    block = next(block for block in book().stat_blocks.values() if block.salvage)
+    campaign.act(life.Salvage(id=B, stat_block=block.name, location=block.salvage[0].location))
+    campaign.seat(B).act(life.FitPart(id=B, part=block.salvage[0].name))
+    assert block.name not in public_rules(campaign.view().scene).stat_blocks
+    assert campaign.seat(B).view().scene.sheet(B).parts == campaign.view().scene.sheet(B).parts
 
 
 def test_a_hidden_attacker_is_felt_but_not_named(lurking, dice):
@@ -136,10 +294,10 @@ def test_a_hidden_attacker_is_felt_but_not_named(lurking, dice):
 
 def test_a_hidden_npc_that_defends_against_a_visible_one_is_not_named(lurking, dice):
     lurking.act(actions.AddNpcs(stat_block="Mining Robot", friendly=True))
-    start(lurking, dice, "npc-2", H, A)
+    start(lurking, dice, "npc-1", H, A)
     lurking.use_autopilot(False)
     lurking.use_real_dice(True)
-    lurking.act(actions.Do(id="npc-2", deed="attack", target=H))
+    lurking.act(actions.Do(id="npc-1", deed="attack", target=H))
     while waiting := lurking.view().waiting:
         assert unnamed(lurking)
         faces = blanks(waiting.request)
@@ -151,8 +309,10 @@ def test_a_hidden_npc_that_defends_against_a_visible_one_is_not_named(lurking, d
 def test_a_blast_does_not_show_whom_else_it_caught(lurking, dice):
     start(lurking, dice, A, H, B)
     lurking.use_real_dice(True)
+    dice.left.append([2] * 6)
     lurking.act(actions.Do(id=B, deed="explosion", amount=6, switches=["All around it"]))
     while waiting := lurking.view().waiting:
+        assert waiting.player
         assert unnamed(lurking)
         lurking.answer(blanks(waiting.request))
     assert any(LURKER in note.text for note in lurking.view().log[0].notes)
@@ -160,19 +320,16 @@ def test_a_blast_does_not_show_whom_else_it_caught(lurking, dice):
     assert unnamed(lurking)
 
 
-def test_a_hidden_npc_shoots_from_overwatch_unnamed(lurking, dice):
+def test_a_hidden_npc_on_overwatch_interrupts_nobody_and_shoots_when_the_gm_says(lurking, dice):
     start(lurking, dice, H, A, B)
     lurking.act(actions.Do(id=H, deed="overwatch"))
-    lurking.act(actions.NextTurn())
     lurking.use_real_dice(True)
     lurking.seat(A).act(actions.Do(id=A, deed="cover"))
-    assert lurking.seat(A).view().waiting.request.who == "The GM"
-    lurking.answer("Laser Pistol")
+    assert (lurking.view().waiting, last_told(lurking)[0]) == (None, "Pontiac: Take cover")
+    lurking.act(actions.Do(id=H, deed="attack", target=A, subject="Laser Pistol"))
     while waiting := lurking.view().waiting:
-        assert unnamed(lurking)
-        lurking.answer(blanks(waiting.request) or waiting.request.options[-1].key)
-    assert any(note.text == f"{LURKER} shoots first." for note in lurking.view().log[0].notes)
-    assert last_told(lurking)[0] == "Pontiac: Take cover"
+        lurking.answer(blanks(waiting.request))
+    assert last_told(lurking) == (UNSEEN, [f"{UNSEEN} misses Pontiac."])
     assert unnamed(lurking)
 
 
@@ -182,9 +339,9 @@ def test_revealing_an_npc_does_not_reveal_its_past(lurking, dice):
     earlier = lurking.seat(A).view().log
     lurking.act(gm.Hide(id=H, hidden=False))
     view = lurking.seat(A).view()
-    assert (view.scene.fight.current, view.log[0].title, view.log[1:]) == (H, f"{LURKER} appears", earlier)
+    assert (view.log[0].title, view.log[1:]) == (f"{LURKER} appears", earlier)
     lurking.undo()
-    assert H not in lurking.seat(A).view().scene.npcs
+    assert not lurking.seat(A).view().scene.npcs
 
 
 @pytest.mark.parametrize(
@@ -193,7 +350,7 @@ def test_revealing_an_npc_does_not_reveal_its_past(lurking, dice):
         actions.Do(id=H, deed="remove"),
         actions.Do(id=H, deed="leave"),
         actions.Do(id=H, deed="damage", amount=0),
-        actions.RemoveRobot(id="npc-2"),
+        actions.RemoveRobot(id="hidden-2"),
         actions.Pay(id=H, energy=1),
         actions.SetPool(energy=3),
         actions.AddNpcs(stat_block="Toy Robot", hidden=True),
@@ -237,15 +394,6 @@ def test_a_cancelled_secret_roll_leaves_no_trace(campaign, dice):
     assert (campaign.view().log[0].openness, views(campaign)) == ("secret", before)
 
 
-def test_a_refusal_that_would_name_the_hidden_says_only_not_yet(lurking, dice):
-    start(lurking, dice, A, H, B)
-    lurking.act(actions.NextTurn())
-    for action in actions.NextTurn(), actions.Do(id=A, deed="aim"):
-        with pytest.raises(Refusal) as refused:
-            lurking.seat(A).act(action)
-        assert (str(refused.value), refused.value.__cause__) == (NOT_YET, None)
-
-
 @pytest.mark.parametrize("particulars", [lambda id: {"target": id}, lambda id: {"helpers": [id]}])
 def test_a_hidden_npc_is_refused_like_one_that_is_not_there(lurking, dice, particulars):
     start(lurking, dice, A, H, B)
@@ -256,29 +404,26 @@ def test_a_hidden_npc_is_refused_like_one_that_is_not_there(lurking, dice, parti
 
 def test_the_default_target_of_a_players_deed_is_one_that_they_see(lurking, dice):
     lurking.act(actions.AddNpcs(stat_block="Toy Robot"))
-    start(lurking, dice, A, H, "npc-2")
-    contest = actions.Do(id=A, deed="opposed")
-    assert LURKER in contest.title(lurking.view().scene)
-    lurking.seat(A).act(contest)
+    start(lurking, dice, A, H, "npc-1")
+    lurking.seat(A).act(actions.Do(id=A, deed="opposed"))
     assert lurking.view().waiting.title == "Pontiac: Opposed roll (Toy Robot)"
 
 
-def test_a_choice_among_none_but_the_hidden_goes_to_the_gm(path, dice):
+def test_a_stunt_that_only_the_hidden_could_suffer_is_not_offered(path, dice):
     with campaign_of(path, rani(), dice=dice) as campaign:
         campaign.act(actions.AddNpcs(stat_block="Guard Robot", number=2, hidden=True))
         campaign.use_real_dice(True)
         campaign.seat(B).act(actions.Do(id=B, deed="Force"))
         campaign.seat(B).answer([6] * len(campaign.view().waiting.request.kinds))
         throw = next(stunt for stunt in book().programs["Force"].stunts if stunt.kind == "throw")
-        campaign.seat(B).answer(throw.name)
-        assert [option.key for option in campaign.view().waiting.request.options] == ["npc-1", "npc-2"]
-        assert campaign.seat(B).view().waiting.request.who == "The GM"
+        waiting = campaign.seat(B).view().waiting
+        assert throw.name not in [option.key for option in (waiting.request.options if waiting else ())]
 
 
 def test_a_hidden_npc_does_not_hide_the_arrival_of_its_like(campaign):
     campaign.act(actions.AddNpcs(stat_block="Guard Robot", hidden=True))
     campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
-    assert last_told(campaign) == ("Add 1 × Guard Robot", ["Guard Robot 2 enters the scene."])
+    assert last_told(campaign) == ("Add 1 × Guard Robot", ["Guard Robot enters the scene."])
 
 
 def test_two_enemies_of_one_name_look_alike_whatever_their_figures(path, tmp_path):

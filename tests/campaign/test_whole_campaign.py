@@ -55,8 +55,8 @@ def test_a_whole_campaign_is_played_exported_imported_and_found_equal(tmp_path):
 
         exports.restore(exports.dumps(campaign), tmp_path / "second.mechatron")
         with Campaign(tmp_path / "second.mechatron") as imported:
-            assert (imported.contents(), imported.view()) == (campaign.contents(), campaign.view())
+            assert (exports.dumps(imported), imported.view()) == (exports.dumps(campaign), campaign.view())
             assert all(recap(imported, number) == recap(campaign, number) for number in range(1, 11))
             while imported.view(entries=0).undo:
                 imported.undo()
-            assert imported.contents()[0] == {}
+            assert imported.snapshot().documents == {}

@@ -43,10 +43,10 @@ def any_robot(chance, number):
     )
 
 
-def any_deed(chance, state):
+def any_deed(chance, state, id=None):
     stage = Stage(state)
     up = state.conflict and chance.random() < 0.85
-    actor = stage[state.fight.current] if up else chance.choice(stage.cast)
+    actor = stage[id or state.fight.current] if id or up else chance.choice(stage.cast)
     group = chance.choices(["Attack", "Roll", "Modules", "Move", "Gear", "Hazards", "GM"], [5, 4, 5, 3, 3, 1, 1])[0]
     deed = chance.choice([deed for deed in deeds(actor).values() if deed.group == group] or [deeds(actor)["attack"]])
     target = chance.choice(deed.targets) if deed.targets else None
@@ -188,7 +188,7 @@ def test_every_stat_block_can_join_a_fight_and_take_a_turn(name):
     deed = "attack" if actor.sheet.weapons else "Scan"  # a lookout cannot fight
     plan = preview(actor, deeds(actor)[deed], Intent(distance=Range.ARMS_LENGTH))
     progress = finish(chance, actions.Do(id=actor.id, deed=deed, **dict(plan.intent)), state)
-    assert any(note.roll and note.text.startswith(f"{actor} rolls") for note in progress.notes)
+    assert any(note.kind == "rolls" and note.who.id == actor.id for note in progress.notes)
     check_bounds(finish(chance, actions.NextTurn(), progress.result).result)
 
 

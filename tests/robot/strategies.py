@@ -42,6 +42,7 @@ ITEM = every_field(
 )
 CONDITION = every_field(
     Condition,
+    tool=TEXT,
     name=one(RULES.conditions),
     other=st.none() | TEXT,
     detail=TEXT,
@@ -67,7 +68,7 @@ ROBOTS = every_field(
     broken_modules=some(MODULE),
     conditions=some(CONDITION, 2),
     online=st.booleans(),
-    relationships=some(every_field(Relationship, to=TEXT, text=TEXT, buddy=st.booleans())),
+    relationships=some(every_field(Relationship, id=st.none(), to=TEXT, text=TEXT, buddy=st.booleans())),
     **dict.fromkeys(["appearance", "personality", "hate", "protect", "dream", "notes"], TEXT),
     in_play=st.booleans(),
     xp=COUNT,

@@ -10,7 +10,7 @@ from mechatron.companions import exp, inquisitor, modules
 from mechatron.companions.inquisitor import reprogramming
 from mechatron.companions.mechanoids import Encounter, Trait, rounds
 from mechatron.companions.mechanoids.traits import CORE, opposed_levels
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from workbook.charts.bars import VISIBLE, bars
 from workbook.charts.plot import AMBER, COLOURS, STEEL, Draw, Drawn, Rows, alt, chance_axis, chance_tip, plot
 from workbook.figures import percent, signed

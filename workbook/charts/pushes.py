@@ -3,7 +3,7 @@
 import numpy as np
 
 from mechatron import Roll
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.odds.binomial import mean
 from mechatron.odds.pushes import pushed
 from workbook.charts.bars import BANES, at_least, bars

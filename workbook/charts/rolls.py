@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from mechatron import Pool, Refusal
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.odds import rolls
 from mechatron.odds.binomial import Chances, mean
 from workbook.charts.bars import BANES, PUSHING, at_least, bars, exactly

@@ -60,7 +60,7 @@ class ActingPage(PlayPage):
 
     def _settled(self, actor: Actor, deed: Deed) -> Preview:
         """The deed as settled so far. What was picked and is no longer there is dropped."""
-        plan = preview(actor, deed, self._intent)
+        plan = preview(actor, deed, self._intent.but(own=self.player is not None))
         if not plan.particulars and self._intent != Intent():
             self._intent = Intent()
             return preview(actor, deed, self._intent)

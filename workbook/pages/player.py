@@ -15,8 +15,6 @@ class PlayerPage(ActingPage):
     """The GM may open it as any robot's player, and then sees and can do only what they could."""
 
     for_players = True
-    _passed: object = None  # the moment at which this player ended their turn
-    _passed_after = 0  # the number of the latest entry in their log then
     _paying = 1
 
     def build(self) -> list[ipywidgets.Widget]:
@@ -31,10 +29,7 @@ class PlayerPage(ActingPage):
             self.panel.show("pages/seatless.html", view=view, gm=bool(self._table))
             return
         conflict = scene.conflict
-        given_back = any(entry.kind != "action" and entry.number > self._passed_after for entry in view.log)
-        if given_back or not conflict or self._passed != (conflict.turn, conflict.current):
-            self._passed = None
-        up = bool(conflict and self._commands(scene, conflict.current) and not self._passed)
+        up = bool(conflict and self._commands(scene, conflict.current))
         self.panel.show(
             "pages/player.html",
             view=view,
@@ -58,7 +53,7 @@ class PlayerPage(ActingPage):
     def sit(self, id: str | None) -> None:
         if not self._table:
             raise Refusal("That is for the GM.")
-        self.campaign, self._moment, self._passed = self._table.seat(id), (), None
+        self.campaign, self._moment = self._table.seat(id), ()
         self.set_address(robot=id)
 
     @control
@@ -66,14 +61,6 @@ class PlayerPage(ActingPage):
         if id and not self._commands(self.scene(), id):
             raise Refusal("That is not yours to do.")
         super().pick_unit(id)
-
-    @control
-    def next_turn(self) -> None:
-        """If a hidden NPC comes next, the view does not move on, so the page has to remember."""
-        view = self.campaign.view(entries=1)
-        super().next_turn()
-        self._passed = view.scene.fight.turn, view.scene.fight.current
-        self._passed_after = max((entry.number for entry in view.log), default=0)
 
     @control
     def change_payment(self, by: Literal[-1, 1]) -> None:

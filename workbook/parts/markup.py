@@ -10,8 +10,10 @@ from markupsafe import Markup
 
 from mechatron import odds
 from mechatron.campaign.journal import standing
+from mechatron.conflict.stage import Stage
+from mechatron.conflict.turns import holding
 from mechatron.dice import Kind
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.rulebook import Attribute, Dev, Location, Range, Trait
 from workbook.figures import give_or_take, grouped, interval, percent, sentence, signed, turn_name
 
@@ -46,6 +48,7 @@ _templates.globals.update(
     Trait=Trait,
     counted=counted,
     standing=standing,
+    holding=lambda scene: holding(Stage(scene)),
     turn_name=turn_name,
     rule_address=rule_address,
 )

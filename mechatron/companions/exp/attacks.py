@@ -11,7 +11,8 @@ from mechatron.companions.exp.rules import RAMMING, RULES
 from mechatron.companions.formula import Formula
 from mechatron.companions.typed import Count, between, item, replaced
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import confirm, counted
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import confirm
 from mechatron.refusal import Refusal
 from mechatron.rulebook.values import Value
 

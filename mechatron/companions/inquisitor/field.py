@@ -13,7 +13,7 @@ from mechatron.companions.inquisitor.robots import CORE, Robot
 from mechatron.companions.inquisitor.rules import RULES
 from mechatron.companions.typed import Count, T, at_most, replaced
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook.values import Value
 

@@ -12,7 +12,7 @@ from mechatron.companions.inquisitor.robots import CORE, Characteristic
 from mechatron.companions.inquisitor.rules import RULES
 from mechatron.companions.typed import Count, between
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook.values import Value
 

@@ -11,7 +11,8 @@ from mechatron import limits
 from mechatron.companions.inquisitor.rules import RULES, RobotClass
 from mechatron.companions.typed import Name, Names, among, at_most, between
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted, d6
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import d6
 from mechatron.dice.roll import FACES
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find

@@ -8,7 +8,7 @@ from mechatron.companions.mechanoids.machines import ATTRIBUTES
 from mechatron.companions.mechanoids.rules import RULES, SKILLS
 from mechatron.companions.mechanoids.traits import CORE, Trait
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find
 

@@ -7,7 +7,7 @@ from mechatron.companions.mechanoids.encounter import Encounter
 from mechatron.companions.mechanoids.machines import Drone, Master
 from mechatron.companions.mechanoids.rules import DICE, RULES, SKILLS
 from mechatron.companions.typed import replaced
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import fold
 

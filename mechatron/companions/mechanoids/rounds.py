@@ -6,7 +6,7 @@ from mechatron.companions.mechanoids.machines import Drone, Mode
 from mechatron.companions.mechanoids.rules import DICE, RULES
 from mechatron.companions.typed import Count, replaced
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 
 _FRESH = {"rallied": False, "turn_spent": False}

@@ -8,7 +8,8 @@ from typing import Self
 
 from mechatron.companions.mechanoids.rules import DICE, RULES
 from mechatron.dice import Die, Note, Procedure, Roll
-from mechatron.dice.procedure import counted, plain
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import plain
 
 CORE = RULES.core
 _FARTHEST = 130  # a sum over acing totals can stop here: a float cannot hold what is left

@@ -8,7 +8,7 @@ from mechatron import limits
 from mechatron.companions.formula import Formula
 from mechatron.companions.modules.rules import RULES, TURN, Failure, Grade
 from mechatron.companions.typed import Count, Name, among, at_most, between, replaced
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find
 from mechatron.rulebook.values import Value

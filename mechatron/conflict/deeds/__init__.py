@@ -37,7 +37,7 @@ def do(actor: Actor, key: str, intent: Intent) -> Procedure[None]:
         try:
             rehearse(actor, key, intent)
         except Refusal as why_not:
-            yield Note(overwatch.RULE, f"{actor} cannot go through with it. {why_not}")
+            yield Note.of(overwatch.RULE, "interrupted", who=actor, reason=str(why_not))
             return
     yield from _play(actor, key, intent)
 

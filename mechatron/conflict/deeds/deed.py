@@ -60,6 +60,7 @@ class Deed:
     switches: Callable[[Particulars], Mapping[str, str]] = lambda particulars: {}
     situations: Mapping[str, str] = field(default_factory=dict)  # that the GM judges, each with a hint
     provokes: bool = True  # an enemy on overwatch may shoot first
+    discreet: bool = False  # it concerns only the unit's sheet, so it is as secret as that is
 
     @property
     def for_the_gm(self) -> bool:

@@ -18,7 +18,7 @@ def fighting(actor: Actor) -> Iterator[Deed]:
     held = economy.held_by(actor)
 
     def unlikeliness(other: Actor) -> tuple[bool, ...]:
-        return other not in held, bool(other.sheet.out), bool(other.sheet.npc and other.sheet.npc.hidden)
+        return other not in held, bool(other.sheet.out)
 
     others = sorted([*actor.enemies, *actor.allies], key=unlikeliness)
     yield Deed(
@@ -28,7 +28,7 @@ def fighting(actor: Actor) -> Iterator[Deed]:
         "Assault or Shoot",
         _attack,
         program=lambda p: p.subject.weapon.program,
-        targets=others,
+        targets=[*others, *actor.unseen],  # which only the GM's scene has
         subjects=lambda _: {
             Option(label, label, _about(actor, tool)): tool for label, tool in actor.sheet.weapons.items()
         },

@@ -71,17 +71,18 @@ def _hazards(actor: Actor) -> Iterator[Deed]:
 
 def _decisions(actor: Actor) -> Iterator[Deed]:
     sheet, rules, stage, decide = actor.sheet, actor.rules, actor.stage, partial(Deed, group="GM", provokes=False)
+    adjust = partial(decide, discreet=True)
     whose = "the GM’s pool" if sheet.npc else "a reward, a purchase"
-    yield decide(
+    yield adjust(
         "energy",
         label="Set the EP",
         hint=whose,
         play=lambda p: fiat.set_energy(actor, p.amount),
         amount=("EP", min(sheet.energy, limits.DICE)),
     )
-    yield decide("restore", label="Restore", hint="as good as new", play=lambda p: fiat.restore(actor))
+    yield adjust("restore", label="Restore", hint="as good as new", play=lambda p: fiat.restore(actor))
     gear = {Option(name, name): entry for name, entry in sorted(rules.gear.items())}
-    yield decide(
+    yield adjust(
         "give",
         label="Give an item",
         hint="an artifact must be understood",
@@ -90,7 +91,7 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
         subject_label="Item",
     )
     if things(actor):
-        yield decide(
+        yield adjust(
             "take",
             label="Take an item",
             hint="lost, sold or stolen",
@@ -100,7 +101,7 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
         )
     # A count is only bookkeeping, so it can be set for what was left at home too.
     if counted := things(actor, lambda t: t.entry.use_dice or getattr(t.entry, "ammunition", None), stashed=True):
-        yield decide(
+        yield adjust(
             "stock",
             label="Set ammunition or uses",
             hint="",
@@ -110,7 +111,7 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
             amount=("Number", 1),
         )
     imposed = {Option(name, name): name for name, rule in rules.conditions.items() if rule.imposed}
-    yield decide(
+    yield adjust(
         "impose",
         label="Add a condition",
         hint="",
@@ -118,8 +119,8 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
         subjects=lambda _: imposed,
         subject_label="Condition",
     )
-    if current := {Option(text := stage.scene.described(c), text): c for c in sheet.unit.conditions}:
-        yield decide(
+    if current := stage.scene.conditions_by_option(sheet.unit.conditions):
+        yield adjust(
             "lift",
             label="End a condition",
             hint="",
@@ -156,7 +157,7 @@ def _befall(name: str, use: Deliberate, p: Particulars) -> Procedure[None]:
 
 
 def _damage(p: Particulars) -> Procedure[None]:
-    yield Note("GM’s call", f"{p.amount} damage to {p.actor}.")
+    yield Note.of("GM’s call", "damage-to", who=p.actor, damage=p.amount)
     yield from hazards.strike(p.actor, Harm(p.amount, p.subject, ignores_armor="Ignores armor" in p.intent.switches))
 
 

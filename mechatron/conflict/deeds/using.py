@@ -15,7 +15,7 @@ from mechatron.rulebook.uses import Deliberate, Deploys, Moves
 def using(actor: Actor) -> Iterator[Deed]:
     for used in means(actor.sheet, Deliberate):
         yield _use(actor, used)
-    if paid_for := {Option(text := actor.stage.scene.described(c), text): c for c in conditions.kept_up(actor.sheet)}:
+    if paid_for := actor.stage.scene.conditions_by_option(conditions.kept_up(actor.sheet)):
         yield Deed(
             "switch off",
             "Modules",

@@ -10,7 +10,7 @@ from mechatron.conflict.stage import Actor
 from mechatron.conflict.uses import affecting, charging, mending, moving
 from mechatron.conflict.uses.affecting import fits, targets
 from mechatron.dice import Note, Option, Procedure
-from mechatron.dice.procedure import counted, d6, pick
+from mechatron.dice.procedure import d6, pick
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -76,7 +76,7 @@ def make(actor: Actor, used: Means[Deliberate], target: Actor | None, effort: Ef
     options = {
         Option(str(n), f"Spend {cost(actor, used, n)} EP", price(actor, used, n)): n for n in amounts(actor, used, most)
     }
-    paid = yield from pick(actor.name, used.source, f"{use.name}: how much?", options)
+    paid = yield from pick(actor, used.source, f"{use.name}: how much?", options)
     if by_maneuvers and paid > 1:
         economy.spend_maneuvers(actor, use.name, paid - 1)
     times = yield from activate(actor, used, paid)
@@ -84,7 +84,7 @@ def make(actor: Actor, used: Means[Deliberate], target: Actor | None, effort: Ef
         actor.impose(Condition(name=Status.DONE_TODAY, detail=used.source))
     successes = (yield from check.made()) if times and check else 1
     if not successes:
-        yield Note(used.source, "Nothing comes of it.")
+        yield Note.of(used.source, "comes-to-nothing", who=actor)
     elif times:
         yield from _take_effect(actor, used, effect, times * successes if isinstance(use, uses.Judged) else times)
     if used.belonging and use.consumed:
@@ -99,7 +99,7 @@ def befall(victim: Actor, name: str, use: Deliberate) -> Procedure[None]:
         raise Refusal(f"{name} does nothing to {victim}.")
     used = Means(name, "phenomenon", use)
     _, effect = _RULES[use.kind](victim, used, victim)
-    yield Note(name, f"{victim}: {use.name.lower()}.")
+    yield Note.of(name, "befalls", who=victim, use=use.name.lower())
     yield from _take_effect(victim, used, effect, 1)
 
 
@@ -138,11 +138,11 @@ def _take_time(actor: Actor, used: Means[Deliberate]) -> Procedure[None]:
 
 def _take_effect(actor: Actor, used: Means[Deliberate], effect: Effect, times: int) -> Procedure[None]:
     if used.use.hour_dice:
-        hours = yield from d6(actor.name, "Hours", used.use.hour_dice)
-        yield Note(used.source, f"It takes {counted(sum(hours.faces), 'hour')}.", hours)
+        hours = yield from d6(actor, "Hours", used.use.hour_dice)
+        yield Note.of(used.source, "takes-hours", hours, who=actor, hours=sum(hours.faces))
     yield from effect(times)
     if used.use.decides and not isinstance(used.use, uses.Judged):
-        yield affecting.for_the_gm(used)
+        yield affecting.for_the_gm(actor, used)
 
 
 def _deploy(actor: Actor, source: str, use: uses.Deploys) -> Procedure[None]:
@@ -150,6 +150,6 @@ def _deploy(actor: Actor, source: str, use: uses.Deploys) -> Procedure[None]:
     if any(npc.owner == actor.id and npc.stat_block == use.stat_block for npc in stage.scene.npcs.values()):
         raise Refusal(f"{actor}’s {use.stat_block} is already out.")
     block, friendly = stage.rules.stat_blocks[use.stat_block], stage.scene.on_players_side(actor.id)
-    drone = yield from cast.spawn(stage, block, f"{actor}’s {block.name}", friendly=friendly, owner=actor.id)
+    drone = yield from cast.spawn(stage, block, friendly=friendly, hidden=actor.hidden, owner=actor.id)
     turns.follow(actor, drone)
-    yield Note(source, f"{drone} is out. Each of its actions takes {f'{use.ep} EP' if use.ep else 'a maneuver'}.")
+    yield Note.of(source, "deployed", who=drone, other=actor, energy=use.ep)

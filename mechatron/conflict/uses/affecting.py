@@ -10,7 +10,7 @@ from mechatron.conflict.damage import destroy
 from mechatron.conflict.harm import Harm, roll_damage
 from mechatron.conflict.stage import Actor, pick_some, within
 from mechatron.dice import Note, Option, Procedure
-from mechatron.dice.procedure import counted, d6, pick
+from mechatron.dice.procedure import d6, pick
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -25,7 +25,7 @@ def fits(actor: Actor, use: Deliberate, other: Actor) -> bool:
         "robot": not sheet.living,
         "living": sheet.living,
         "monster": sheet.nature is Nature.MONSTER,
-        "psionic": sheet.has(Trait.PSIONIC),
+        "psionic": sheet.has(Trait.PSIONIC) or bool(sheet.stand_in),  # for all that a player can tell
     }
     return other in economy.held_by(actor) if use.target == "grappled" else kinds.get(use.target, True)
 
@@ -40,9 +40,9 @@ def judged(actor: Actor, used: Means[uses.Judged], target: Actor) -> tuple[None,
         if (yield from _resists(target, used)):
             return
         if used.use.dice:
-            roll = yield from d6(actor.name, used.use.name, used.use.dice * times)
-            yield Note(used.source, f"That comes to {sum(roll.faces)} {used.use.of}.", roll)
-        yield for_the_gm(used)
+            roll = yield from d6(actor, used.use.name, used.use.dice * times)
+            yield Note.of(used.source, "comes-to", roll, who=actor, amount=sum(roll.faces), of=used.use.of)
+        yield for_the_gm(actor, used)
 
     return None, effect
 
@@ -56,9 +56,10 @@ def affects(actor: Actor, used: Means[uses.Affects], target: Actor) -> tuple[int
     def effect(times: int) -> Procedure[None]:
         victims = [target]
         if use.reach == "all":
-            victims = yield from within(actor, use.range, used.source, others)
+            unseen = [other for other in actor.unseen if fits(actor, use, other)]
+            victims = yield from within(actor, use.range, used.source, others + unseen)
         elif use.reach == "one for each EP":
-            victims += yield from pick_some(actor.name, used.source, "Who else?", others, times - 1)
+            victims += yield from pick_some(actor, used.source, "Who else?", others, times - 1)
         for victim in victims:
             if not (yield from _resists(victim, used)):
                 yield from _affect(actor, used, victim, times if use.reach != "one for each EP" else 1)
@@ -78,7 +79,7 @@ def explodes(actor: Actor, used: Means[uses.Explodes], target: Actor) -> tuple[N
             actor.charge(-min(actor.sheet.energy, actor.sheet.energy_cap))
             destroy(actor)
             actor.sheet = actor.sheet.with_module_broken(used.source)
-            yield Note(used.source, f"{actor} is annihilated.")
+            yield Note.of(used.source, "annihilated", who=actor)
         if not (yield from _resists(target, used)):
             by = None if target is actor else actor
             yield from hazards.explode(target, power, Harm(use.damage, by=by), spares_mark=use.destroys_user)
@@ -87,26 +88,26 @@ def explodes(actor: Actor, used: Means[uses.Explodes], target: Actor) -> tuple[N
 
 
 def disables(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[int, Effect]:
-    if not target.sheet.working_modules:
+    if not (target.sheet.working_modules or target.sheet.stand_in):
         raise Refusal(f"{target} has no working module.")
 
     def effect(times: int) -> Procedure[None]:
         for _ in range(min(times, len(target.sheet.working_modules))):
             options = {Option(module, module): module for module in target.sheet.working_modules}
-            module = yield from pick(actor.name, used.source, "Shut off which?", options)
+            module = yield from pick(actor, used.source, "Shut off which?", options)
             target.impose(Condition(name=Status.SHUT_OFF, detail=module))
-            yield Note(used.source, f"{target}’s {module} is shut off.")
+            yield Note.of(used.source, "shut-off", who=target, module=module)
 
     return len(target.sheet.working_modules), effect
 
 
-def for_the_gm(used: Means[Any]) -> Note:
-    return Note("GM’s call", f"The GM decides {used.use.decides.rstrip('.')}.")
+def for_the_gm(actor: Actor, used: Means[Any]) -> Note:
+    return Note.of("GM’s call", "gm-decides", who=actor, what=used.use.decides.rstrip("."))
 
 
 def _resists(target: Actor, used: Means[Any]) -> Procedure[bool]:
     if used.use.resisted_by and (yield from rolls.resist(target, used.use.resisted_by)):
-        yield Note(used.source, f"It has no effect on {target}.")
+        yield Note.of(used.source, "no-effect", who=target)
         return True
     return False
 
@@ -119,17 +120,24 @@ def _affect(actor: Actor, used: Means[uses.Affects], victim: Actor, times: int) 
     if use.own_weapon:
         harm = _with_own_weapon(victim, harm)
     if use.damage or use.own_weapon:
-        yield Note(used.source, f"{harm.points} damage to {victim}.")
+        yield Note.of(used.source, "damage-to", who=victim, damage=harm.points)
     yield from hazards.strike(victim, harm)
     if use.loses_action:
         economy.lose_next_action(victim)
-        yield Note(used.source, f"{victim} loses its next action.")
+        yield Note.of(used.source, "loses-action", who=victim)
     if use.condition and not victim.sheet.deactivated:
         rule = actor.rules.conditions[use.condition]
-        length = yield from d6(actor.name, "For how many turns", use.turn_dice)
+        length = yield from d6(actor if actor.sees(victim) else victim, "For how many turns", use.turn_dice)
         victim.impose(Condition(name=rule.name, other=actor.id if rule.held else None, turns=sum(length.faces) or None))
-        lasting = f" For {counted(sum(length.faces), 'turn')}." if length.dice else ""
-        yield Note(rule.name, f"{victim}: {rule.about}{lasting}", length if length.dice else None)
+        yield Note.of(
+            rule.name,
+            "condition",
+            length if length.dice else None,
+            who=victim,
+            condition=rule.name,
+            effect=rule.about,
+            turns=sum(length.faces),
+        )
 
 
 def _with_own_weapon(victim: Actor, harm: Harm) -> Harm:

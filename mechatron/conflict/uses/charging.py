@@ -27,11 +27,11 @@ def charges(actor: Actor, used: Means[Charges], target: Actor) -> tuple[None, Ef
                 Option(w.id, w.name, "" if w.sheet.living else f"costs it {w.sheet.energy_cost(use.effort)} EP"): w
                 for w in workers
             }
-            worker = yield from pick(actor.name, used.source, "Who does the work?", options)
+            worker = yield from pick(actor, used.source, "Who does the work?", options)
         if not worker or (yield from rolls.resist(worker, use.worked_with)):
-            roll = yield from d6(actor.name, "EP gained", use.dice)
+            roll = yield from d6(actor, "EP gained", use.dice)
             if roll.dice:
-                yield Note(used.source, f"It gives {sum(roll.faces)} EP.", roll)
+                yield Note.of(used.source, "generates", roll, who=actor, energy=sum(roll.faces))
             yield from gain(actor, (use.gain + sum(roll.faces)) * times)
         if worker and not worker.sheet.living and use.effort:
             yield from gain(worker, -worker.sheet.energy_cost(use.effort), used.source)
@@ -50,12 +50,11 @@ def refills(actor: Actor, used: Means[Refills], target: Actor) -> tuple[None, Ef
         raise Refusal("No weapon here has a drained E-pack.")
 
     def effect(times: int) -> Procedure[None]:
-        owner, thing = yield from pick(actor.name, used.source, "Whose E-pack?", drained)
-        roll = yield from d6(actor.name, "EP that it takes", used.use.dice)
+        owner, thing = yield from pick(actor, used.source, "Whose E-pack?", drained)
+        roll = yield from d6(actor, "EP that it takes", used.use.dice)
         taken = actor.sheet.energy_cost(sum(roll.faces))
         enough = taken <= actor.sheet.energy
-        outcome = f"the {thing.label} is charged" if enough else f"{actor} has too few, and stops"
-        yield Note(used.source, f"It takes {taken} EP: {outcome}.", roll)
+        yield Note.of(used.source, "refills", roll, who=actor, item=thing.label, energy=taken, enough=enough)
         if enough:
             owner.change_item(thing.slot, fired=0)
             yield from gain(actor, -taken, "Energy")
@@ -75,7 +74,7 @@ def stores(actor: Actor, used: Means[Stores], target: Actor) -> tuple[None, Effe
         raise Refusal(f"Neither {actor} nor its {thing.label} has room for what the other holds.")
 
     def effect(times: int) -> Procedure[None]:
-        drawn = yield from pick(actor.name, used.source, f"The {thing.label} holds {stored} EP.", options)
+        drawn = yield from pick(actor, used.source, f"The {thing.label} holds {stored} EP.", options)
         actor.change_item(thing.slot, uses=stored - drawn)
         yield from gain(actor, drawn, "Energy")
 

@@ -21,24 +21,25 @@ def mends(actor: Actor, used: Means[uses.Mends], target: Actor) -> tuple[int | N
 
     def mend_module(times: int) -> Procedure[None]:
         broken = target.sheet.unit.broken_modules
-        module = yield from pick(actor.name, used.source, "Which module?", {Option(m, m): m for m in broken})
+        module = yield from pick(actor, used.source, "Which module?", {Option(m, m): m for m in broken})
         target.sheet = target.sheet.with_module_mended(module)
-        yield target.sheet.discreetly(Note("Repairs", f"{target}’s {module} works again."), f"{target} is mended.")
+        yield Note.of("Repairs", "module-repaired", who=target, module=module)
 
     def mend_damage(times: int) -> Procedure[None]:
         points = use.by * times
         while points and ailing():
-            attribute = yield from pick(actor.name, used.source, f"Restore {points} to what?", ailing())
+            attribute = yield from pick(actor, used.source, f"Restore {points} to what?", ailing())
             mended = min(points, target.sheet.full_attributes[attribute] - target.sheet.scores[attribute])
             target.sheet, points = target.sheet.damaged(attribute, -mended), points - mended
-            yield target.sheet.discreetly(
-                Note(
-                    "Repairs", f"{target}’s {target.sheet.word(attribute)} is back to {target.sheet.scores[attribute]}."
-                ),
-                f"{target} is mended.",
+            yield Note.of(
+                "Repairs",
+                "attribute-repaired",
+                who=target,
+                attribute=target.sheet.word(attribute),
+                score=target.sheet.scores[attribute],
             )
 
-    if not (target.sheet.unit.broken_modules if use.what == "module" else ailing()):
+    if not (target.sheet.stand_in or (target.sheet.unit.broken_modules if use.what == "module" else ailing())):
         raise Refusal(f"{target} has no {'broken ' * (use.what == 'module')}{use.what} that this can mend.")
     return sum(target.sheet.unit.damage.values()) or None, mend_module if use.what == "module" else mend_damage
 
@@ -53,12 +54,12 @@ def shifts_damage(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple
         raise Refusal(f"{actor} has no damage to shift.")
 
     def effect(times: int) -> Procedure[None]:
-        mended = yield from pick(actor.name, used.source, "Restore which attribute?", ailing)
-        donor = yield from pick(actor.name, used.source, "At the cost of which?", donors(mended))
+        mended = yield from pick(actor, used.source, "Restore which attribute?", ailing)
+        donor = yield from pick(actor, used.source, "At the cost of which?", donors(mended))
         points = min(times, sheet.scores[donor], sheet.full_attributes[mended] - sheet.scores[mended])
         actor.sheet = actor.sheet.damaged(mended, -points).damaged(donor, points)
-        yield sheet.discreetly(
-            Note(used.source, f"{points} damage moves from {sheet.word(mended)} to {sheet.word(donor)}.")
+        yield Note.of(
+            used.source, "shifts-damage", who=actor, damage=points, mended=sheet.word(mended), donor=sheet.word(donor)
         )
 
     return max(actor.sheet.unit.damage.values()), effect
@@ -69,9 +70,9 @@ def stands_in(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[Non
         raise Refusal(f"{actor} has no broken attribute.")
 
     def effect(times: int) -> Procedure[None]:
-        attribute = yield from pick(actor.name, used.source, "For which attribute?", _broken(actor))
+        attribute = yield from pick(actor, used.source, "For which attribute?", _broken(actor))
         actor.impose(Condition(name=Status.BACKED_UP, attribute=attribute))
-        yield Note(used.source, f"{actor}’s {actor.sheet.word(attribute)} works in full, while it pays each turn.")
+        yield Note.of(used.source, "backed-up", who=actor, attribute=actor.sheet.word(attribute))
 
     return None, effect
 

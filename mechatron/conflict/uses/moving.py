@@ -21,11 +21,9 @@ def moves(actor: Actor, used: Means[uses.Moves], target: Actor) -> tuple[None, E
         if start and bands:
             ends = (at for at in Range if 0 < _way(actor, start, at) <= bands * times)
             options = {Option(at, f"To {at}"): at for at in ends} or {Option(start, start): start}
-            end = yield from pick(actor.name, used.source, f"Where to, from {target}?", options)
+            end = yield from pick(actor, used.source, f"Where to, from {target}?", options)
         movement.place(actor, target, end)
-        yield Note(
-            movement.RULE, f"{actor} is now at {end} from {target}." if start or not bands else f"{actor} moves."
-        )
+        yield Note.of(movement.RULE, "rushes", who=actor, other=target, range=end if start or not bands else None)
 
     return None, effect
 

@@ -6,7 +6,7 @@ import ipywidgets
 
 from mechatron import limits
 from mechatron.campaign import View, records, story
-from mechatron.campaign.recap import recap
+from mechatron.campaign.recap import Recap, recap, recount
 from mechatron.collective.story import Outcome, WorkOrder
 from mechatron.conflict import Scene
 from mechatron.forecast import devs
@@ -35,7 +35,7 @@ class CollectivePage(SessionsPage):
     def build(self) -> list[ipywidgets.Widget]:
         self.tab: Tab = next((tab for tab in get_args(Tab) if tab == self.query.get("tab")), "session")
         self._plans: dict[Plan, list[str]] = {"A": [], "B": []}
-        self._recapped_as: tuple[object, str] = None, ""
+        self._recapped_as: tuple[object, Recap | None] = None, None
         self._chart, self._below, self._log = Chart(), box("stack"), Panel(self.respond)
         return [box("columns collective", box("stack", self.panel, self._below), self._log)]
 
@@ -52,7 +52,7 @@ class CollectivePage(SessionsPage):
             buddies=self.buddies(scene),
             plans=plans,
             session=session,
-            recap=self._recap(view, session) if self.tab == "records" else "",
+            recap=self._recap(view, session) if self.tab == "records" else None,
         )
         self._log.show("parts/log.html", view=view)
         finding = None
@@ -66,10 +66,10 @@ class CollectivePage(SessionsPage):
             self._chart.show(finding)
         self._below.children = (self._chart,) if finding else ()
 
-    def _recap(self, view: View, session: int) -> str:
-        """Kept, since it reads much of the journal and this page is redrawn at every key that anyone types."""
+    def _recap(self, view: View, session: int) -> Recap | None:
+        """Kept, since it reads a whole game session and this page is redrawn at every key that anyone types."""
         if (key := (view.revision, self.campaign.name, session, self.secrets)) != self._recapped_as[0]:
-            self._recapped_as = key, recap(self.campaign, session, secrets=self.secrets)
+            self._recapped_as = key, recount(self.campaign, session, secrets=self.secrets)
         return self._recapped_as[1]
 
     def plans(self, scene: Scene) -> dict[Plan, list[WorkOrder]]:
@@ -150,7 +150,7 @@ class CollectivePage(SessionsPage):
         self._download(f"session-{session}.md", recap(self.campaign, session, secrets=self.secrets))
 
     @control
-    def download_table(self, table: Literal["journal", "rolls", "devs"]) -> None:
+    def download_table(self, table: Literal["journal", "rolls", "tests", "devs"]) -> None:
         self._download(f"{table}.csv", records.csv(records.FRAMES[table](self.campaign)))
 
     @control

@@ -23,9 +23,9 @@ class SessionsPage(PlayPage):
         return {id: Debrief(**kept[id]) if id in kept else answers for id, answers in usual.items()}
 
     def buddies(self, scene: Scene) -> list[str]:
-        """Offered to each robot beside its own relationships, so not all of a great crowd: those present come first."""
+        """Return the ids that each robot is offered beside its own ties. Of a great crowd, those present come first."""
         present = set(scene.setting.present or ())
-        return [sheet.name for sheet in sorted(scene.sheets, key=lambda sheet: sheet.id not in present)[:_BUDDIES]]
+        return [sheet.id for sheet in sorted(scene.sheets, key=lambda sheet: sheet.id not in present)[:_BUDDIES]]
 
     @control
     def attend(self, id: str) -> None:

@@ -16,7 +16,9 @@ from mechatron.lessons.progress import Progress
 from mechatron.lessons.sitting import Sitting
 from mechatron.lessons.situation import HERO, cast
 from mechatron.lessons.wording import NEW, say, table_of
+from mechatron.rulebook import Rulebook
 from mechatron.rulebook.house.figures import shipped
+from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.reference import labels
 from workbook.pages.page import Page, control
 from workbook.parts.markup import do
@@ -50,7 +52,7 @@ class LearnPage(Page):
         return self.campaign.view(entries=0)
 
     def draw(self, view: View) -> None:
-        rules, progress = view.scene.rules, self._progress
+        rules, progress = _whole(view.scene.rules), self._progress
         values: dict[str, object]
         if self._step or self._tab == DRILLS:
             section, values = "exercise", {"sitting": Sitting(progress, self._step, rules), "topics": drills.topics()}
@@ -93,7 +95,7 @@ class LearnPage(Page):
     def _sitting(self) -> Sitting:
         if not self._step and self._tab != DRILLS:
             raise Refusal("No exercise is open.")
-        return Sitting(self._progress, self._step, self.scene().rules)
+        return Sitting(self._progress, self._step, _whole(self.scene().rules))
 
     def _keep(self, progress: Progress) -> None:
         self._learners.keep(self._name, progress)
@@ -136,7 +138,7 @@ class LearnPage(Page):
 
     @control
     def print_summary(self) -> None:
-        self.panel.send({"print": summary_html(self.scene().rules)})
+        self.panel.send({"print": summary_html(_whole(self.scene().rules))})
 
     @control
     def learn_as(self, name: str = "", fields: dict[str, str] | None = None) -> None:
@@ -145,3 +147,8 @@ class LearnPage(Page):
     @control
     def forget(self) -> None:
         self._learners.forget(self._name)
+
+
+def _whole(rules: Rulebook) -> Rulebook:
+    """Return the whole book under this seat's house rules, since the lessons bring their own enemies."""
+    return laid_over(rules.house_rules)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mechatron import Roll
-from mechatron.dice.procedure import counted
+from mechatron.dice.notes import counted
 from mechatron.odds import Stakes
 from workbook.figures import percent
 

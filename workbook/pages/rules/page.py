@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 import ipywidgets
 
 from mechatron import Refusal, limits
-from mechatron.campaign import View, house_rules
+from mechatron.campaign import View, house_rules, story
 from mechatron.campaign.actions import Action
+from mechatron.campaign.secrecy import public_rules
 from mechatron.lessons import course
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.figures import assumed, shipped
@@ -26,7 +27,7 @@ _RESULTS = 50
 
 
 class RulesPage(Page):
-    """To a player it sends nothing of the campaign's NPCs, and changes nothing."""
+    """To a player it sends no stat block that the GM has not revealed, and changes nothing."""
 
     for_players = follows_the_desk = True
 
@@ -64,12 +65,13 @@ class RulesPage(Page):
             view=view,
             reference=shown,
             gm=self.gm,
+            readable=public_rules(view.scene).stat_blocks if self.gm else rules.stat_blocks,
             shipped=shipped(),
             brewable=get_args(Brewable),
             labels=labels,
             to=to,
-            undo=_own(view.undo) if self.gm and not view.waiting else None,
-            redo=_own(view.redo) if self.gm and not view.waiting else None,
+            undo=_own(view.undo, view.undo_kind) if self.gm and not view.waiting else None,
+            redo=_own(view.redo, view.redo_kind) if self.gm and not view.waiting else None,
         )
 
     def _tab(self, tab: str, shown: Reference) -> tuple[str, dict[str, Any]]:
@@ -127,6 +129,10 @@ class RulesPage(Page):
     def unfold(self, value: bool) -> None:
         self.check_gm()
         self._unfolded = value
+
+    @control
+    def reveal(self, value: bool, name: str | None = None) -> None:
+        self._act(story.RevealStatBlock(name=name, revealed=value))
 
     @control
     def find_figure(self, value: str) -> None:
@@ -199,7 +205,6 @@ class RulesPage(Page):
         self.campaign.redo(seen=self.seen)
 
 
-def _own(title: str | None) -> str | None:
-    """What an entry of the journal did to the house rules. This page undoes nothing else."""
-    rule, _, subject = (title or "").partition(": ")
-    return subject if rule == house_rules.RULE else None
+def _own(title: str | None, kind: str | None) -> str | None:
+    """Return the title of an entry, if it changed the house rules. This page undoes nothing else."""
+    return title if issubclass(Action.kinds.get(kind or "", Action), house_rules.OnHouseRules) else None

@@ -1,12 +1,14 @@
 """The steps of creation. Every change goes to a draft in the campaign file, until it is saved."""
 
+from dataclasses import replace
 from typing import Literal
 
 from mechatron import Refusal, Sheet
 from mechatron.campaign import actions
-from mechatron.robot import Relationship, chance, creation, refitting
-from mechatron.robot.party import serial_number
+from mechatron.robot import chance, creation, refitting
+from mechatron.robot.party import Party, serial_number
 from mechatron.robot.suggestions import suggestions
+from mechatron.robot.ties import tie_to, with_tie
 from mechatron.robot.unit import prose, tidy
 from mechatron.rulebook import Location
 from mechatron.rulebook.names import find
@@ -118,9 +120,8 @@ class BuildingPage(BenchPage):
         self.drafts.discard(self.id)
 
     def _change_relationship(self, to: str, **changes: object) -> None:
-        def related(sheet: Sheet) -> Sheet:
-            known = {r.to: r.but(buddy=r.buddy and not changes.get("buddy")) for r in sheet.robot.relationships}
-            known[to] = known.get(to, Relationship(to=to)).but(**changes)
-            return sheet.but(relationships=tuple(r for r in known.values() if r.text or r.buddy))
+        def related(sheet: Sheet, party: Party) -> Sheet:
+            tie = tie_to(sheet.robot, to, party.names).but(**changes)
+            return replace(sheet, unit=with_tie(sheet.robot, tie, party.names))
 
-        self.edit(related)
+        self.drafts.edit(self.id, related, share=self.sharing)

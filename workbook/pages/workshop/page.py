@@ -2,7 +2,7 @@
 
 import ipywidgets
 
-from mechatron import Sheet, limits
+from mechatron import Refusal, Sheet, limits
 from mechatron.campaign import View, actions
 from mechatron.robot import chance, creation, development, market, optimiser, refitting
 from mechatron.robot.party import holdings, serial_number
@@ -27,6 +27,8 @@ FOR_DRAFTS: tuple[Tab, ...] = ("build", "optimise", "party")
 class WorkshopPage(BuildingPage, OptimisingPage, LivingPage, SharingPage, FilingPage):
     for_players = follows_the_desk = True
     discarded: Sheet | None = None  # a draft that can still be brought back
+    removing: str | None = None  # the id of the robot that the GM is being asked about
+    just_removed: str | None = None
 
     def build(self) -> list[ipywidgets.Widget]:
         asked, unsaved = self.query.get("robot", ""), self.drafts.bench().unsaved
@@ -70,7 +72,8 @@ class WorkshopPage(BuildingPage, OptimisingPage, LivingPage, SharingPage, Filing
             "serial_number": serial_number,
             "figure_names": FIGURE_NAMES,
         }
-        self._roster.show("pages/workshop/roster.html", **values, most_bytes=limits.FILE_BYTES)
+        removed = self.campaign.removed() if self.player is None else {}
+        self._roster.show("pages/workshop/roster.html", **values, removed=removed, most_bytes=limits.FILE_BYTES)
         self._side.show("pages/workshop/side.html", **values)
         self.panel.show(
             "pages/workshop/page.html",
@@ -139,7 +142,19 @@ class WorkshopPage(BuildingPage, OptimisingPage, LivingPage, SharingPage, Filing
             self.show(id, "build")
 
     @control
-    def remove(self) -> None:
-        self.act(actions.RemoveRobot(id=self.id))
-        self.drafts.discard(self.id)
+    def ask_to_remove(self, id: str | None) -> None:
+        self.removing = id
+
+    @control
+    def remove(self, id: str) -> None:
+        self.act(actions.RemoveRobot(id=id))
+        self.drafts.discard(id)
+        self.removing, self.just_removed = None, id
         self.show(actions.new_id(), "build", "model")
+
+    @control
+    def restore_robot(self, id: str) -> None:
+        if not (robot := self.campaign.removed().get(id)):
+            raise Refusal("That robot is already back in the campaign.")
+        self.act(actions.RestoreRobot(id=id, robot=robot))
+        self.show(id, "build")
