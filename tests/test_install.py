@@ -5,7 +5,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.installed import ROOT, call, install, wheel
+from tests.installed import ROOT, call, install
 from tests.server import Server
 
 
@@ -20,9 +20,13 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_workbook_serves_its_pages(source, tmp_path):
-    with Server(tmp_path, install(source, tmp_path)) as server:
+@pytest.fixture(params=["wheel", "git_url"])
+def command(request, tmp_path):
+    return request.getfixturevalue("installed") if request.param == "wheel" else install(git_url, tmp_path)
+
+
+def test_an_installed_workbook_serves_its_pages(command, tmp_path):
+    with Server(tmp_path, command) as server:
         pages = {path: urlopen(server.url + path).read().decode() for path in ("/", "/odds", "/assets/workbook.css")}
     assert "Load the demo" in pages["/"]
     assert "application/vnd.jupyter.widget-view+json" in pages["/odds"]

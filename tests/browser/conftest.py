@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screens import DESKTOP, WAIT
-from tests.installed import install, wheel
-from tests.server import Server
+from tests.server import Server, patched
+
+# The headless shell comes first: the whole browser spends seconds on drawing a window for each visitor.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 expect.set_options(timeout=WAIT)
 
@@ -16,7 +18,7 @@ expect.set_options(timeout=WAIT)
 @pytest.fixture(scope="module")
 def browser():
     """Not for the session: Playwright keeps an event loop running, and a page would take that for a kernel's."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     if not path:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The browser tests need Chromium: put it on PATH, or name it in CHROMIUM.")
@@ -24,17 +26,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="session")
-def installed(tmp_path_factory):
-    """The `mechatron` command of a wheel."""
-    return install(wheel, tmp_path_factory.mktemp("installed"))
-
-
 @pytest.fixture
 def lab(installed, tmp_path):
     """JupyterLab on the folder `mine`. Gives the address of a path in it."""
     private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "MECHATRON_CAMPAIGN")}
-    options = {"env": os.environ | private | {"BROWSER": "true"}, "cwd": tmp_path, "stderr": subprocess.PIPE}
+    settings = {"BROWSER": "true", "JUPYTER_PORT": "0"}  # any free port, since two workers would both try the usual one
+    options = {"env": os.environ | private | settings, "cwd": tmp_path, "stderr": subprocess.PIPE}
     with subprocess.Popen([installed, "lab", "mine"], text=True, **options) as process:
         try:
             found = (re.search(r"(http://127\.0\.0\.1:\d+/lab)(\?token=\w+)", line) for line in process.stderr)
@@ -46,8 +43,10 @@ def lab(installed, tmp_path):
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path) as running:
+def server(request, tmp_path):
+    """It preheats only the pages that the test's `preheated` mark names, since each costs a kernel."""
+    mark = request.node.get_closest_marker("preheated")
+    with Server(tmp_path, patched(tmp_path, f"app.PREHEATED = {mark.args if mark else ()}")) as running:
         yield running
     assert "Traceback" not in running.errors
 

@@ -27,11 +27,13 @@ def server(tmp_path_factory):
 
 def faults(page):
     found = []
+    if not page.evaluate("'axe' in window"):  # `Axe.run` would send and compile it for every run
+        page.evaluate(Axe().axe_script)
     for size, theme in product((DESKTOP, PHONE), ("dark", "light")):
         page.set_viewport_size(size)
         page.evaluate("(theme) => (document.documentElement.dataset.theme = theme)", theme)
         page.wait_for_function("document.getAnimations().every((each) => each.playState !== 'running')")
-        violations = Axe().run(page).response["violations"]
+        violations = page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
         serious = (each for each in violations if each["impact"] in ("serious", "critical"))
         found += [(size, theme, each["id"], node["html"][:200]) for each in serious for node in each["nodes"][:3]]
         found += [(size, theme, "misfit", html) for html in misfits(page)]

@@ -1,6 +1,7 @@
 """The dashboards as a new user meets them."""
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from mechatron.campaign import Campaign, actions
@@ -8,6 +9,7 @@ from tests.browser.screens import PHONE, button, kernel_of, misfits, press, type
 from tests.table import pontiac
 
 
+@pytest.mark.preheated("odds")
 def test_build_fight_end_a_session_see_the_odds_and_find_it_all_after_a_restart(server, visit):
     with Campaign(server.campaign) as campaign:
         chassis = {"head": "Solun “Emina”", "torso": "Ganymeda Nava PRS", "undercarriage": "Prachi-Gong “Sindra”"}
