@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: run lab test lint bench lessons
+.PHONY: run lab quick test test-all lint bench lessons
 
 run: .venv/ready
 	$(BIN)/mechatron serve $(ARGS)
@@ -9,8 +10,14 @@ run: .venv/ready
 lab: .venv/ready
 	$(BIN)/mechatron lab
 
+quick: lint
+	$(PYTEST) tests --ignore=tests/browser -m "not slow and not hypothesis" $(ARGS)
+
 test: .venv/ready-to-test
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-all: lint
+	MECHATRON_SOAK=1 $(PYTEST) $(ARGS)
 
 lint: .venv/ready-to-test
 	$(BIN)/ruff check

@@ -297,6 +297,7 @@ def battle_at_random(seed, rules):
     pytest.fail("The battle did not end.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "corrections",
     ["", "districts.1.borders = [2, 7, 14]\ntroops.mutants.attack_power = 7\nforces.land.district = 4"],
@@ -308,6 +309,7 @@ def test_battles_keep_their_invariants_and_offer_a_legal_move_until_they_end(cor
     assert all(to_scene(to_documents(state)).battle == state.battle for state in ends)
 
 
+@pytest.mark.slow
 def test_a_whole_battle_in_a_campaign_file_can_be_cleared_away_and_brought_back(tmp_path):
     with campaign_of(tmp_path / "game", rani(), dice=RandomDice(1)) as campaign:
         assert "battle" not in to_documents(campaign.view().scene)

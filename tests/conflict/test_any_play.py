@@ -220,6 +220,7 @@ def test_a_push_gains_nothing_but_successes(seed):
     assert pushed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_undo_and_redo_restore_every_state_exactly(tmp_path, seed):
     chance, states = random.Random(seed), []

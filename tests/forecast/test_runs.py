@@ -167,6 +167,7 @@ def test_random_abilities_are_drawn_anew_for_each_fight():
     assert {fight.before.sheet("unit-1").unit.modules[0] for fight in fights} == set(book().mutations)
 
 
+@pytest.mark.slow
 def test_the_reference_plays_every_stat_block_and_every_module_with_no_illegal_move():
     blocks, modules, stymied = list(book().stat_blocks), list(book().modules), []
     for seed, block in enumerate(blocks):

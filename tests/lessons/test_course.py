@@ -106,6 +106,7 @@ def test_a_house_rule_changes_the_text_and_the_answer():
     assert (step.task.posed().solution(), step.task.posed(rules).solution()) == (("4", "3"), ("4", "5"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "house_rules",
     [

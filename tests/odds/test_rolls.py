@@ -56,6 +56,7 @@ def test_a_roll_agrees_with_icepool(counts, pushes):
     assert table(odds.roll(Pool(*counts), pushes)) == exactly(expected)
 
 
+@pytest.mark.slow
 def test_chances_agree_with_icepool():
     frame = odds.chances(base=range(1, 13), program=range(-3, 9), gear=range(4))
     assert frame.columns == ["base", "program", "gear", "unpushed", "pushed"]
@@ -142,6 +143,7 @@ def test_a_better_modification_always_helps():
     assert all(worse < better for column in ("unpushed", "pushed") for worse, better in pairwise(frame[column]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("modification", "functions", "until"), [(0, [], 1), (-1, ["Overdrive"], 2), (-4, [], 1)])
 def test_real_play_agrees_within_sampling_error(modification, functions, until):
     sheet, source, dice, runs = pontiac(functions=functions), Source("GM", modification), RandomDice(7), 2000

@@ -92,6 +92,7 @@ def test_every_mark_of_assumed_in_the_data_is_in_the_list():
     assert ("hazards", "fall_from") in set(marks(book())) <= listed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [

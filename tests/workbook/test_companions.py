@@ -35,6 +35,7 @@ def type_dice(user, **typed):
     return user.use(user.html.select_one("[data-do=type_dice]"), fields=typed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", TABS.values(), ids=TABS)
 def test_a_tab_has_its_introduction_credit_rulings_and_a_chart(campaign, tab):
     user, charts = visit(campaign, tab.rules.name), 0
@@ -47,6 +48,7 @@ def test_a_tab_has_its_introduction_credit_rulings_and_a_chart(campaign, tab):
         assert text in user.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("tab", "view"), [(key, view) for key, tab in TABS.items() for view in tab.views])
 def test_no_use_of_a_view_breaks_the_page_or_what_it_keeps(campaign, tab, view):
     user = visit(campaign)

@@ -113,6 +113,7 @@ def learner(campaign):
     return Learner(LearnPage(campaign))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", STEPS)
 def test_a_step_is_taken_on_the_page_and_uses_no_word_before_it_is_taught(learner, id):
     exercise, step = learner.open(id), STEPS[id]
@@ -197,6 +198,7 @@ def test_progress_that_cannot_be_read_is_started_afresh(campaign):
     assert "Wake up" in User(LearnPage(campaign)).text
 
 
+@pytest.mark.slow
 def test_nothing_on_the_page_touches_the_game(demo):
     before = demo.view()
     Learners(demo).keep(GUEST, Progress(seed=1))

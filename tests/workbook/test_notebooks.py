@@ -31,6 +31,7 @@ def _sources(notebook):
     return [ast.dump(ast.parse(source)) if kind == "code" else source for kind, source in cells]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", lessons().values(), ids=lambda lesson: lesson.key)
 def test_a_lessons_notebook_has_the_lessons_text_and_an_output_for_nbval_to_compare(lesson):
     committed = nbformat.read(lesson_notebooks.FOLDER / f"{lesson.file}.ipynb", as_version=4)

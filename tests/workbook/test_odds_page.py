@@ -36,6 +36,7 @@ def choose(user, label, text):
     assert user.type(label, option["value"]) is None
 
 
+@pytest.mark.slow
 def test_nothing_that_the_page_offers_breaks_it(demo):
     worked = User(OddsPage(demo)).wander(steps=400, seed=1)
     assert worked >= {"open", "set", "slide", "swap", "turn", "pin", "unpin", "pick_weapon", "pick_roll", "pick_target"}

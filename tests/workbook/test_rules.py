@@ -167,6 +167,7 @@ def test_a_module_is_made_edited_and_removed_in_a_form(visit, campaign):
     assert rules(campaign) is book()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("catalogue", get_args(Brewable))
 def test_a_new_entry_needs_only_a_name(visit, campaign, catalogue):
     user = visit(tab="house", brew=catalogue)
@@ -214,6 +215,7 @@ def test_a_file_is_imported_and_exported(visit, campaign, monkeypatch):
     assert files.loads(sent[0]["download"]["text"]) == files.loads(SAMPLE.decode())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "essential"),
     [({"tab": "house"}, {"search"}), ({"tab": "house", "brew": "bestiary"}, {"fill"})],

@@ -165,6 +165,7 @@ def test_a_player_can_open_no_other_robot(visit, party):
     assert party.view().scene.robots.keys() == {"rani", "pontiac"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [{"tab": tab} for tab in TABS] + [{"step": step} for step in STEPS], ids=str)
 def test_names_and_notes_stay_text_and_nothing_on_offer_breaks_the_page(visit, party, place):
     story = dict.fromkeys(["name", "appearance", "personality", "hate", "protect", "dream", "notes"], HOSTILE)
