@@ -17,7 +17,7 @@ test: .venv/ready-to-test
 	$(PYTEST) $(ARGS)
 
 test-all: lint
-	MECHATRON_SOAK=1 $(PYTEST) $(ARGS)
+	MECHATRON_SOAK=1 $(PYTEST) -o faulthandler_timeout=1800 $(ARGS)
 
 lint: .venv/ready-to-test
 	$(BIN)/ruff check

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
-WAIT = 60_000
+WAIT = 120_000  # only so that a failing test ends; four pages may load while another worker has both cores busy
 
 
 def button(page, name):

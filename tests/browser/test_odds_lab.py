@@ -29,6 +29,7 @@ def saved(page, chart, button):
     return Path(download.value.path()).read_text(encoding="utf-8-sig")
 
 
+@pytest.mark.preheated("odds")
 def test_a_link_shows_what_the_sliders_did_and_a_chart_can_be_taken_away(server, visit):
     page = visit(f"{server.url}/odds")
     first = drawn(page, "Pushing lifts 72% to 91%")
@@ -114,5 +115,5 @@ def test_a_chart_that_cannot_be_drawn_says_so_and_still_gives_its_finding(server
     page.route("**/assets/vega.js", lambda route: route.abort())
     page.goto(f"{server.url}/odds")
     chart = page.locator(".chart").first
-    expect(chart.get_by_role("alert")).to_contain_text("Reload the page", timeout=30_000)
+    expect(chart.get_by_role("alert")).to_contain_text("Reload the page")
     expect(chart.locator("figcaption")).to_contain_text("Pushing lifts 72% to 91%")
