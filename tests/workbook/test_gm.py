@@ -138,6 +138,83 @@ def test_only_the_next_roll_is_secret(user, game, dice):
     assert [entry.openness for entry in game.view().log[:2]] == ["open", "secret"]
 
 
+def ticked(user, label):
+    return user.control(label).has_attr("checked")
+
+
+def test_a_deed_that_rolls_nothing_is_open_and_leaves_the_next_roll_secret(user, game, dice):
+    dice.left += [[2], [1], [6]]
+    user.press("Roll initiative")
+    user.type("Roll in secret", True)
+    user.press("Advance")
+    assert game.view().log[0].openness == "open"
+    assert ticked(user, "Roll in secret")
+
+
+def test_a_request_that_is_refused_or_cancelled_leaves_the_next_roll_secret(game, dice):
+    game.act(gm.Override(id="pontiac", figure="energy", value=0))
+    user = User(GmPage(game))
+    user.press("Ask for a roll")
+    user.type("Roll it myself", True)
+    assert "no EP" in user.use(user.control("Ask Pontiac"))
+    assert ticked(user, "Roll it myself")
+    user.press("Ask Rani", "Cancel")
+    assert ticked(user, "Roll it myself")
+    user.press("Ask Rani")
+    dice.left.append([2] * 3)
+    step(user, "answer", key="roll")
+    user.press("Keep the roll")
+    assert (game.view().log[0].openness, ticked(user, "Roll it myself")) == ("secret", False)
+
+
+def test_real_dice_that_are_never_typed_leave_the_next_roll_secret(user, game):
+    game.use_real_dice(True)
+    user.press("Act: Rani")
+    user.type("Roll in secret", True)
+    step(user, "open_deed", key="Scan")
+    user.press("Scan: ", "Cancel")
+    assert ticked(user, "Roll in secret")
+
+
+def test_the_initiative_of_a_hidden_npc_does_not_use_up_the_secret_roll(user, dice):
+    dice.left += [[2], [1], [6], [3]]
+    user.press("Roll initiative")
+    user.type("Roll in secret", True)
+    user.type("Hidden", True)
+    user.press("Toy Robot")
+    assert not dice.left
+    assert ticked(user, "Roll in secret")
+
+
+def test_a_reload_keeps_both_ticks(user, game):
+    user.press("Act: Rani")
+    user.type("Roll in secret", True)
+    user.type("Hidden", True)
+    reloaded = User(GmPage(game))
+    reloaded.press("Toy Robot", "Act: Rani")
+    assert list(game.seat("rani").view().scene.npcs) == ["npc-1"]
+    assert ticked(reloaded, "Roll in secret")
+
+
+def test_an_encounter_is_still_being_prepared_after_a_reload_and_after_another_is_deleted(user, game):
+    for name in "Yard", "Depot":
+        user.press("Encounters")
+        submit(user, "prepare", name=name)
+    reloaded = User(GmPage(game))
+    reloaded.press("Encounters", "Delete Yard", "Add NPCs", "Toy Robot")
+    assert game.recall("encounters") == {"Depot": {"Toy Robot": 1}}
+    assert len(game.view().scene.npcs) == 1
+
+
+def test_an_ambush_and_those_who_stay_out_of_it_outlast_a_reload_and_a_newcomer(user, game):
+    user.press("Ambush")
+    step(user, "include", id="npc-1")
+    reloaded = User(GmPage(game))
+    reloaded.press("Toy Robot")
+    chips = reloaded.html.select("[data-do=include][aria-pressed=false], [data-do=open_with][aria-pressed=true]")
+    assert [chip.text for chip in chips] == ["Guard Robot", "Ambush"]
+
+
 def test_a_roll_is_overruled(user, game, dice):
     dice.left += [[2] * 3, "keep", "keep"]
     game.act(actions.Do(id="rani", deed="Scan"))

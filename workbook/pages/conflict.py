@@ -12,13 +12,14 @@ from mechatron.rulebook import Range
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.names import fold
 from workbook.pages.acting import ActingPage
+from workbook.pages.choices import Choices
 from workbook.pages.page import control
 
 
 class ConflictPage(ActingPage):
+    follows_the_desk = True
+
     def build(self) -> list[ipywidgets.Widget]:
-        self._left_out: set[str] = set()
-        self._start = actions.StartConflict(ids=())
         self._search, self._number, self._spoilers = "", 1, False
         return [self.panel]
 
@@ -30,16 +31,19 @@ class ConflictPage(ActingPage):
         return {
             "view": view,
             "acting": None if view.waiting else self.acting(view.scene),
-            "start": self._lined_up(view.scene),
+            "start": self.choices.start(view.scene),
             "search": self._search,
             "number": self._number,
             "spoilers": self._spoilers,
             "found": self._found(view.scene),
         }
 
-    def _lined_up(self, scene: Scene) -> actions.StartConflict:
-        ids = tuple(sheet.id for sheet in scene.cast if sheet.id not in self._left_out and not sheet.deactivated)
-        return self._start.but(ids=ids, attackers=tuple(id for id in self._start.attackers if id in ids))
+    @property
+    def choices(self) -> Choices:
+        return Choices.of(self.campaign)
+
+    def choose(self, **changes: object) -> None:
+        Choices.change(self.campaign, **changes)
 
     def _found(self, scene: Scene) -> list[StatBlock]:
         blocks = scene.rules.stat_blocks if self._spoilers else scene.rules.bestiary
@@ -47,29 +51,28 @@ class ConflictPage(ActingPage):
 
     @control
     def include(self, id: str) -> None:
-        self._left_out ^= {id}
+        self.choose(left_out=self.choices.left_out ^ {id})
 
     @control
     def start_at(self, distance: Range) -> None:
-        self._start = self._start.but(distance=distance)
+        self.choose(distance=distance)
 
     @control
     def open_with(self, opening: Opening) -> None:
-        players = tuple(self.scene().robots)
-        self._start = self._start.but(opening=opening, attackers=self._start.attackers or players)
+        self.choose(opening=opening, attackers=self.choices.attackers or set(self.scene().robots))
 
     @control
     def give_opening(self, id: str) -> None:
-        self._start = self._start.but(attackers=tuple({*self._start.attackers} ^ {id}))
+        self.choose(attackers=self.choices.attackers ^ {id})
 
     @control
     def approach_to(self, distance: Range) -> None:
-        self._start = self._start.but(approach=distance)
+        self.choose(approach=distance)
 
     @control
     def start(self) -> None:
-        self.act(self._lined_up(self.scene()))
-        self._start = actions.StartConflict(ids=(), distance=self._start.distance)
+        self.act(self.choices.start(self.scene()))
+        self.choose(opening="open", attackers=(), approach=Range.ARMS_LENGTH)
 
     @control
     def end(self) -> None:
@@ -92,8 +95,9 @@ class ConflictPage(ActingPage):
         self._add(actions.AddNpcs(stat_block=name, number=self._number))
 
     def _add(self, action: actions.Action) -> None:
+        present = {sheet.id for sheet in self.scene().cast}
         self.act(action)
-        self._left_out &= set(self.scene().robots)  # an NPC's id may be given out again
+        self.choose(left_out=self.choices.left_out & present)  # a removed NPC's id may be given out again
 
     @control
     def clear(self) -> None:

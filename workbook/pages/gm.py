@@ -1,13 +1,17 @@
 """The GM's screen: the conflict page's parts, with secrets, requests and overrides, on one screen."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from mechatron import Refusal, limits
 from mechatron.campaign import View, actions, gm
 from mechatron.campaign.actions import Action
+from mechatron.dice import Answer
 from mechatron.robot.unit import prose, tidy
 from mechatron.rulebook import Dev
 from mechatron.rulebook.names import find
+from workbook.pages import secret_rolls
 from workbook.pages.conflict import ConflictPage
 from workbook.pages.page import control
 from workbook.pages.verdicts import Verdicts
@@ -17,11 +21,7 @@ Encounters = dict[str, dict[str, int]]  # by name, then by stat block
 
 
 class GmPage(ConflictPage, Verdicts):
-    follows_the_desk = True
     tool: Tool = "npcs"
-    in_secret = False  # the next roll
-    hidden = False  # the NPCs that are added
-    preparing: str | None = None  # the encounter that they are added to, in place of the scene
     program, modification = "Scan", 0  # of the roll to ask for
 
     def draw(self, view: View) -> None:
@@ -29,16 +29,36 @@ class GmPage(ConflictPage, Verdicts):
             "pages/gm.html",
             **self.staging(view),
             page=self,
+            choices=(choices := self.choices),
             notes=self.campaign.recall("notes") or "",
             encounters=(encounters := self._encounters()),
-            verdicts=self.verdicts(view.scene, encounters, self.tool, self.preparing),
+            verdicts=self.verdicts(view.scene, encounters, self.tool, choices.preparing),
             rolls=self.campaign.rolls() if self.tool == "dice" else {},
         )
 
+    @property
+    def in_secret(self) -> bool:
+        return self.choices.in_secret
+
     def act(self, action: Action) -> None:
-        rolled = isinstance(action, actions.Do | gm.AskForRoll)
-        self.campaign.act(action, seen=self.seen, secret=self.in_secret and rolled)
-        self.in_secret &= not rolled
+        secret = self.in_secret and secret_rolls.is_roll(action, self.scene())
+        with self._using_up_the_secret():
+            self.campaign.act(action, seen=self.seen, secret=secret)
+
+    def reply(self, answer: Answer | None) -> None:
+        with self._using_up_the_secret():
+            super().reply(answer)
+
+    @contextmanager
+    def _using_up_the_secret(self) -> Iterator[None]:
+        """Untick *Roll in secret* if the step that is taken inside ends a secret roll."""
+        if not self.in_secret:
+            yield
+            return
+        latest = max((entry.number for entry in self.campaign.view(entries=1).log), default=0)
+        yield
+        if secret_rolls.was_made(self.view(), after=latest):
+            self.choose(in_secret=False)
 
     @control
     def pick_tool_tab(self, value: Tool) -> None:
@@ -46,7 +66,7 @@ class GmPage(ConflictPage, Verdicts):
 
     @control
     def keep_secret(self, value: bool) -> None:
-        self.in_secret = value
+        self.choose(in_secret=value)
 
     @control
     def write_notes(self, value: str) -> None:
@@ -56,14 +76,14 @@ class GmPage(ConflictPage, Verdicts):
 
     @control
     def add_hidden(self, value: bool) -> None:
-        self.hidden = value
+        self.choose(hidden=value)
 
     @control
     def add(self, name: str) -> None:
-        if not self.preparing:
-            self._add(actions.AddNpcs(stat_block=name, number=self._number, hidden=self.hidden))
+        if not (choices := self.choices).preparing:
+            self._add(actions.AddNpcs(stat_block=name, number=self._number, hidden=choices.hidden))
             return
-        self.count_in(self.preparing, find(name, self.scene().rules.stat_blocks, "stat block"), self._number)
+        self.count_in(choices.preparing, find(name, self.scene().rules.stat_blocks, "stat block"), self._number)
 
     @control
     def hide(self, id: str, hidden: bool) -> None:
@@ -86,7 +106,8 @@ class GmPage(ConflictPage, Verdicts):
 
     @control
     def fill(self, encounter: str | None) -> None:
-        self.preparing, self.tool = encounter, "npcs" if encounter else "encounters"
+        self.choose(preparing=encounter)
+        self.tool = "npcs" if encounter else "encounters"
 
     @control
     def count_in(self, encounter: str, name: str, by: int) -> None:
@@ -101,7 +122,8 @@ class GmPage(ConflictPage, Verdicts):
         self.campaign.remember(
             "encounters", {name: npcs for name, npcs in self._encounters().items() if name != encounter}
         )
-        self.preparing = None
+        if self.choices.preparing == encounter:
+            self.choose(preparing=None)
 
     @control
     def bring_on(self, encounter: str, hidden: bool) -> None:
@@ -127,14 +149,13 @@ class GmPage(ConflictPage, Verdicts):
         refusals, secret = [], self.in_secret
         if self.seen not in (None, self.view().revision):
             raise Refusal("The game had already moved on, so that was not done again. Here is how it stands.")
-        for id in ids:
-            try:
-                self.campaign.act(
-                    gm.AskForRoll(id=id, program=self.program, modification=self.modification), secret=secret
-                )
-            except Refusal as refusal:
-                refusals.append(str(refusal))
-        self.in_secret = False
+        with self._using_up_the_secret():
+            for id in ids:
+                request = gm.AskForRoll(id=id, program=self.program, modification=self.modification)
+                try:
+                    self.campaign.act(request, secret=secret)
+                except Refusal as refusal:
+                    refusals.append(str(refusal))
         if refusals:
             raise Refusal(" ".join(dict.fromkeys(refusals)))
 

@@ -2,7 +2,7 @@
 
 from mechatron import Refusal
 from mechatron.campaign.actions import Action, LoadDemo
-from mechatron.dice import Dice
+from mechatron.dice import Answer, Dice
 from workbook.pages.page import Page, control
 
 
@@ -10,20 +10,23 @@ class PlayPage(Page):
     def act(self, action: Action) -> None:
         self.campaign.act(action, seen=self.seen)
 
+    def reply(self, answer: Answer | None) -> None:
+        self.campaign.answer(answer, seen=self.seen)
+
     @control
     def answer(self, key: str) -> None:
-        self.campaign.answer(key, seen=self.seen)
+        self.reply(key)
 
     @control
     def type_dice(self, fields: dict[str, str]) -> None:
         waiting = self.campaign.view(entries=0).waiting
         if not waiting or not isinstance(waiting.request, Dice):
             raise Refusal("No dice are being waited for.")
-        self.campaign.answer(waiting.request.read(fields), seen=self.seen)
+        self.reply(waiting.request.read(fields))
 
     @control
     def roll(self) -> None:
-        self.campaign.answer(None, seen=self.seen)
+        self.reply(None)
 
     @control
     def use_real_dice(self, value: bool) -> None:

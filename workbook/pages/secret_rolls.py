@@ -1,0 +1,40 @@
+"""Which actions *Roll in secret* applies to, and when it has been used up."""
+
+from mechatron import Refusal
+from mechatron.campaign import View, actions, gm
+from mechatron.campaign.actions import Action
+from mechatron.conflict import Scene
+from mechatron.conflict.deeds import deed_of
+from mechatron.conflict.stage import Foiled, Stage
+from mechatron.dice import Choice, Script, play
+
+_MOST_CHOICES = 3  # in a row. A deed that asks for more is taken to be a roll, which gives nothing away.
+
+
+def is_roll(action: Action, scene: Scene) -> bool:
+    """Return whether an action may roll dice of its own. A shot from overwatch that it draws does not count."""
+    return _may_roll(action, scene) if isinstance(action, actions.Do) else isinstance(action, gm.AskForRoll)
+
+
+def was_made(view: View, *, after: int) -> bool:
+    """Return whether a secret roll has ended since the journal entry with this number, and no other is waiting."""
+    rolled = (
+        isinstance(Action.read(entry.action), actions.Do | gm.AskForRoll)
+        and any(not isinstance(answer, str) for answer in entry.answers)
+        for entry in view.log
+        if entry.number > after and entry.action and entry.openness == "secret"
+    )
+    return any(rolled) and all(waiting.player for waiting in view.pending)
+
+
+def _may_roll(action: actions.Do, scene: Scene, *chosen: str) -> bool:
+    """Rehearse the deed with each answer to each of its choices, until one leads to dice."""
+    actor = Stage(scene)[action.id]
+    try:
+        deed = deed_of(actor, action.deed)
+        request = play(deed.play(deed.particulars(actor, action)), Script(*chosen)).request
+    except (Refusal, Foiled):
+        return False
+    if isinstance(request, Choice) and len(chosen) < _MOST_CHOICES:
+        return any(_may_roll(action, scene, *chosen, option.key) for option in request.options)
+    return request is not None
