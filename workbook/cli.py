@@ -3,13 +3,14 @@
 import json
 import os
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mechatron import Pool, Refusal, Sheet
+from mechatron import Pool, Refusal, Sheet, disk
 from mechatron.forecast import Encounter, Run, Side
 from mechatron.forecast.encounter import LETTERS
 from mechatron.robot import dumps, foundry
@@ -126,11 +127,26 @@ def fight(
     print(json.dumps(fight_json(found), indent=2) if as_json else fight_text(found))
 
 
+def _flush() -> None:
+    """Write what has been printed, while a failure can still be reported in plain words."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
+        raise
+
+
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # a Windows pipe lacks some letters
     try:
-        app()
+        try:
+            app()
+        finally:
+            _flush()
     except Refusal as refusal:
         sys.exit(f"mechatron: {refusal}")
     except OSError as error:  # even asking whether a file exists can fail
+        if disk.cause(error) == disk.FULL:
+            sys.exit(f"mechatron: {error.filename or 'The output'} could not be written ({disk.FULL}).")
         sys.exit(f"mechatron: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")

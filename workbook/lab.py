@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from mechatron import Refusal
+from mechatron import Refusal, disk
 from mechatron.campaign.shelf import expanded
 
 _PACKAGE = Path(__file__).parent
@@ -17,9 +17,10 @@ def copy_notebooks(folder: Path) -> None:
         for notebook in (*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("lessons/*.ipynb")):
             if not (copy := folder / notebook.relative_to(NOTEBOOKS)).exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(notebook, copy)
+                with disk.whole(copy) as unfinished:
+                    shutil.copyfile(notebook, unfinished)
     except OSError as error:
-        raise Refusal(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from error
+        raise Refusal(f"The notebooks cannot be copied to {folder} ({disk.cause(error)}).") from error
 
 
 def launch(folder: Path) -> None:

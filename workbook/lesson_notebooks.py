@@ -5,6 +5,7 @@ import json
 from contextlib import redirect_stdout
 from typing import Any
 
+from mechatron import disk
 from mechatron.lessons import Lesson, Step, lessons
 from mechatron.lessons.wording import NEW, say, table_of
 from mechatron.rulebook import Standing, book
@@ -89,4 +90,5 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for each in lessons().values():
         written = json.dumps(notebook(each), ensure_ascii=False, indent=1, sort_keys=True)
-        (FOLDER / f"{each.file}.ipynb").write_text(f"{written}\n", encoding="utf-8")
+        with disk.whole(FOLDER / f"{each.file}.ipynb", overwrite=True) as unfinished:
+            unfinished.write_text(f"{written}\n", encoding="utf-8")

@@ -1,12 +1,13 @@
 """Vega as one script, so that charts draw with no internet. It is built once, into the user's cache."""
 
-import os
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
+
+from mechatron import Refusal, disk
 
 _BUILD = """
 import sys, vl_convert
@@ -17,9 +18,11 @@ sys.stdout.buffer.write(vl_convert.javascript_bundle("export { vegaEmbed }").enc
 def bundle() -> Path:
     path = platformdirs.user_cache_path("mechatron", False) / f"vega-{version('vl-convert-python')}.js"
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        # In a process of its own, since building takes 100 MB that a kernel would never give back.
-        partial.write_bytes(subprocess.check_output([sys.executable, "-c", _BUILD]))
-        partial.replace(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refusal(f"{path.parent}: the cache could not be written ({disk.cause(error)}).") from error
+        with disk.whole(path, overwrite=True) as unfinished:  # another process may be building it too
+            # In a process of its own, since building takes 100 MB that a kernel would never give back.
+            unfinished.write_bytes(subprocess.check_output([sys.executable, "-c", _BUILD]))
     return path
