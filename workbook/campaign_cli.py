@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from mechatron import Refusal, limits
+from mechatron import Refusal
 from mechatron.campaign import Campaign, default_path, exports, records
 from mechatron.campaign.recap import recap as recap_of
 from mechatron.campaign.shelf import Shelf, expanded
 
-app = typer.Typer(help="List, export and import campaigns.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="List, copy, export and import campaigns.", no_args_is_help=True, rich_markup_mode=None)
 Existing = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign file, if not the usual one.")]
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 
@@ -20,20 +20,23 @@ File = Annotated[Path, typer.Argument(metavar="FILE")]
 def list_() -> None:
     """Print the file of each campaign in the usual folder. A star marks the one that `serve` opens."""
     usual = default_path().absolute()
-    for path in Shelf(usual.parent).files:
+    for path in sorted({*Shelf(usual.parent).files, *filter(Path.is_file, [usual])}):
         print("*" if path == usual else " ", path)
+
+
+@app.command()
+def copy(file: File, campaign: Existing = None) -> None:
+    """Save a copy of a campaign file. This is safe while a game is running."""
+    with _opened(campaign) as opened:
+        opened.save_copy(file)
+    print(f"Copied to {file}")
 
 
 @app.command()
 def export(file: File, campaign: Existing = None) -> None:
     """Write a whole campaign to a new JSON file."""
     with _opened(campaign) as opened:
-        content = exports.dumps(opened)
-    try:
-        with file.open("xb") as new:
-            new.write(content)
-    except OSError as error:
-        raise Refusal(f"{file}: {error.strerror}.") from error
+        exports.write(opened, expanded(file))
     print(f"Exported to {file}")
 
 
@@ -43,13 +46,10 @@ def import_(
     campaign: Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign file to create.")] = None,
 ) -> None:
     """Make a new campaign from an export."""
-    try:
-        with file.open("rb") as opened:
-            content = opened.read(limits.EXPORT_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"{file}: {error.strerror}.") from error
-    path = campaign or Shelf(default_path().parent).free_path(file.stem.removesuffix(".campaign"))
-    exports.restore(content, expanded(path))
+    with expanded(file).open("rb") as opened:
+        path = expanded(campaign or Shelf(default_path().parent).free_path(file.stem.removesuffix(".campaign")))
+        exports.restore(opened, path)
+    Shelf(path.parent).add(path)
     print(f"Imported as {path}")
 
 

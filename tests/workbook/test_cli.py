@@ -1,14 +1,20 @@
+import errno
 import io
 import json
+import os
 import socket
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from mechatron import Refusal
 from mechatron.campaign import Campaign, actions
 from mechatron.robot import load, read
+from tests.server import COMMAND
 from tests.table import FIXTURES, RANI_FILE
-from workbook import cli, lab
+from workbook import cli, lab, vega
 
 
 @pytest.fixture
@@ -129,6 +135,58 @@ def test_a_campaign_is_exported_and_imported_and_neither_overwrites(run, tmp_pat
         assert "exists" in run("campaign", command, file, "--campaign", path)[0]
     with Campaign(new) as campaign:
         assert (campaign.view(), campaign.name) == (view, "old é")
+
+
+def test_a_campaign_in_play_is_copied_and_the_copy_overwrites_nothing(run, demo, tmp_path):
+    arguments = "campaign", "copy", tmp_path / "copy.mechatron", "--campaign", demo.path
+    assert run(*arguments)[0] == 0
+    assert "never overwritten" in run(*arguments)[0]
+    with Campaign(tmp_path / "copy.mechatron") as copy:
+        assert copy.view() == demo.view()
+
+
+def test_campaigns_are_listed_whatever_their_names_end_in(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("MECHATRON_CAMPAIGN", str(usual := tmp_path / "friday.db"))
+    Campaign().close()
+    run("campaign", "import", FIXTURES / "export-1.json", "--campaign", imported := tmp_path / "sunday")
+    assert run("campaign", "list")[1].splitlines() == [f"* {usual}", f"  {imported}"]
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """A disk that takes each file's content, and only then turns out to have no room for it."""
+
+    def fsync(file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+
+
+@pytest.mark.usefixtures("full_disk")
+@pytest.mark.parametrize("command", ["copy", "export"])
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_file(run, demo, tmp_path, command):
+    (folder := tmp_path / "stick").mkdir()
+    assert "the disk is full" in run("campaign", command, folder / "out", "--campaign", demo.path)[0]
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.usefixtures("full_disk")
+@pytest.mark.parametrize("write", [lab.copy_notebooks, lambda folder: vega.bundle()], ids=["notebooks", "vega"])
+def test_a_full_disk_leaves_no_part_of_a_notebook_or_of_the_charts_script(tmp_path, monkeypatch, write):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_: tmp_path)
+    monkeypatch.setattr(vega, "_BUILD", "print('script')")
+    with pytest.raises(Refusal, match="the disk is full"):
+        write(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It takes a device that is always full.")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_redirected_to_a_full_disk_gets_one_message(unbuffered):
+    with Path("/dev/full").open("w") as full:
+        environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+        ended = subprocess.run([COMMAND, "odds", "5b"], stdout=full, stderr=subprocess.PIPE, text=True, env=environment)
+    assert (ended.returncode, ended.stderr) == (1, "mechatron: The output could not be written (the disk is full).\n")
 
 
 def test_exporting_a_campaign_that_is_not_there_creates_nothing(run, tmp_path):

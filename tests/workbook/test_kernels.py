@@ -59,8 +59,8 @@ def reap_after(kernels, monkeypatch):
     return reap
 
 
-def opened(kernels, seat):
-    with kernels.opening(seat) as lender:
+def opened(kernels, seat, admitted=lambda: True):
+    with kernels.opening(seat, admitted) as lender:
         return asyncio.run(lender.start_kernel())
 
 
@@ -84,7 +84,7 @@ def test_a_kernel_belongs_to_the_seat_that_opened_it(kernels, running):
 
 
 def test_a_visitors_address_is_not_left_for_the_next_preheated_kernel(kernels, running):
-    with kernels.opening("rani") as lender:
+    with kernels.opening("rani", lambda: True) as lender:
         asked = lender.get_rendered_notebook(notebook_name="play.ipynb", extra_kernel_env_variables={"URL": "?mine"})
         assert kernels.belongs(asyncio.run(asked)[2], "rani")
     assert running.options == {"notebook_name": "play.ipynb"}
@@ -92,7 +92,7 @@ def test_a_visitors_address_is_not_left_for_the_next_preheated_kernel(kernels, r
 
 def test_nobody_waits_for_a_preheated_kernel_that_has_not_started(kernels, running):
     running._pools = {"play.ipynb": [starting := Future()]}
-    with kernels.opening("rani") as lender:
+    with kernels.opening("rani", lambda: True) as lender:
         assert lender.get_pool_size("play.ipynb") == lender.get_pool_size("table.ipynb") == 0
         starting.set_result({})
         assert lender.get_pool_size("play.ipynb") == 1
@@ -110,13 +110,13 @@ def test_one_key_cannot_take_every_page(kernels, running):
 def test_pages_that_are_still_starting_count_towards_the_limit(kernels):
     for _ in range(limits.OPEN_PAGES - 1):
         opened(kernels, "/gm")
-    with kernels.opening("rani"), pytest.raises(Refusal, match="40 open pages"):
+    with kernels.opening("rani", lambda: True), pytest.raises(Refusal, match="40 open pages"):
         opened(kernels, "/gm")
 
 
 def test_a_page_that_fails_to_start_gives_its_place_back(kernels, running):
     for _ in range(limits.OPEN_PAGES):
-        with pytest.raises(OSError, match="no memory"), kernels.opening("rani"):
+        with pytest.raises(OSError, match="no memory"), kernels.opening("rani", lambda: True):
             raise OSError("no memory")
     assert opened(kernels, "rani") in running
 
@@ -147,9 +147,9 @@ def test_a_kernel_that_has_died_under_its_page_is_cleared_away(kernels, running,
     assert not kernels.belongs(id, "rani")
 
 
-def test_stopping_a_seat_leaves_the_others(kernels, running):
-    ids = [opened(kernels, seat) for seat in ("rani", "brandt", "rani")]
-    asyncio.run(kernels.stop_all_of("rani"))
+def test_the_pages_of_a_revoked_key_are_stopped_and_those_of_the_seats_new_key_are_not(kernels, running):
+    ids = [opened(kernels, "rani", lambda valid=valid: valid) for valid in (False, True, False)]
+    asyncio.run(kernels.stop_the_barred())
     assert list(running) == [ids[1]]
 
 

@@ -69,7 +69,7 @@ def test_a_damaged_file_is_refused_without_being_quoted_or_overwritten(keys, pat
 
 def test_a_revocation_that_cannot_be_saved_is_refused_and_not_half_done(keys, path, monkeypatch):
     monkeypatch.setattr(Path, "replace", Mock(side_effect=PermissionError(13, "Permission denied")))
-    with pytest.raises(Refusal, match="could not be saved"):
+    with pytest.raises(Refusal, match="it is read-only"):
         keys.revoke("rani")
     assert keys.seats == Keys(path).seats == ["/gm", "rani"]
 

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from tornado.websocket import websocket_connect
 
 from mechatron.campaign import Campaign, actions, backups
-from mechatron.campaign.shelf import Shelf
+from mechatron.campaign.shelf import Shelf, mark
 from tests.server import Server, eventually, patched
 from workbook.server.door import PAGES
 
@@ -64,6 +64,11 @@ def ranis(shared):
 def opened(server, path, **headers):
     """The id of the page's kernel."""
     return re.search(r'"kernelId": "([^"]+)"', server.ask(path, **headers).text)[1]
+
+
+def about(server, form):
+    """The body of a form that means the server's campaign."""
+    return f"{form}&campaign={mark(server.campaign)}"
 
 
 # Routes
@@ -187,15 +192,25 @@ def test_revoking_ends_the_link_the_cookie_and_the_pages_of_that_seat_alone(shar
     link, cookie = shared.link("odile").removeprefix(shared.url), shared.cookie("odile")
     kernel = opened(shared, "/table", Cookie=cookie)
     assert shared.kernel(kernel)
-    assert shared.ask("/", "POST", "revoke=odile", Cookie=shared.cookie(GM)).status == 303
+    assert shared.ask("/", "POST", about(shared, "revoke=odile"), Cookie=shared.cookie(GM)).status == 303
     assert (shared.ask(link).status, shared.ask("/", Cookie=cookie).status, shared.kernel(kernel)) == (403, 403, None)
     assert shared.ask("/", Cookie=shared.cookie("odile")).status == 200
     assert shared.kernel(ranis)
 
 
+def test_a_revoked_key_loses_its_pages_on_a_second_server_though_its_seat_has_a_new_one(shared):
+    with Server(shared.folder, shared.command, share=True) as second:
+        second_pages = {seat: opened(second, "/table", Cookie=second.cookie(seat)) for seat in ("sprocket", "brandt")}
+        assert second.kernel(second_pages["sprocket"])
+        (keys := shared.keys).revoke("sprocket")
+        keys.issue(["sprocket"])
+        eventually(lambda: not second.kernel(second_pages["sprocket"]))
+        assert second.kernel(second_pages["brandt"])
+
+
 def test_the_gm_who_revokes_their_own_key_is_the_only_gm_left(shared):
     old = shared.cookie(GM)
-    new = shared.ask("/", "POST", "revoke=/gm", Cookie=old).headers["Set-Cookie"].split(";")[0]
+    new = shared.ask("/", "POST", about(shared, "revoke=/gm"), Cookie=old).headers["Set-Cookie"].split(";")[0]
     assert shared.ask("/", Cookie=old).status == 403
     assert "Join codes" in shared.ask("/", Cookie=new).text
 
@@ -204,13 +219,16 @@ def test_an_invitation_is_a_new_players_key_until_it_is_revoked(shared):
     gm = shared.cookie(GM)
     shared.ask("/", Cookie=gm)
     before = shared.keys.seats
-    onward = shared.ask("/", "POST", "invite=1", Cookie=gm).headers["Location"].removesuffix("#codes")
+    invitation = BeautifulSoup(shared.ask("/", Cookie=gm).text, "html.parser").select_one("[name=invite]")["value"]
+    for _ in "double", "click":
+        invited = shared.ask("/", "POST", about(shared, f"invite={invitation}"), Cookie=gm)
+    onward = invited.headers["Location"].removesuffix("#codes")
     [seat] = set(shared.keys.seats) - set(before)
     [shown] = BeautifulSoup(shared.ask(onward, Cookie=gm).text, "html.parser").select("details[open]")
     assert "with no robot yet" in shown.summary.text
     assert shown.a["href"] == shared.link(seat)
     assert shared.ask("/gm", Cookie=shared.cookie(seat)).status == 403
-    shared.ask("/", "POST", f"revoke={seat}", Cookie=gm)
+    shared.ask("/", "POST", about(shared, f"revoke={seat}"), Cookie=gm)
     assert "with no robot yet" not in shared.ask("/", Cookie=gm).text
 
 
@@ -279,7 +297,7 @@ def test_another_site_cannot_reach_a_page_a_form_or_a_websocket(request, kind):
             assert (response.status, "its own address" in response.text) == (403, True), foreign
     followed = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     assert server.ask("/", **own, **followed, Host=f"localhost:{server.port}").status == 200
-    assert server.ask("/", "POST", "revoke=nobody", **own, Origin=server.url).status == 303
+    assert server.ask("/", "POST", about(server, "revoke=nobody"), **own, Origin=server.url).status == 303
     assert server.ask(channels, **own, **WEBSOCKET, Origin=server.url).status == 101
 
 
@@ -374,10 +392,10 @@ def test_a_campaign_that_is_deleted_in_play_is_neither_lost_nor_replaced(tmp_pat
     server = table(tmp_path, share=False)
     server.campaign = server.campaign.rename(tmp_path / "game.mechatron")
     with server:
-        server.ask("/campaigns", "POST", "do=rename&name=Latest")
+        server.ask("/campaigns", "POST", about(server, "do=rename&name=Latest"))
         server.campaign.unlink()
         assert "has been deleted" in server.ask("/gm").text
-        assert "Latest" in server.ask("/campaigns", "POST", "do=export").text
+        assert "Latest" in server.ask("/campaigns", "POST", about(server, "do=export")).text
         assert not server.campaign.exists()
         assert Shelf(tmp_path).free_path("game").name == "game-2.mechatron"
     with Campaign(rescued := backups.listed(server.campaign)[-1]) as campaign:
@@ -390,7 +408,8 @@ def test_a_switch_that_fails_leaves_the_gm_in_a_campaign(tmp_path):
     (tmp_path / "torn.mechatron").write_text("torn")
     with table(tmp_path, "from mechatron.campaign import shelf\nshelf.home = shelf.Path.cwd") as server:
         gm = server.cookie(GM)
-        assert "cannot be opened" in server.ask("/campaigns", "POST", "do=switch&name=torn.mechatron", Cookie=gm).text
+        torn = f"do=switch&campaign={mark(tmp_path / 'torn.mechatron')}"
+        assert "cannot be opened" in server.ask("/campaigns", "POST", torn, Cookie=gm).text
         switched = server.ask("/campaigns", "POST", "do=create&name=Next", Cookie=gm)
         assert "will not be the one that opens next time" in switched.text
         assert server.ask("/campaigns", Cookie=switched.headers["Set-Cookie"].split(";")[0]).status == 200

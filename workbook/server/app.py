@@ -11,7 +11,8 @@ import tempfile
 import threading
 import uuid
 import webbrowser
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from voila.request_info_handler import RequestInfoSocketHandler
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign
+from mechatron.campaign.shelf import Shelf
 from workbook import vega, visit
 from workbook.lab import NOTEBOOKS
 from workbook.server.door import LOOPBACK, WAYS, Door, is_loopback
@@ -34,6 +36,7 @@ PREHEATED = ("gm", "play", "odds", "workshop")
 _ALL_INTERFACES = ("", "0.0.0.0", "::")
 _SOCKET_PATH_BYTES = 103  # the most that macOS allows
 _OPEN_FILES = 4096
+_KEY_CHECK_MILLISECONDS = 250
 
 
 def serve(
@@ -74,6 +77,7 @@ async def _run(campaign: Campaign, door: Door, sockets: list[socket.socket], con
     server = httpserver.HTTPServer(site, max_body_size=2**16)
     server.add_sockets(sockets)
     (reaper := ioloop.PeriodicCallback(site.kernels.reap, 2000)).start()
+    (key_check := ioloop.PeriodicCallback(site.kernels.stop_the_barred, _KEY_CHECK_MILLISECONDS)).start()
 
     async def switch(path: Path) -> None:
         new = Campaign(path)
@@ -95,22 +99,32 @@ async def _run(campaign: Campaign, door: Door, sockets: list[socket.socket], con
     server.stop()
     logging.disable()  # pages that are still loading would each report their kernel's death
     reaper.stop()
+    key_check.stop()
     await server.close_all_connections()  # or open pages would reload over them, and start more kernels
     await site.kernels.close()
     _leave(site.settings["campaign"])
 
 
 def _prepare(campaign: Campaign, *, share: bool) -> Keys | None:
-    """Check a campaign and back it up, and return its keys. The game can go on without a backup."""
+    """Check a campaign, back it up and list it, and return its keys."""
     if campaign.view().log:
-        try:
+        with _only_a_warning():
             campaign.back_up()
-        except Refusal as refusal:
-            print(f"mechatron: {refusal}", file=sys.stderr)
+    with _only_a_warning():
+        Shelf(campaign.path.parent).add(campaign.path)
     if not share:
         return None
     (keys := Keys(campaign.path)).issue([visit.GM])
     return keys
+
+
+@contextmanager
+def _only_a_warning() -> Iterator[None]:
+    """Report the failure of something that the game can go on without."""
+    try:
+        yield
+    except Refusal as refusal:
+        print(f"mechatron: {refusal}", file=sys.stderr)
 
 
 def _leave(campaign: Campaign) -> None:

@@ -69,6 +69,11 @@ class Door:
         cookie = request.cookies.get(self.cookie_name)
         return self.keys.seat_of_cookie(cookie.value) if cookie else None
 
+    def admits(self, request: HTTPServerRequest, seat: str) -> bool:
+        """Return whether a request's cookie opens this one seat, which is quicker than finding its seat."""
+        cookie = request.cookies.get(self.cookie_name)
+        return not self.keys or bool(cookie and self.keys.opens(seat, cookie.value))
+
     def is_own(self, request: HTTPServerRequest) -> bool:
         """Another site's page must not reach this one, by its own name for our address or from its own origin."""
         name, headers = request.host_name.strip("[]"), request.headers

@@ -4,7 +4,7 @@ import asyncio
 import time
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +21,7 @@ LAST_WORDS_SECONDS = 1  # for a kernel to save what its page sent as it closed
 @dataclass
 class _Visit:
     seat: str
+    admitted: Callable[[], bool]  # whether its key and its campaign are still the server's
     deadline: float  # by which its page must be heard from
 
 
@@ -31,7 +32,7 @@ class Kernels:
         self._starting = Counter[str]()
 
     @contextmanager
-    def opening(self, seat: str) -> Iterator["Lender"]:
+    def opening(self, seat: str, admitted: Callable[[], bool]) -> Iterator["Lender"]:
         """Room for one more page, and the kernel manager with which to start it."""
         self._visits = {id: visit for id, visit in self._visits.items() if id in self._manager}
         open_pages = Counter(visit.seat for visit in self._visits.values()) + self._starting
@@ -40,15 +41,15 @@ class Kernels:
         if seat != GM and open_pages[seat] >= limits.PAGES_FOR_A_KEY:
             raise Refusal(f"The limit is {limits.PAGES_FOR_A_KEY} open pages for one key. Close one, and reload this.")
         self._starting[seat] += 1
-        lender = Lender(self, self._manager, seat)
+        lender = Lender(self._manager, lambda id: self._lend(id, seat, admitted))
         try:
             yield lender
         finally:
             self._starting[seat] -= not lender.lent
 
-    def lend(self, id: str, seat: str) -> None:
+    def _lend(self, id: str, seat: str, admitted: Callable[[], bool]) -> None:
         self._starting[seat] -= 1
-        self._visits[id] = _Visit(seat, time.monotonic() + LOADING_SECONDS)
+        self._visits[id] = _Visit(seat, admitted, time.monotonic() + LOADING_SECONDS)
 
     def belongs(self, id: str, seat: str) -> bool:
         return id in self._visits and self._visits[id].seat == seat
@@ -64,11 +65,9 @@ class Kernels:
                 if id in self._manager:
                     await self._manager.shutdown_kernel(id, now=True)
 
-    async def stop_all(self) -> None:
-        await asyncio.gather(*map(self.stop, list(self._visits)))
-
-    async def stop_all_of(self, seat: str) -> None:
-        await asyncio.gather(*(self.stop(id) for id, visit in list(self._visits.items()) if visit.seat == seat))
+    async def stop_the_barred(self) -> None:
+        """Stop each page whose key has been revoked, on any server, or whose campaign is no longer the open one."""
+        await asyncio.gather(*[self.stop(id) for id, visit in self._visits.items() if not visit.admitted()])
 
     async def reap(self) -> None:
         """Phones often close a page without a word. A page whose kernel has died reloads once that is cleared away."""
@@ -101,8 +100,8 @@ class Kernels:
 class Lender:
     """Voilà's kernel manager, for one request. Voilà does not say which kernel a page got, so this takes note."""
 
-    def __init__(self, kernels: Kernels, manager: Any, seat: str) -> None:
-        self._kernels, self._manager, self._seat = kernels, manager, seat
+    def __init__(self, manager: Any, take_note: Callable[[str], None]) -> None:
+        self._manager, self._take_note = manager, take_note
         self.lent: str | None = None  # the kernel's id
 
     def __getattr__(self, name: str) -> Any:
@@ -124,6 +123,6 @@ class Lender:
         return task, cache, self._lend(id)
 
     def _lend(self, id: str) -> str:
-        self._kernels.lend(id, self._seat)
+        self._take_note(id)
         self.lent = id
         return id

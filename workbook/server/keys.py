@@ -5,7 +5,6 @@ They are kept beside the campaign file and not in it, so that no kernel, backup 
 
 import hmac
 import secrets
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from mechatron import Refusal
+from mechatron import Refusal, disk
 
 _BY_SEAT = TypeAdapter(dict[str, Annotated[str, Field(min_length=16)]])
 
@@ -60,14 +59,14 @@ class Keys:
     def seat_of_cookie(self, cookie: str) -> str | None:
         return next((seat for seat, key in self.by_seat.items() if _same(_cookie(key), cookie)), None)
 
+    def opens(self, seat: str, cookie: str) -> bool:
+        key = self.by_seat.get(seat)
+        return key is not None and _same(_cookie(key), cookie)
+
     def _save(self, keys: dict[str, str]) -> None:
-        try:
-            with tempfile.TemporaryDirectory(dir=self.path.parent) as scratch:
-                (unfinished := Path(scratch) / "keys").touch(mode=0o600)
-                unfinished.write_bytes(_BY_SEAT.dump_json(keys))
-                unfinished.replace(self.path)
-        except OSError as error:
-            raise Refusal(f"{self.path} could not be saved ({error.strerror}).") from error
+        with disk.whole(self.path, overwrite=True) as unfinished:
+            unfinished.touch(mode=0o600)
+            unfinished.write_bytes(_BY_SEAT.dump_json(keys))
         self._known = keys
 
 

@@ -1,5 +1,6 @@
 """The pages that need no kernel: home, joining with a key, and refusals."""
 
+import re
 from types import TracebackType
 from typing import Any
 from urllib.parse import urlencode
@@ -9,9 +10,10 @@ from markupsafe import Markup
 from tornado import web
 
 from mechatron import Refusal, Sheet, limits
-from mechatron.campaign import Drafts, actions
+from mechatron.campaign import Campaign, Drafts, actions
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.demo import demo_robots
+from mechatron.campaign.shelf import mark
 from workbook.parts.markup import render, stylesheet
 from workbook.server.door import PAGES, WAYS, Door, pages_for
 from workbook.visit import GM
@@ -35,6 +37,11 @@ class Plain(web.RequestHandler):
     def door(self) -> Door:
         door: Door = self.settings["door"]
         return door
+
+    @property
+    def campaign(self) -> Campaign:
+        campaign: Campaign = self.settings["campaign"]
+        return campaign
 
     @property
     def seat(self) -> str:
@@ -102,7 +109,7 @@ class Waking(Plain):
 
 class Home(Plain):
     def get(self, refusal: str = "") -> None:
-        campaign = self.settings["campaign"].seat(None if self.seat == GM else self.seat)
+        campaign = self.campaign.seat(None if self.seat == GM else self.seat)
         view, mascots = campaign.view(entries=0), [Sheet(robot) for robot in demo_robots().values()]
         values = {"view": view, "mascots": mascots, "pages": pages_for(self.seat), "refusal": refusal}
         if self.seat != GM:
@@ -112,6 +119,7 @@ class Home(Plain):
         address = asked if (asked := self.get_query_argument("at", "")) in addresses else addresses[0]
         codes = self._codes(address)
         values["shown"] = asked if (asked := self.get_query_argument("show", "")) in [c["seat"] for c in codes] else ""
+        values |= {"mark": mark(campaign.path), "newcomer": actions.new_id()}
         self.show("server/home.html", **values, path=campaign.path, codes=codes, at=address, addresses=addresses)
 
     async def post(self) -> None:
@@ -125,25 +133,28 @@ class Home(Plain):
 
     async def _done(self) -> str:
         """Do what the form asks, and return where to go next."""
-        keys, revoked = self.door.keys, self.get_body_argument("revoke", "")
+        if self.get_body_argument("campaign", "") != mark(self.campaign.path):
+            raise Refusal(f"That page was for another campaign, so nothing was done. “{self.campaign.name}” is open.")
+        keys = self.door.keys
+        revoked, invited = self.get_body_argument("revoke", ""), self.get_body_argument("invite", "")
         if keys and revoked in keys.seats:
             keys.revoke(revoked)
             keys.issue([GM])
             self.admit(GM)
-            await self.settings["kernels"].stop_all_of(revoked)
-        elif keys and self.get_body_argument("invite", ""):
+            await self.settings["kernels"].stop_the_barred()
+        elif keys and re.fullmatch("[0-9a-f]{12}", invited):  # the form brings the id, so a double click invites one
             limits.within(len(keys.seats) - 1, limits.ROBOTS, "players’ keys")
-            keys.issue([invited := actions.new_id()])
+            keys.issue([invited])
             return f"/?{urlencode({'at': self.get_argument('at', ''), 'show': invited})}#codes"
-        elif not revoked:
-            self.settings["campaign"].act(actions.LoadDemo())
+        elif not revoked and not invited:
+            self.campaign.act(actions.LoadDemo())
             return "/" if keys else "/conflict"
         return f"{self.request.uri}#codes"
 
     def _codes(self, address: str) -> list[dict[str, object]]:
         if not (keys := self.door.keys):
             return []
-        bench = Drafts(self.settings["campaign"]).bench()
+        bench = Drafts(self.campaign).bench()
         keys.issue([DISPLAY, *bench.scene.robots])
         issued = keys.by_seat
         players = enumerate((seat for seat in issued if seat not in (GM, DISPLAY)), 1)

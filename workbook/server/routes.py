@@ -17,7 +17,7 @@ from mechatron import Refusal
 from mechatron.campaign import Campaign
 from workbook import vega, visit
 from workbook.server import plain
-from workbook.server.campaigns import Campaigns
+from workbook.server.campaigns import Campaigns, Import, Requests
 from workbook.server.door import PAGES, Door, pages_for
 from workbook.server.kernels import LAST_WORDS_SECONDS, Kernels, Lender
 
@@ -55,10 +55,12 @@ class Site(web.Application):
         # On Windows these come from the registry, where a script is often plain text, which a browser will not run.
         mimetypes.add_type("text/javascript", ".js")
         mimetypes.add_type("text/css", ".css")
+        shelf = {"requests": Requests()}
         routes: list[Any] = [
             ("/", plain.Home),
             ("/join/(.*)", plain.Join),
-            ("/campaigns", Campaigns),
+            ("/campaigns", Campaigns, shelf),
+            ("/campaigns/import", Import, shelf),
             ("/waking", plain.Waking),
             (f"/({'|'.join(PAGES)})/?", Notebook, notebooks),
             ("/voila/api/shutdown/([^/]*)", Leaving),
@@ -73,7 +75,7 @@ class Site(web.Application):
         """Serve another campaign. Each open page loses its kernel, and so reloads."""
         self.door = door
         self.settings |= {"campaign": campaign, "door": door}
-        await self.kernels.stop_all()
+        await self.kernels.stop_the_barred()
 
     def find_handler(self, request: httputil.HTTPServerRequest, **options: Any) -> Any:
         if refusal := self._refusal(request):
@@ -89,7 +91,7 @@ class Site(web.Application):
         if not (seat := self.door.seat(request)):
             return 403, plain.NO_KEY
         if (
-            (page := request.path.strip("/")) in (*PAGES, "campaigns")
+            (page := request.path.strip("/").partition("/")[0]) in (*PAGES, "campaigns")
             and seat != visit.GM
             and page not in pages_for(seat)
         ):
@@ -98,8 +100,12 @@ class Site(web.Application):
         if kernel and not self.kernels.belongs(unquote(kernel[1]), seat):
             return 404, "There is no such page."
         request.headers[visit.SEAT_HEADER] = quote(seat)  # in place of any that the visitor sent
-        request.headers[visit.CAMPAIGN_HEADER] = quote(bytes(self.settings["campaign"].path.absolute()))
+        request.headers[visit.CAMPAIGN_HEADER] = _header(self.settings["campaign"])
         return None
+
+
+def _header(campaign: Campaign) -> str:
+    return quote(bytes(campaign.path.absolute()))
 
 
 class Notebook(TornadoVoilaHandler):
@@ -109,11 +115,21 @@ class Notebook(TornadoVoilaHandler):
     def kernel_manager(self) -> Any:
         return self._lender or super().kernel_manager
 
+    @property
+    def _seat(self) -> str:
+        return unquote(self.request.headers[visit.SEAT_HEADER])
+
+    def _is_admitted(self) -> bool:
+        """Return whether the same request would still be let in to the same campaign."""
+        door: Door = self.settings["door"]
+        same = self.request.headers[visit.CAMPAIGN_HEADER] == _header(self.settings["campaign"])
+        return same and door.admits(self.request, self._seat)
+
     async def get(self, name: str) -> None:
         self.xsrf_token  # noqa: B018 - sets the cookie without which a closing page cannot stop its kernel
         try:
             self.settings["campaign"].check_in_place()  # or the page would start an empty one there
-            with self.settings["kernels"].opening(unquote(self.request.headers[visit.SEAT_HEADER])) as self._lender:
+            with self.settings["kernels"].opening(self._seat, self._is_admitted) as self._lender:
                 await super().get(f"{name}.ipynb")
         except Refusal as refusal:
             plain.refuse(self, 503, str(refusal))

@@ -7,7 +7,7 @@ root.dataset.theme = localStorage.theme ?? (matchMedia("(prefers-color-scheme: l
 const timeout = AbortSignal.timeout.bind(AbortSignal);
 AbortSignal.timeout = (milliseconds) => timeout(milliseconds === 2000 ? 120_000 : milliseconds);
 
-// Reloading is quicker than waiting for a socket to come back, and loses nothing.
+// Reloading is quicker than waiting for a socket to come back, and typed.js keeps what has not been sent.
 function watch(kernel) {
   const banner = document.getElementById("offline");
   let lost = false;
@@ -51,6 +51,14 @@ addEventListener("DOMContentLoaded", () => {
   const config = document.getElementById("jupyter-config-data");
   if (!config) return;
   watch(JSON.parse(config.textContent).kernelId);
+});
+
+// A second click would cancel the first one's answer, and with it the GM's cookie for a campaign that has just opened.
+const submitted = new WeakSet();
+addEventListener("submit", (event) => {
+  if (!event.target.matches("[method=post]:not([data-download])")) return;
+  if (submitted.has(event.target)) event.preventDefault();
+  submitted.add(event.target);
 });
 
 // The back button can restore a page whose kernel was stopped when it was left.
