@@ -1,5 +1,9 @@
-"""The screens. Importing this in a notebook makes robots, rolls and pools draw themselves."""
+"""The screens. Importing this in a notebook makes robots, rolls and pools draw themselves.
 
-from workbook import formatters
+Under stock Voilà, it also puts a demo in the place of the default campaign.
+"""
+
+from workbook import demo, formatters
 
 formatters.register()
+demo.stand_in()
