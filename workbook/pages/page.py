@@ -16,6 +16,7 @@ from pydantic import ValidationError, validate_call
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign, View
+from mechatron.campaign.shelf import mark
 from mechatron.conflict import Scene
 from mechatron.rulebook import book
 from mechatron.rulebook.values import first_fault
@@ -98,6 +99,7 @@ class Page(ABC):
         return refusal
 
     def redraw(self) -> None:
+        self._trouble.scope = f"{mark(self.campaign.path)} {self.player or visit.GM}"
         self._report(_attempt(lambda: self.draw(self.view())))
 
     def view(self) -> View:

@@ -121,6 +121,7 @@ function render({ model, el, signal }) {
     if (address !== undefined && document.body.dataset.voila) history.replaceState(null, "", `?${address}`);
     if (done) unanswered = Math.max(0, unanswered - 1);
     if (!unanswered) el.ariaBusy = null;
+    if (done && !unanswered) el.dispatchEvent(new CustomEvent("mechatron-answered", { bubbles: true, detail: refusal }));
     if (done && used?.hasAttribute("data-scroll")) bringUp(el.querySelector(".tabs"));
     if (done && used?.matches(".drawers > .tabs > *")) used.closest(".drawers").scrollIntoView({ block: "nearest" });
     if (done && used && !refusal) el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
@@ -172,6 +173,9 @@ function render({ model, el, signal }) {
   });
   el.dataset.lmSuppressShortcuts = "true"; // keys typed here are not JupyterLab's commands
 
+  const showScope = () => model.get("scope") && (el.dataset.scope = model.get("scope"));
+  model.on("change:scope", showScope);
+  showScope();
   model.on("change:html", draw);
   model.on("msg:custom", receive);
   model.on("msg:custom", ({ open }) => open && document.body.dataset.voila && location.assign(open));

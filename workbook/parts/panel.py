@@ -20,6 +20,7 @@ class Panel(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     html = traitlets.Unicode().tag(sync=True)
+    scope = traitlets.Unicode().tag(sync=True)  # the campaign and seat that whatever is typed on its page is meant for
 
     def __init__(self, respond: Callable[[Message], str | None] = lambda message: None) -> None:
         super().__init__()
