@@ -18,12 +18,14 @@ function watch(kernel) {
   async function check() {
     // While a whole table is joining, answers are slow, and reloading would only go to the back of the queue.
     const signal = AbortSignal.timeout(connected ? 8000 : 60_000);
-    const answer = await fetch(`/api/kernels/${kernel}`, { signal }).catch(() => null);
-    const sockets = answer?.ok ? (await answer.json().catch(() => ({}))).connections : 0;
+    const wasLost = lost; // an answer that was on its way as the link dropped does not show that it is back
+    const answer = await fetch(`/api/kernels/${kernel}`, { signal })
+      .then(async (response) => ({ ok: response.ok, sockets: response.ok ? (await response.json()).connections : 0 }))
+      .catch(() => null);
     if (Date.now() < leavingUntil) return setTimeout(check, 2000);
-    if (answer && (lost || !answer.ok || (connected && !sockets))) return location.reload();
-    connected ||= sockets > 0;
-    lost = !answer;
+    if (answer && (wasLost || !answer.ok || (connected && !answer.sockets))) return location.reload();
+    connected ||= answer?.sockets > 0;
+    lost ||= !answer;
     if (lost) banner.hidden = false;
     setTimeout(check, 2000);
   }
