@@ -33,7 +33,7 @@ bench: .venv/ready-to-test
 	$(BIN)/python -m tests.benchmarks.odds_engine
 	$(BIN)/python -m tests.benchmarks.odds_limits
 	$(BIN)/python -m tests.benchmarks.odds_slider
-	$(BIN)/python -m tests.benchmarks.journal_growth
+	$(BIN)/python -m tests.benchmarks.long_campaign
 	$(BIN)/python -m tests.benchmarks.campaign_limits
 	$(BIN)/python -m tests.benchmarks.table_latency
 	$(BIN)/python -m tests.benchmarks.table_loading

@@ -3,10 +3,9 @@
 Run it with `python -m tests.benchmarks.campaign_limits`.
 """
 
-import random
 import sys
 import tempfile
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter, sleep
 
@@ -14,18 +13,13 @@ import psutil
 import pytest
 
 from mechatron import Refusal, forecast, limits, robot
-from mechatron.campaign import Campaign, actions, exports, records
-from mechatron.campaign.recap import recap
-from mechatron.campaign.store import Store
+from mechatron.campaign import Campaign, actions, exports
 from mechatron.dice import RandomDice
-from mechatron.robot.rolls import PushChoice
 from mechatron.rulebook.house import files
-from tests.collective.playing import settled
 from tests.table import FIXTURES, RANI_FILE, rani
 from tests.workbook.screens import screens
 
 CAP_SECONDS, CAP_MB = 600, 2000
-SESSIONS, ENTRIES = 100, 300  # ten times a campaign of ten game sessions, and the entries in each
 
 
 @contextmanager
@@ -81,6 +75,9 @@ def small_files_and_forecasts(campaign):
             loads(path.read_bytes().ljust(limits.FILE_BYTES))
         with refused("a byte more"):
             loads(path.read_bytes().ljust(limits.FILE_BYTES + 1))
+    with refused("an export a byte over 500 MB"), tempfile.TemporaryFile() as export:
+        export.truncate(limits.EXPORT_BYTES + 1)
+        exports.restore(export, campaign.path.with_stem("over"))
     with timed("a forecast of 200 sessions"):
         forecast.dev(level=50, sessions=limits.SESSIONS)
     with refused("of 201"):
@@ -89,41 +86,7 @@ def small_files_and_forecasts(campaign):
         forecast.fight("Guard Robot", "Guard Robot", fights=limits.FIGHTS + 1)
 
 
-def play_session(campaign, chance):
-    """A roll, and a robot going offline and online, copied until the session is full."""
-    for action in actions.Do(id="rani", deed="Scan"), *(actions.SetOnline(id="rani", online=on) for on in (0, 1)):
-        campaign.act(action)
-        while waiting := campaign.view(entries=0).waiting:
-            campaign.answer("keep" if isinstance(waiting.request, PushChoice) else "done")
-    played = campaign.view(entries=3).log[::-1]
-    with closing(Store(campaign.path)) as store, store.transaction(write=True):
-        for count in range(ENTRIES - len(played)):
-            number = played[-1].number + 1 + count
-            store.append(played[count % len(played)].but(number=number, next_undo=number))
-    settled(campaign, actions.EndSession(), chance)
-
-
-def long_campaign(campaign):
-    campaign.act(actions.SetOnline(id="rani", online=True))
-    for session in range(SESSIONS):
-        play_session(campaign, random.Random(session))
-    draw_every_page(campaign)
-    for session in SESSIONS, 1:
-        with timed(f"the recap of session {session}"):
-            recap(campaign, session)
-    with timed("the journal as CSV"):
-        records.csv(records.journal(campaign))
-    with timed("an export"):
-        content = exports.dumps(campaign)
-    with timed(f"its import: {len(content) / 2**20:.0f} MB, padded to 100"):
-        exports.restore(content.ljust(limits.EXPORT_BYTES), copy := campaign.path.with_stem("copy"))
-    with refused("a byte more"):
-        exports.restore(content.ljust(limits.EXPORT_BYTES + 1), copy.with_stem("over"))
-    with Campaign(copy) as imported:
-        assert imported.view() == campaign.view()
-
-
-TRIALS = {trial.__name__: trial for trial in (combatants, robots, small_files_and_forecasts, long_campaign)}
+TRIALS = {trial.__name__: trial for trial in (combatants, robots, small_files_and_forecasts)}
 
 
 def try_out(name):
