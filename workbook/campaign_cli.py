@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, default_path, exports, records
+from mechatron.campaign import Campaign, backups, default_path, exports, records
 from mechatron.campaign.recap import recap as recap_of
 from mechatron.campaign.shelf import Shelf, expanded
 
@@ -72,6 +72,7 @@ def recap(
 
 
 def _opened(path: Path | None) -> Campaign:
-    if not (path := expanded(path or default_path())).exists() or (path.is_file() and not path.stat().st_size):
+    path = expanded(path or default_path())
+    if not path.exists() or (path.is_file() and not path.stat().st_size and not backups.listed(path)):
         raise Refusal(f"There is no campaign at {path}.")
     return Campaign(path)

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import ijson
@@ -72,9 +73,10 @@ def _read(file: BinaryIO) -> tuple[int, Contents]:
     if (start := file.read(16)).startswith(b"SQLite format 3"):
         raise Refusal("This is a campaign file, which needs no import. Open it with --campaign.")
 
-    def from_the_start() -> codecs.StreamRecoder:
+    def from_the_start() -> SimpleNamespace:
         file.seek(0)
-        return codecs.EncodedFile(file, "utf-8", json.detect_encoding(start))
+        # Only `read` recodes, and ijson would prefer the `readinto` of the file itself.
+        return SimpleNamespace(read=codecs.EncodedFile(file, "utf-8", json.detect_encoding(start)).read)
 
     def items(key: str) -> Iterator[Any]:
         yield from ijson.items(from_the_start(), key, use_float=True)

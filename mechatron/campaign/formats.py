@@ -32,23 +32,23 @@ def opened(path: Path, *, check: bool) -> Store:
     store = Store(path, check=check)
     if store.format == FORMAT:
         return store
-    with store.exclusively():
-        if (version := store.format) < FORMAT:  # or another program has just done it
-            _upgrade(store, version)
+    try:
+        with store.exclusively():
+            if (version := store.format) < FORMAT:  # or another program has just done it
+                _upgrade(store, version)
+    except Unreadable as error:
+        raise store.damaged(str(error)) from error
+    except OSError as error:
+        raise Refusal(f"{path} could not be upgraded ({disk.cause(error)}). It has not been changed.") from error
     return Store(path, check=False)
 
 
 def _upgrade(store: Store, version: int) -> None:
     documents, desk, journal = store.snapshot()
-    try:
-        with tempfile.TemporaryDirectory(dir=store.path.parent, prefix=".unfinished-") as scratch:
-            build(new := Path(scratch, store.path.name), Contents(documents, desk, map(json.loads, journal)), version)
-            store.back_up()
-            store.become(new)
-    except Unreadable as error:
-        raise store.damaged(str(error)) from error
-    except OSError as error:
-        raise Refusal(f"{store.path} could not be upgraded ({disk.cause(error)}). It has not been changed.") from error
+    with tempfile.TemporaryDirectory(dir=store.path.parent, prefix=".unfinished-") as scratch:
+        build(new := Path(scratch, store.path.name), Contents(documents, desk, map(json.loads, journal)), version)
+        store.back_up()
+        store.become(new)
 
 
 def build(

@@ -202,10 +202,8 @@ class Ledger:
     def _check_none(self, in_the_way: Sequence[Pending], scene: Scene) -> None:
         """A player may read this refusal, so it has only what their view has."""
         for pending in in_the_way:
-            raise Refusal(
-                f"“{pending.heading}” is waiting for {pending.waiting(scene).answerer}."
-                " That has to be finished or cancelled first."
-            )
+            who = waiting.request.who if (waiting := pending.waiting(scene)).player else "the GM"
+            raise Refusal(f"“{pending.heading}” is waiting for {who}. That has to be finished or cancelled first.")
 
     def _place(self, new: Pending, others: list[Pending], scene: Scene) -> int:
         """Return where an action goes among those that wait, or refuse it.

@@ -113,7 +113,7 @@ class _Teller:
                 self._fighting(note.units).end, self.fight = note, None
             case "enters" | "appears" if self.fight:
                 self._fighting(note.units)
-            case _ if note.kind and worded(wordings()[note.kind].recap, note.facts | {"text": note.text}):
+            case _ if note.kind and any(_lines([note])):
                 (self.fight.notes if self.fight else self.heard).append(note)
 
     def _fighting(self, units: list[Who]) -> _Fight:

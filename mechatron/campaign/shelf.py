@@ -12,6 +12,8 @@ from pathlib import Path
 import platformdirs
 
 from mechatron import disk
+from mechatron.campaign.database import peek
+from mechatron.campaign.journal import ROBOT
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import file_stem
 
@@ -55,6 +57,17 @@ def default_path() -> Path:
 def mark(path: Path) -> str:
     """Return a short name for the campaign at this path, by which a browser can say which one it means."""
     return hashlib.blake2b(os.fsencode(os.path.realpath(path)), digest_size=8).hexdigest()
+
+
+def glance(path: Path) -> tuple[str, int | None, int]:
+    """Return a campaign's name, its game session and its number of robots, without checking or upgrading the file.
+
+    The game session is None if the file cannot be read.
+    """
+    name = peek(path, "SELECT json_extract(body, '$') FROM desk WHERE key = 'name'") or path.stem
+    session = "SELECT ifnull((SELECT json_extract(body, '$.session') FROM documents WHERE key = 'collective'), 1)"
+    robots = peek(path, "SELECT count(*) FROM documents WHERE key GLOB ?", f"{ROBOT}*")
+    return str(name), peek(path, session), robots or 0
 
 
 @dataclass(frozen=True)

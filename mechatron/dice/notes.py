@@ -143,6 +143,10 @@ class Note:
         figures = {name: figure for name, figure in self.figures.items() if name in shown}
         return replace(note, kind=wording.outline, figures=figures, sources=())
 
+    def __repr__(self) -> str:
+        facts = (f"{name}={value!r}" for name, value in vars(self).items() if value and name != "words")
+        return f"Note({self.text!r}, {', '.join(facts)})"
+
     def __str__(self) -> str:
         return f"{self.rule}: {self.text}" + (f" {self.roll}" if self.roll else "")
 

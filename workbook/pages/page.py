@@ -52,7 +52,7 @@ class Page(ABC):
         """`player` is the id of the visitor's robot. Without one, the server says who the visitor is."""
         visit.wait(meanwhile=self._warm_up)
         self.query = dict(parse_qsl(os.environ.get("QUERY_STRING", "")))
-        campaign = campaign or Campaign(visit.campaign())
+        campaign = campaign or Campaign(visit.campaign(), check=not visit.served())  # the server has checked it
         self.campaign = campaign.seat(player or campaign.player or visit.player())
         if not self.for_players:
             self.check_gm()

@@ -106,16 +106,20 @@ async def _run(campaign: Campaign, door: Door, sockets: list[socket.socket], con
 
 
 def _prepare(campaign: Campaign, *, share: bool) -> Keys | None:
-    """Check a campaign, back it up and list it, and return its keys."""
-    if campaign.view().log:
-        with _only_a_warning():
-            campaign.back_up()
+    """Back a campaign up and list it, and return its keys."""
+    _back_up(campaign)
     with _only_a_warning():
         Shelf(campaign.path.parent).add(campaign.path)
     if not share:
         return None
     (keys := Keys(campaign.path)).issue([visit.GM])
     return keys
+
+
+def _back_up(campaign: Campaign) -> None:
+    if campaign.view().log:
+        with _only_a_warning():
+            campaign.back_up()
 
 
 @contextmanager
@@ -128,7 +132,7 @@ def _only_a_warning() -> Iterator[None]:
 
 
 def _leave(campaign: Campaign) -> None:
-    """If its file has gone, this is the last chance to keep what was in it."""
+    """Back a campaign up and close it. If its file has gone, this is the last chance to keep what was in it."""
     with campaign:
         try:
             campaign.check_in_place()
@@ -138,6 +142,9 @@ def _leave(campaign: Campaign) -> None:
             except Refusal as refusal:
                 news = str(refusal)
             print(f"mechatron: {campaign.path} has gone. {news}", file=sys.stderr)
+        else:
+            with _only_a_warning():
+                _back_up(campaign)
 
 
 def _announce(campaign: Campaign, door: Door) -> str:

@@ -13,7 +13,7 @@ from tornado import iostream, web
 
 from mechatron import Refusal, disk, limits
 from mechatron.campaign import Campaign, exports
-from mechatron.campaign.shelf import SUFFIX, Shelf, mark
+from mechatron.campaign.shelf import SUFFIX, Shelf, glance, mark
 from mechatron.robot.unit import tidy
 from mechatron.rulebook.names import file_stem
 from workbook.server.plain import Plain
@@ -199,9 +199,5 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 
 def _described(path: Path) -> tuple[str, str]:
-    try:
-        with Campaign(path) as campaign:
-            scene = campaign.view(entries=0).scene
-            return campaign.name, f"game session {scene.collective.session}, robots: {len(scene.robots)}"
-    except Refusal:
-        return path.stem, "cannot be read"
+    name, session, robots = glance(path)
+    return name, f"game session {session}, robots: {robots}" if session else "cannot be read"
