@@ -43,7 +43,7 @@ def faults(page):
 @pytest.mark.parametrize("name", ["", "campaigns", *PAGES], ids=lambda name: name or "home")
 def test_it_fits_and_is_accessible(name, server, visit):
     page = visit(f"{server.url}/{_OF_A_ROBOT.get(name, name)}")
-    page.locator(".plate").first.wait_for()
+    page.locator(".plate:visible").first.wait_for()
     found = {"": faults(page)}
     for row in reversed(page.locator(".tabs:visible").all()):  # an earlier row may take a later one away
         for tab in row.locator("button, a").all()[1:]:

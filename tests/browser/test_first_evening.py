@@ -85,7 +85,7 @@ def test_a_reload_in_mid_roll_keeps_the_dice_and_a_double_click_pushes_once(serv
 
 def test_a_page_that_is_left_gives_up_its_kernel(server, visit):
     page = visit(f"{server.url}/odds")
-    page.locator(".plate").first.wait_for()
+    page.locator(".plate:visible").first.wait_for()
     process = server.kernel(kernel := kernel_of(page))
     page.get_by_role("link", name="Mechatron Workbook").click()
     process.wait(30)
@@ -94,7 +94,7 @@ def test_a_page_that_is_left_gives_up_its_kernel(server, visit):
 
 def test_a_page_that_is_slow_to_come_is_waited_for(server, visit):
     page, held = visit(f"{server.url}/odds"), []
-    page.locator(".plate").first.wait_for()
+    page.locator(".plate:visible").first.wait_for()
     process = server.kernel(kernel_of(page))
     page.route(f"{server.url}/", lambda route: held.append(route))
     page.get_by_role("link", name="Mechatron Workbook").click(no_wait_after=True)

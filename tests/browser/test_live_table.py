@@ -1,5 +1,7 @@
 """A shared table: the GM's screen, phones and the display, each in a browser of its own."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
@@ -106,7 +108,6 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     roll(brandt, "Initiative", plain="3")
     roll(rani, "Initiative", plain="5")
     roll(screen, "Guard Robot: roll", plain="6")
-    roll(screen, "Razorback: roll", plain="4")
     expect(display.locator(".order b")).to_have_text(["Guard Robot", "Rani NON-836", "Brandt KLX-204"])
 
     # The guard strikes Brandt, who defends, and stops the rest with a module.
@@ -159,16 +160,16 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     expect(display.locator(".stage h2")).to_have_text("Rani NON-836 pushes to 1 success.")
     press(rani, "Next")
 
-    # The hidden enemy has its turn, and nobody sees it.
-    calls(rani, "Waiting for the GM")
-    press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"), "Tusks", "to hit")
-    roll(screen, "Razorback: roll", base="3 " * 10, program="3 3 3 3")
-    press(screen, exactly(screen, "Next"))
+    # The hidden enemy holds up nobody, and acts between the others.
     for page in rani, display:
         calls(page, "Brandt KLX-204 is up")
+    press(screen, screen.locator(".holding").get_by_role("button", name="Razorback"))
+    press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"), "Tusks", "to hit")
+    roll(screen, "Razorback: roll", base="3 " * 10, program="3 3 3 3")
+    expect(screen.locator(".holding")).to_be_hidden()
     calls(brandt, "Your turn")
 
-    hidden = ["Razorback", "npc-2", "Tusks"]
+    hidden = ["Razorback", "hidden-1", "Tusks"]
     rolled = ["The GM asks Rani", secret_roll.text, f'data-key=\\"{secret_roll.roll}\\"']
     sheet = ["Stun Baton", "Flashlight", "Command Override", "Cuffs", "Servos from 5 to 3"]
     secrets = [*hidden, *rolled, *sheet, "saboteur"]
@@ -177,9 +178,29 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
         public = ["kernelId", "Guard Robot", "pushes to 1 success"]
         assert traffic.holding(public + secrets + [server.keys["/gm"]]) == public, seat
 
-    press(screen, "Reveal Razorback")
+    press(screen, "Reveal Hidden Razorback")
     expect(display.locator(".order b")).to_contain_text(["Razorback"])
     assert heard["/table"].holding(hidden) == ["Razorback"]
+
+
+def test_a_copy_of_the_one_file_carries_a_running_game_on_in_another_folder(server, campaign, visit, tmp_path):
+    start_fight(server, "rani", "brandt", "npc-1")
+    campaign.use_real_dice(True)
+    phone = visit(server.link("rani"), PHONE)
+    press(phone, "to hit")
+    roll(phone, "Assault", base="1 2 3 4 5", program="5 4 3 2", gear="2 4")
+    asks(phone, "Push the roll?")
+    (folder := tmp_path / "elsewhere").mkdir()
+    elsewhere = Server(folder, patched(folder, "app.PREHEATED = ()"), share=True)
+    shutil.copy(server.campaign, elsewhere.campaign)
+    with elsewhere, Campaign(elsewhere.campaign) as copy:
+        assert copy.view() == campaign.view()
+        other = visit(elsewhere.link("rani"), PHONE)
+        asks(other, "Push the roll?")
+        assert faces(other) == faces(phone)
+        press(other, "Keep the roll", "Next")
+        calls(other, "Brandt KLX-204 is up")
+    assert campaign.view().scene.fight.current == "rani"
 
 
 def test_a_preheated_page_belongs_to_the_cookies_seat_whatever_else_is_sent(server, campaign, visit):
@@ -214,8 +235,8 @@ def test_a_control_that_was_not_offered_changes_nothing(server, campaign, visit)
 
     always = [("undo", {}), ("redo", {}), ("load_demo", {}), ("next_turn", {}), ("redraw", {})]
     always += [("sit", {"id": id}) for id in ("brandt", None)]
-    always += [("pick_unit", {"id": id}) for id in ("brandt", "npc-1", "npc-2")]
-    always += [("hide", {"id": "npc-2", "hidden": False}), ("set_online", {"id": "brandt", "value": False})]
+    always += [("pick_unit", {"id": id}) for id in ("brandt", "npc-1", "hidden-1")]
+    always += [("hide", {"id": "hidden-1", "hidden": False}), ("set_online", {"id": "brandt", "value": False})]
     all_refused(phone, *always)
     all_refused(display, *always, ("use_real_dice", {"value": True}))
     campaign.act(gm.AskForRoll(id="brandt", program="Force"))

@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from mechatron import Refusal
@@ -31,6 +31,7 @@ class Table:
 
     def __init__(self, campaign, chance):
         self.campaign, self.chance, self.named, self.seen = campaign, chance, 0, Counter()
+        self.met = set()  # the names of those that the GM has revealed, or has begun to
         for number in range(2):
             campaign.act(actions.SaveRobot(id=f"r{number}", robot=any_robot(chance, number)))
         for hidden in True, True, False, False:
@@ -49,7 +50,9 @@ class Table:
         for id in self.scene.npcs.keys() - before:
             self.rename(id)
             if not hidden:
+                self.met.add(self.scene.npcs[id].name)
                 self.campaign.act(gm.Hide(id=id, hidden=False))
+                self.finish()
         self.campaign.act(actions.SetPool(energy=POOL))
 
     def rename(self, id):
@@ -65,6 +68,7 @@ class Table:
             self.add(hidden=chance.random() < 0.5)
         elif chance.random() < 0.04 and (own := [id for id, npc in scene.npcs.items() if not npc.owner]):
             id = chance.choice(own)
+            self.met.add(scene.npcs[id].name)
             self.campaign.act(gm.Hide(id=id, hidden=not scene.npcs[id].hidden))
             self.finish()
             for new in self.scene.npcs.keys() - scene.npcs if not scene.npcs[id].hidden else ():
@@ -129,7 +133,7 @@ class Table:
         assert "GM’s pool" not in text
         for npc in scene.npcs.values():
             if npc.hidden and npc.name.startswith("Zed"):
-                assert npc.name not in text
+                assert npc.name in self.met or npc.name not in text
             elif npc.name in text and not npc.owner:
                 assert not re.search(rf"{npc.name}(?:{FIGURES})", text)
                 assert f"its {npc.stat_block}:" not in text
@@ -147,7 +151,7 @@ def played(seed, steps):
         return table.seen
 
 
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])  # a smaller seed is no simpler
 @given(st.integers(0, 10**6))
 def test_no_player_is_given_a_secret_or_a_choice_with_no_option(seed):
     assert played(seed, 100).total()

@@ -145,7 +145,7 @@ def test_a_game_session_that_waits_for_real_dice_cannot_be_ended_a_second_time(c
     campaign.act(actions.EndSession())
     campaign.use_real_dice(False)
     dice.left += [[1]] * 4
-    with pytest.raises(Refusal, match="is waiting for The Collective"):
+    with pytest.raises(Refusal, match="is waiting for the GM"):
         campaign.act(actions.EndSession())
 
 

@@ -12,6 +12,7 @@ from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, backups, database, exports, records
 from mechatron.campaign.documents import to_documents
 from mechatron.campaign.recap import recap
+from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
 from mechatron.dice import RandomDice, Script
 from mechatron.lessons.learners import Learners
@@ -108,7 +109,8 @@ def test_old_notes_keep_their_text_and_their_secrecy(upgraded, stored):
     told = upgraded.seat("rani").view(100).log
     assert texts(told) == old(entry["told"] for entry in stored["journal"] if entry["told"])
     assert [entry.number for entry in reversed(told)] == list(range(1, len(told) + 1))
-    assert [word for word in ("Lurker", "npc-1", "npc-2") if word in repr(upgraded.seat("rani").view(100))] == []
+    since_they_hid = repr([entry for entry in told if entry.session == 2])
+    assert [word for word in ("Lurker", "npc-1", "npc-2") if word in since_they_hid] == []
 
 
 def test_undo_goes_back_across_the_upgrade_through_every_old_state(upgraded, stored):
@@ -152,9 +154,14 @@ def test_ties_progress_notes_and_a_removed_robot_carry_over(upgraded):
 def test_old_game_sessions_have_their_recap_and_their_rolls(upgraded):
     first, second = recap(upgraded, 1), recap(upgraded, 2)
     assert [word for word in ("fought", "Razorback", "Stun Gun", "Humanity Debunked", "XP") if word not in first] == []
-    assert ("Guard Robot 3" in second, "Lurker" in second) == (True, False)
+    assert ("fought Guard Robot. It was not over yet." in second, "Lurker" in second) == (True, False)
     rows = records.tests(upgraded)["id", "program", "secret"].rows()
     assert rows == [("rani", "Scan", True), ("brandt", "Force", False), ("rani", "Force", False)]
+
+
+def test_a_glance_from_the_list_of_campaigns_upgrades_nothing(evening):
+    assert glance(evening) == ("Friday & Sons", 2, 3)
+    assert database.peek(evening, "PRAGMA user_version") == 1
 
 
 def test_it_is_backed_up_as_it_was_and_then_is_one_file(evening, stored):
@@ -231,7 +238,8 @@ def test_every_action_is_stored_under_a_key_of_its_own_and_those_of_format_1_are
     assert {actions.Action.kinds[cls.key] for cls in leaves(actions.Action)} == set(leaves(actions.Action))
 
 
-def test_a_class_can_be_renamed_without_changing_what_is_stored(monkeypatch):
-    monkeypatch.setattr(actions.Pay, "__name__", "Spend")
+def test_a_class_can_be_renamed_without_changing_what_is_stored(request):
+    request.addfinalizer(lambda: setattr(actions.Pay, "__name__", "Pay"))
+    actions.Pay.__name__ = "Spend"
     assert actions.Action.read(written := actions.Pay(id="rani", energy=1).written()).energy == 1
     assert written["kind"] == "pay"

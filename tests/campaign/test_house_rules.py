@@ -2,6 +2,7 @@ import pytest
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions
+from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.house_rules import ImportHouseRules, RemoveHomebrew, RestoreFigure, SaveHomebrew, SetFigure
 from mechatron.dice import Script
 from mechatron.rulebook import Dev, Standing, book
@@ -61,10 +62,10 @@ def test_an_option_that_is_switched_back_is_no_longer_a_house_rule(game):
 
 def test_the_log_keeps_a_campaign_npc_secret(game):
     name = next(iter(book().npcs))
+    before = game.seat(DISPLAY).view()
     game.act(SetFigure(keys=("npcs", name, "armor"), value=17))
-    entry = game.view().log[0]
-    assert rules(game).npcs[name].armor == 17
-    assert not {name.split()[0], "17."} & set(f"{entry.title} {entry.notes[0]}".split())
+    assert (rules(game).npcs[name].armor, name in game.view().log[0].title) == (17, True)
+    assert game.seat(DISPLAY).view() == before
 
 
 @pytest.mark.parametrize(

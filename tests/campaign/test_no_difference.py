@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from mechatron.campaign import Campaign, actions, journal
@@ -57,10 +57,11 @@ def played(seed, steps):
         return twins.seen
 
 
+@pytest.mark.slow
 def test_two_games_that_differ_only_in_their_secrets_are_the_same_to_every_player():
     seen = Counter()
 
-    @settings(max_examples=8)
+    @settings(max_examples=8, phases=[Phase.generate])  # a smaller seed is no simpler
     @given(st.integers(0, 10**6))
     def play(seed):
         seen.update(played(seed, 40))

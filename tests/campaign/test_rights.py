@@ -192,7 +192,7 @@ def test_a_player_commands_their_own_drone_and_answers_for_it(path, dice):
             own.answer([2] * len(request.kinds))
         refused(campaign, lambda: other.answer([2] * len(request.kinds)), "for Rani NON-836’s Hover Drone to answer")
         own.answer([2] * len(request.kinds))
-        assert "Hover Drone rolls 0 successes" in str((own.view().waiting or own.view().log[0]).notes)
+        assert any("Hover Drone rolls 0 successes" in n.text for n in (own.view().waiting or own.view().log[0]).notes)
 
 
 @pytest.mark.parametrize(("answer", "dice_rolled"), [("yes", 4), ("no", 3)])

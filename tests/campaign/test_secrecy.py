@@ -171,7 +171,10 @@ def test_a_hidden_npc_sneaks_past_without_the_player_being_asked_to_scan(lurking
     while waiting := lurking.view().waiting:
         assert views(lurking) == before
         lurking.answer(blanks(waiting.request))
-    assert ([note.who.id for note in lurking.view().log[0].notes if note.roll], views(lurking)) == ([B, H], before)
+    assert ([note.who.id for note in lurking.view().log[0].notes if note.kind == "rolls"], views(lurking)) == (
+        [B, H],
+        before,
+    )
 
 
 def test_npcs_are_numbered_as_the_players_meet_them(campaign):

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from operator import methodcaller
 
 from mechatron import Refusal
 from mechatron.campaign import actions, gm, house_rules, story
@@ -35,7 +36,7 @@ class Twins:
         self.plain, self.secretive, self.compare, self.seen = plain, secretive, compare, Counter()
         self.chance, self.whim = random.Random(seed), random.Random(f"secrets {seed}")
         for number, id in enumerate(PLAYERS):
-            self.both(lambda game, a=actions.SaveRobot(id=id, robot=any_robot(self.chance, number)): game.act(a))
+            self.both(methodcaller("act", actions.SaveRobot(id=id, robot=any_robot(self.chance, number))))
         real, autopilot = self.chance.random() < 0.5, self.chance.random() < 0.5
         self.both(lambda game: (game.use_real_dice(real), game.use_autopilot(autopilot)))
         for _ in range(2):

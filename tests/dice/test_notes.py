@@ -66,7 +66,7 @@ def test_the_rules_give_every_note_a_known_kind_and_every_fact_that_its_words_ne
     package, made = Path(mechatron.__file__).parent, 0
     for path in package.rglob("*.py"):
         for call in (node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)):
-            if ast.unparse(call.func) == "Note" and "companions" not in path.parts:
+            if ast.unparse(call.func) == "Note" and {"companions", "lessons"}.isdisjoint(path.parts):
                 assert len(call.args) < 2, f"{path} writes a sentence"
             if ast.unparse(call.func) == "Note.of" and isinstance(call.args[1], ast.Constant):
                 wording, given = wordings()[call.args[1].value], {keyword.arg for keyword in call.keywords}

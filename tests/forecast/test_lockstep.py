@@ -20,9 +20,9 @@ def same(encounters):
     for seed, encounter in enumerate(encounters):
         slow, fast, log = both_ways(encounter, seed)
         assert fast == slow, f"seed {seed}"
-        notes += map(str, log)
-    assert not [note for note in notes if reference.STYMIED in note]
-    return notes
+        notes += log
+    assert not [note for note in notes if note.kind == "stymied"]
+    return list(map(str, notes))
 
 
 def test_line_ups_made_at_random():

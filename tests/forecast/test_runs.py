@@ -6,7 +6,7 @@ import pytest
 from mechatron import Refusal, forecast
 from mechatron.campaign import actions
 from mechatron.dice import RandomDice, run
-from mechatron.forecast import Encounter, Estimate, Member, Run, reference
+from mechatron.forecast import Encounter, Estimate, Member, Run
 from mechatron.rulebook import Range, book
 from tests.forecast.lineups import demo, house, side, versus
 from tests.table import WRECKED, bare, fight, npc, pontiac, rani, scene
@@ -176,8 +176,8 @@ def test_the_reference_plays_every_stat_block_and_every_module_with_no_illegal_m
         how["out_at"] = "deactivation" if seed % 5 == 0 else "Stability 0"
         theirs = side(**how).but(members=(Member(who=block),))
         encounter = versus(side(robot, **how), theirs, list(Range)[seed % 4], dark=seed % 7 == 0, turns=6)
-        notes = (note.text for step in forecast.replay(encounter, seed).log for note in step.notes)
-        stymied += [text for text in notes if reference.STYMIED in text]
+        notes = (note for step in forecast.replay(encounter, seed).log for note in step.notes)
+        stymied += [note for note in notes if note.kind == "stymied"]
     assert stymied == []
 
 

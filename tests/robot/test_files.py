@@ -35,7 +35,13 @@ def test_a_file_of_format_1_is_still_read():
 def test_that_file_uses_every_field(model, key):
     written = json.loads(FULL)
     assert written.keys() == {"format", *Robot.model_fields}
-    assert set().union(*written[key]) == set(model.model_fields)
+    assert set().union(*written[key]) == set(model.model_fields) - {"id", "tool"}  # a campaign's own, and a later one
+
+
+def test_a_failed_repair_of_format_1_keeps_its_tool():
+    robot = loads(with_keys(conditions=[{"name": "Stumped", "detail": "Servos, 2 points, with the Power Tool."}]))
+    assert [(each.detail, each.tool) for each in robot.conditions] == [("Servos, 2 points", "Power Tool")]
+    assert loads(dumps(robot)) == robot
 
 
 @given(ROBOTS)

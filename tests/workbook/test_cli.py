@@ -1,3 +1,4 @@
+import csv
 import errno
 import io
 import json
@@ -145,6 +146,29 @@ def test_a_campaign_in_play_is_copied_and_the_copy_overwrites_nothing(run, demo,
         assert copy.view() == demo.view()
 
 
+def test_program_rolls_are_printed_as_csv(run, demo):
+    demo.act(actions.EndConflict())
+    demo.use_real_dice(True)
+    demo.act(actions.Do(id="rani", deed="Force"))
+    demo.answer([2] * len(demo.view().waiting.request.kinds))
+    demo.answer("keep")
+    [row] = csv.DictReader(io.StringIO(run("campaign", "csv", "tests", "--campaign", demo.path)[1]))
+    assert [row[key] for key in ("who", "program", "pushed", "succeeded")] == [
+        "Rani NON-836",
+        "Force",
+        "false",
+        "false",
+    ]
+    assert 0 < float(row["chance"]) < 1
+
+
+def test_a_campaign_that_was_cut_to_nothing_names_its_backup(run, demo):
+    backup = demo.back_up()
+    demo.close()
+    demo.path.write_bytes(b"")
+    assert str(backup) in run("campaign", "recap", 1, "--campaign", demo.path)[0]
+
+
 def test_campaigns_are_listed_whatever_their_names_end_in(run, tmp_path, monkeypatch):
     monkeypatch.setenv("MECHATRON_CAMPAIGN", str(usual := tmp_path / "friday.db"))
     Campaign().close()
@@ -215,11 +239,18 @@ def test_a_file_name_may_begin_with_a_tilde(run, tmp_path, monkeypatch):
     assert run("campaign", "recap", 1, "--campaign", "~old.mechatron")[0] == 0
 
 
-def test_an_export_with_half_of_an_emoji_is_refused(run, tmp_path):
+def test_half_of_an_emoji_in_an_export_is_refused_or_becomes_a_question_mark(run, tmp_path):
     export = json.loads((FIXTURES / "export-1.json").read_bytes())
-    export["journal"][0]["title"] = "\ud83e"
-    (file := tmp_path / "cut.json").write_text(json.dumps(export))
-    assert "not a whole campaign export" in run("campaign", "import", file, "--campaign", tmp_path / "new")[0]
+    for name, half in ("first", "\ud83e"), ("second", "\udd16"):
+        export["journal"][0]["title"] = f"Demo {half} one"
+        (tmp_path / f"{name}.json").write_text(json.dumps(export))
+    assert run("campaign", "import", tmp_path / "first.json", "--campaign", tmp_path / "first")[0] == 0
+    with Campaign(tmp_path / "first") as imported:
+        assert imported.journal()[0].title == "Demo ? one"
+    assert (
+        "not a whole campaign export"
+        in run("campaign", "import", tmp_path / "second.json", "--campaign", tmp_path / "new")[0]
+    )
 
 
 def test_a_cache_that_cannot_be_written_gets_one_message(run, tmp_path, monkeypatch):

@@ -2,7 +2,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from mechatron.campaign import actions, story
+from mechatron.campaign import actions, gm, story
 from mechatron.collective.story import WorkOrder
 from mechatron.rulebook import Dev, book
 from tests.table import bare, campaign_of, collective
@@ -88,9 +88,18 @@ def test_in_a_crowd_a_debrief_offers_those_present_and_its_own_friends_as_buddie
     assert len(offered) < 40
 
 
+def test_the_recap_is_shown_as_text_whatever_a_name_holds(demo, user):
+    demo.act(gm.Rename(id="npc-1", name=HOSTILE))
+    demo.act(actions.EndConflict())
+    user.page.redraw()
+    user.press("Records")
+    assert f"fought {HOSTILE}, Guard Robot 2 and Razorback." in user.text
+    assert not user.html.select("script")
+
+
 def test_the_recap_follows_the_game_and_not_each_key_that_is_typed(demo, user, monkeypatch):
     user.press("Records")
-    monkeypatch.setattr(demo._store, "since", read := Mock(wraps=demo._store.since))
+    monkeypatch.setattr(demo._store, "stream", read := Mock(wraps=demo._store.stream))
     demo.remember("notes", "The butler")
     user.page.redraw()
     assert read.call_count == 0

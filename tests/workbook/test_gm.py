@@ -67,8 +67,27 @@ def test_npcs_are_added_hidden_and_revealed(user, game):
     user.type("Hidden", True)
     user.press("Toy Robot")
     assert list(game.seat("rani").view().scene.npcs) == ["npc-1"]
-    user.press("Reveal Toy Robot", "Hide Guard Robot")
+    user.press("Reveal Hidden Toy Robot", "Hide Guard Robot")
     assert list(game.seat("rani").view().scene.npcs) == ["npc-2"]
+
+
+def test_the_gm_is_reminded_of_a_hidden_npc_until_it_has_acted_in_that_turn(game, dice):
+    game.act(actions.AddNpcs(stat_block="Guard Robot", hidden=True))
+    dice.left += [[2], [1], [6]]
+    game.act(actions.StartConflict(ids=("rani", "pontiac", "hidden-1")))
+    user = User(GmPage(game))
+    user.use(user.html.select_one(".holding [data-do=pick_unit]"))
+    game.use_real_dice(True)
+    user.press("to hit")
+    while game.view().waiting:
+        game.answer([2] * len(game.view().waiting.request.kinds))
+    user.page.redraw()
+    assert (game.view().log[0].unit, game.view().scene.fight.current) == ("hidden-1", "rani")
+    assert not user.html.select(".holding")
+    for _ in range(2):
+        game.act(actions.NextTurn())
+    user.page.redraw()
+    assert "Hidden Guard Robot" in user.html.select_one(".holding").text
 
 
 def test_an_encounter_is_prepared_kept_brought_on_and_deleted(user, game):
@@ -82,7 +101,10 @@ def test_an_encounter_is_prepared_kept_brought_on_and_deleted(user, game):
     assert len(game.view().scene.npcs) == 1
     later = User(GmPage(game))
     later.press("Encounters", "Bring on Depot, hidden")
-    assert [npc.name for npc in game.view().scene.npcs.values() if npc.hidden] == ["Toy Robot", "Toy Robot 2"]
+    assert [npc.name for npc in game.view().scene.npcs.values() if npc.hidden] == [
+        "Hidden Toy Robot",
+        "Hidden Toy Robot 2",
+    ]
     later.press("Delete Depot")
     assert "Bring on hidden" not in later.text
 
@@ -285,10 +307,10 @@ def test_a_whole_crowd_is_not_asked_for_a_roll_at_once(demo, monkeypatch):
 
 def test_a_hidden_enemy_is_not_the_usual_target_of_a_players_robot(game, dice):
     game.act(actions.AddNpcs(stat_block="Razorback", hidden=True))
-    dice.left += [[4], [6], [1]]
-    game.act(actions.StartConflict(ids=("npc-2", "rani", "npc-1"), distance="Arm's Length"))
+    dice.left += [[6], [1], [4]]
+    game.act(actions.StartConflict(ids=("hidden-1", "rani", "npc-1"), distance="Arm's Length"))
     user = User(GmPage(game))
-    assert game.view().scene.conflict.ids == ["rani", "npc-2", "npc-1"]
+    assert (game.view().scene.fight.current, len(game.view().scene.fight.unseen)) == ("rani", 1)
     assert "Guard Robot" in user.html.select_one("[data-do=pick_target][aria-pressed=true]").text
 
 

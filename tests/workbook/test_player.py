@@ -94,16 +94,16 @@ def test_it_says_whose_turn_it_is_in_one_fight_after_another(game, dice):
         game.act(actions.EndConflict())
 
 
-def test_a_turn_that_went_to_a_hidden_npc_can_be_given_back_and_passed_again(game, dice):
+def test_a_turn_that_went_past_a_hidden_npc_can_be_given_back_and_passed_again(game, dice):
     add_lurker(game)
-    fight(game, dice, "rani", "npc-1", "pontiac")
+    fight(game, dice, "rani", "pontiac", "hidden-1")
     user = phone(game, "rani")
     for _ in range(2):
         user.press("Next")
         shown = user.html
         game.act(actions.SetPool(energy=3))
         game.undo()
-        assert (call(user), user.html) == ("Waiting for the GM", shown)
+        assert (call(user), user.html) == ("Pontiac is up", shown)
         assert LURKER not in str(shown)
         game.undo()
         assert call(user) == "Your turn"
@@ -135,7 +135,7 @@ NOT_OFFERED = [
     ("sit", {"id": "pontiac"}),
     ("sit", {"id": None}),
     ("pick_unit", {"id": "pontiac"}),
-    ("pick_unit", {"id": "npc-1"}),
+    ("pick_unit", {"id": "hidden-1"}),
     ("show_group", {"value": "GM"}),
     ("show_group", {"value": "Hazards"}),
     ("open_deed", {"key": "restore"}),
@@ -147,7 +147,7 @@ NOT_OFFERED = [
 @pytest.mark.parametrize(("do", "arguments"), NOT_OFFERED, ids=str)
 def test_a_control_that_was_not_offered_is_refused(game, dice, do, arguments):
     add_lurker(game)
-    fight(game, dice, "pontiac", "rani", "npc-1")
+    fight(game, dice, "pontiac", "rani", "hidden-1")
     game.act(gm.AskForRoll(id="pontiac", program="Scan"))
     user = phone(game, "rani")
     before = game.view(), user.html
@@ -163,18 +163,26 @@ def test_it_has_none_of_the_gms_own_controls(game):
     assert {user.page.respond({"do": do}) for do in the_gms} == {"This page has no such control."}
 
 
+def test_against_a_secret_sheet_it_says_what_its_chance_leaves_out(game, dice):
+    game.act(actions.AddNpcs(stat_block="Guard Robot"))
+    fight(game, dice, "rani", "npc-1")
+    user = phone(game, "rani")
+    user.press("Roll", "Interact")
+    assert "leaves out the difference in Hierarchy" in user.html.select_one(".left-out").text
+
+
 def test_a_hidden_target_is_ignored(game, dice):
     add_lurker(game)
-    fight(game, dice, "pontiac", "rani", "npc-1")
+    fight(game, dice, "pontiac", "rani", "hidden-1")
     user = phone(game, "pontiac")
     shown = user.html
-    user.page.respond({"do": "pick_target", "args": {"id": "npc-1"}})
+    user.page.respond({"do": "pick_target", "args": {"id": "hidden-1"}})
     assert user.html == shown
 
 
 def test_names_with_markup_stay_text(game, dice):
     add_lurker(game)
-    for action in gm.Rename(id="npc-1", name=MARKUP), gm.Hide(id="npc-1", hidden=False):
+    for action in gm.Rename(id="hidden-1", name=MARKUP), gm.Hide(id="hidden-1", hidden=False):
         game.act(action)
     game.act(actions.SaveRobot(id="rani", robot=rani(name=f"{MARKUP} 2").robot))
     fight(game, dice, "rani", "npc-1")

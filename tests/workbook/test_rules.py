@@ -114,6 +114,26 @@ def test_a_player_is_sent_no_npc_and_no_way_to_edit_and_cannot_ask_for_either(vi
         assert user.page.respond({"do": control, "args": arguments}) == "That is for the GM."
 
 
+@pytest.mark.parametrize("name", ["Razorback", "Baron Rust", NPC])
+def test_a_player_reads_a_stat_block_only_while_the_gm_lets_them(visit, campaign, name):
+    entry = {"attributes": {"servos": 5, "stability": 4}}
+    campaign.act(house_rules.SaveHomebrew(catalogue="bestiary", name="Baron Rust", entry=entry))
+    user = visit(rule=name)
+    for allowed in False, True, False:
+        if allowed != (name in headings(visit(gm=False, rule=name))):
+            assert user.type("The players can read this stat block", allowed) is None
+        assert (name in headings(visit(gm=False, rule=name))) is allowed
+    assert len([entry for entry in campaign.journal() if entry.action["kind"] == "reveal-stat-block"]) == 2
+
+
+def test_opening_the_bestiary_opens_no_homebrew_and_no_npc(visit, campaign):
+    entry = {"attributes": {"servos": 5, "stability": 4}}
+    campaign.act(house_rules.SaveHomebrew(catalogue="bestiary", name="Baron Rust", entry=entry))
+    assert visit().type("The players can read the book’s bestiary", True) is None
+    readable = [name for name in ("Razorback", "Baron Rust", NPC) if name in headings(visit(gm=False, rule=name))]
+    assert readable == ["Razorback"]
+
+
 def test_a_corrected_figure_is_marked_in_its_rule_and_can_be_restored(visit, campaign):
     user = visit(rule="Falling")
     assert [mark.text for mark in user.html.select("span.assumed.fig")] == ["3 yards?", "2?"]

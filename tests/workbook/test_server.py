@@ -375,6 +375,13 @@ def test_the_campaign_is_backed_up_at_start(shared):
         assert [entry.title for entry in restored.view().log] == ["Load the demo"]
 
 
+def test_the_evenings_play_is_backed_up_when_the_server_stops(tmp_path):
+    with table(tmp_path, share=False) as server, Campaign(server.campaign) as campaign:
+        campaign.act(actions.EndConflict())
+    with Campaign(backups.listed(server.campaign)[-1]) as backup:
+        assert backup.view().scene.conflict is None
+
+
 def test_a_backup_that_fails_is_reported_and_the_game_goes_on(tmp_path):
     server = table(tmp_path, share=False)
     backups.folder(server.campaign).write_text("in the way")

@@ -18,10 +18,10 @@ def dice():
 
 @pytest.fixture
 def game(tmp_path, dice):
-    """Rani is up, then a hidden NPC, then Pontiac."""
+    """Rani is up, and then Pontiac. A hidden NPC is in the fight too."""
     with campaign_of(tmp_path / "game", rani(), pontiac(), dice=dice) as campaign:
         add_lurker(campaign)
-        campaign.act(actions.StartConflict(ids=["rani", "npc-1", "pontiac"]))
+        campaign.act(actions.StartConflict(ids=["rani", "hidden-1", "pontiac"]))
         yield campaign
 
 
@@ -41,10 +41,9 @@ def test_whoever_opens_it_sees_the_players_order_and_the_devs(game, seat):
     assert LURKER not in str(html)
 
 
-def test_a_hidden_turn_changes_nothing_on_it(game):
-    before = shown(game).html
+def test_a_hidden_npc_does_not_hold_up_the_turn_on_it(game):
     game.act(actions.NextTurn())
-    assert shown(game).html == before
+    assert "Pontiac" in shown(game).html.select_one(".call").text
 
 
 def test_it_shows_the_last_open_roll_that_stands(game, dice):
@@ -72,7 +71,7 @@ def test_it_has_no_controls_and_takes_none(game, seat):
 
 
 def test_names_with_markup_stay_text(game):
-    for action in gm.Rename(id="npc-1", name=MARKUP), gm.Hide(id="npc-1", hidden=False):
+    for action in gm.Rename(id="hidden-1", name=MARKUP), gm.Hide(id="hidden-1", hidden=False):
         game.act(action)
     user = shown(game)
     assert MARKUP in user.text

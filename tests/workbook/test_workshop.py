@@ -131,6 +131,19 @@ def test_editing_a_copy_leaves_the_original(visit, party):
     assert copy.name != before.name
 
 
+def test_removing_a_robot_asks_first_and_it_can_be_restored_much_later(visit, party):
+    user, before = visit(party, robot="rani"), saved(party).robot
+    user.press("Remove", "Keep it")
+    assert "rani" in party.view().scene.robots
+    user.press("Remove", "Yes, remove it")
+    assert "rani" not in party.view().scene.robots
+    for energy in range(60):
+        party.act(actions.SetPool(energy=energy))
+    assert "Restore" not in visit(party, "pontiac").text
+    (later := visit(party)).press("Restore Rani")
+    assert (saved(party).robot, "removed robot" in later.text) == (before, False)
+
+
 def test_a_discarded_draft_can_be_brought_back(visit, campaign):
     user = visit(campaign)
     user.press("⚄ Random robot")

@@ -35,7 +35,7 @@ def prepare_an_encounter(screen):
 def argue_with_the_guard(screen, odile):
     press(screen, "Bring on The depot")
     screen.get_by_label("We roll real dice").check()
-    press(odile, "Interact", "to succeed")
+    press(odile, "Interact", "for a success")
     roll(odile, "Interact", base="2 2 2 2", program="3 3 3 3 3")
     press(odile, "Keep the roll")
     expect(screen.locator(".entries article").first).to_contain_text("Logic conflicts")
@@ -50,7 +50,6 @@ def fight(screen, rani, brandt, odile):
     for phone, face in (brandt, "3"), (odile, "2 1"), (rani, "4"):
         roll(phone, "Initiative", plain=face)
     roll(screen, "Guard Robot", plain="6")
-    roll(screen, "Razorback", plain="1")
     expect(rani.locator(".order b")).to_have_count(5)
 
     # A turn is skipped by mistake.
@@ -75,7 +74,7 @@ def fight(screen, rani, brandt, odile):
     expect(screen.locator(".entries article").first).to_contain_text("Fatal Error")
 
     expect(rani.locator("main")).not_to_contain_text("Razorback")
-    press(screen, "Reveal Razorback")
+    press(screen, "Reveal Hidden Razorback")
     expect(rani.locator(".order")).to_contain_text("Razorback")
     press(screen, exactly(screen, "Scene"), "End the conflict")
 

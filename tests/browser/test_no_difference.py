@@ -1,0 +1,73 @@
+"""A secret makes no difference to what is sent to a player's browser."""
+
+import json
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
+
+from mechatron.campaign import Campaign, journal
+from mechatron.campaign.campaign import DISPLAY
+from mechatron.dice import RandomDice
+from tests.browser.screens import PHONE
+from tests.browser.traffic import Traffic
+from tests.campaign.twins import Twins
+from tests.server import Server, eventually, patched
+from workbook.pages import PlayerPage, TablePage
+from workbook.pages.page import POLL_SECONDS
+
+SEED, STEPS = 2, 25
+PAGES = {"r0": PlayerPage, DISPLAY: TablePage}
+
+
+def messages(traffic):
+    """Each as its type and content, less the id of its widget, which is drawn at random."""
+    parsed = [
+        (json.loads(parts[0])["msg_type"], json.loads(parts[3]))
+        for _, parts in map(deserialize_msg_from_ws_v1, traffic.frames)
+    ]
+    return [(kind, content | {"comm_id": None}) for kind, content in parsed]
+
+
+def test_two_games_that_differ_only_in_their_secrets_send_the_same_messages(tmp_path, visit, monkeypatch):
+    monkeypatch.setattr(journal, "now", lambda: datetime(2026, 1, 1, tzinfo=UTC))
+    with ExitStack() as stack:
+        servers, games = [], []
+        for name in "plain", "secretive":
+            (folder := tmp_path / name).mkdir()
+            servers.append(stack.enter_context(Server(folder, patched(folder, "app.PREHEATED = ()"), share=True)))
+            games.append(stack.enter_context(Campaign(servers[-1].campaign, RandomDice(SEED))))
+        twins = Twins(*games, SEED, lambda: None)
+        heard = {seat: (Traffic(), Traffic()) for seat in PAGES}
+        browsers = [visit(s.link(seat), PHONE, t) for seat in PAGES for s, t in zip(servers, heard[seat], strict=True)]
+        for browser in browsers:
+            browser.locator(".player, .display").wait_for()
+        expected = {seat: page(games[0], player=seat) for seat, page in PAGES.items()}
+
+        def settle():
+            browsers[0].wait_for_timeout(POLL_SECONDS * 2000)  # in which frames are taken in
+
+        def has_drawn(traffic, html):
+            settle()
+            return any(content.get("data", {}).get("state") == {"html": html} for _, content in messages(traffic)[-3:])
+
+        def catch_up():
+            """Let every page draw each step, so that none runs two of them together."""
+            settle()
+            for seat, page in expected.items():
+                before = page.panel.html
+                page.follow()
+                for traffic in heard[seat] * (page.panel.html != before):
+                    eventually(lambda traffic=traffic, page=page: has_drawn(traffic, page.panel.html))
+
+        browsers[0].wait_for_timeout(2000)
+        for traffic in (traffic for pair in heard.values() for traffic in pair):
+            traffic.frames.clear()  # those of loading, whose order varies
+        twins.compare = catch_up
+        for _ in range(STEPS):
+            twins.step()
+        catch_up()
+        assert [kind for kind in ("prowl", "roll", "prepare", "note", "undone") if not twins.seen[kind]] == []
+        for plain, secretive in heard.values():
+            assert len(plain.frames) > STEPS / 2
+            assert messages(plain) == messages(secretive)
