@@ -291,8 +291,9 @@ def _check_not_emptied(path: Path) -> None:
     size, wal = path.stat().st_size if path.exists() else None, Path(f"{path}-wal")
     if size == 1:
         raise sqlite3.DatabaseError("file is not a database")
-    if size == 0 and backups.listed(path):
-        raise sqlite3.DatabaseError("it is empty, though it has backups")
+    if not size and backups.listed(path):
+        what = f"{path} is {'empty' if size == 0 else 'missing'}, though it has backups."
+        raise Refusal(f"{backups.refusal(path, what)} To start anew under this name, move the backups away.")
     if not size and wal.exists() and wal.stat().st_size:
         raise sqlite3.DatabaseError(f"it is empty or missing, and {wal.name} beside it has the steps of a campaign")
 

@@ -95,13 +95,15 @@ def test_an_empty_file_becomes_a_new_campaign(path):
         assert (campaign.view().scene.robots, campaign.view().log) == ({}, ())
 
 
-def test_a_file_that_was_cut_to_nothing_is_refused_if_it_has_backups(campaign, path):
+@pytest.mark.parametrize("fate", ["empty", "missing"])
+def test_a_file_that_was_cut_to_nothing_or_deleted_is_refused_if_it_has_backups(campaign, path, fate):
     backup = campaign.back_up()
     campaign.close()
-    path.write_bytes(b"")
-    with pytest.raises(Refusal, match="it is empty") as refused:
+    path.write_bytes(b"") if fate == "empty" else path.unlink()
+    with pytest.raises(Refusal, match=f"is {fate}, though it has backups") as refused:
         Campaign(path)
-    assert (str(backup) in str(refused.value), path.stat().st_size) == (True, 0)
+    assert str(backup) in str(refused.value)
+    assert path.read_bytes() == b"" if fate == "empty" else not path.exists()
 
 
 def test_a_campaign_that_cannot_be_written_to_says_so_and_can_still_be_read(campaign):
