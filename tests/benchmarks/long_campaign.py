@@ -53,14 +53,14 @@ def fight(campaign, chance):
         settled(campaign, actions.EndConflict(), chance)
 
 
-def play(path, sessions):
+def play(path, sessions, entries=ENTRIES):
     chance = random.Random(1)
     with Campaign(path, RandomDice(1)) as campaign:
         campaign._store._db.execute("PRAGMA synchronous = off")  # only while it is being filled
         campaign.act(actions.LoadDemo())
         campaign.act(actions.EndConflict())
         for session in range(1, sessions + 1):
-            while last_number(campaign) < session * ENTRIES:
+            while last_number(campaign) < session * entries:
                 fight(campaign, chance)
             settled(campaign, actions.EndSession(), chance)
         print(f"{last_number(campaign):,} entries take {path.stat().st_size / 1e6:.0f} MB.", flush=True)
@@ -88,14 +88,16 @@ def press(campaign):
     campaign.seat("rani").view()
 
 
-def press_is_steady(short, long):
-    times = {short: [], long: []}
-    for _ in range(ROUNDS):  # in turns, so that whatever else the machine does falls on both
+def press_is_steady(new, short, long):
+    """The short journal has as many game sessions as the long one, and so as long a history of the DEVs."""
+    times = {new: [], short: [], long: []}
+    for _ in range(ROUNDS):  # in turns, so that whatever else the machine does falls on all
         for campaign, seconds in times.items():
             seconds.append(timeit(partial(press, campaign), number=1))
-    early, late = map(median, times.values())
-    print(f"A press: {early * 1e3:.1f} ms early, {late * 1e3:.1f} ms late, {late / early:.2f}× (target {MOST_GROWTH}).")
-    return late / early <= MOST_GROWTH
+    first, few, many = (median(seconds) * 1e3 for seconds in times.values())
+    print(f"A press: {first:.1f} ms after one game session, and {few:.1f} ms after {SESSIONS} short ones.")
+    print(f"After {SESSIONS} long ones it takes {many:.1f} ms, {many / few:.2f}× (target {MOST_GROWTH}).")
+    return many / few <= MOST_GROWTH
 
 
 def command_is_light(campaign, *arguments):
@@ -115,9 +117,9 @@ def command_is_light(campaign, *arguments):
 
 def measure(folder):
     export, own = folder / "export.json", ("--campaign", folder / "long")
-    with Campaign(folder / "short") as short, Campaign(folder / "long") as long:
+    with Campaign(folder / "new") as new, Campaign(folder / "short") as short, Campaign(folder / "long") as long:
         draw_every_page(long)
-        passed = [round_is_small(folder), press_is_steady(short, long)]
+        passed = [round_is_small(folder), press_is_steady(new, short, long)]
         print(f"The targets are {MOST_MB} MB and a delay of {MOST_DELAY} s.")
         commands = (
             ("export", export, *own),
@@ -133,6 +135,7 @@ def measure(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        play(Path(scratch, "short"), 1)
+        play(Path(scratch, "new"), 1)
+        play(Path(scratch, "short"), SESSIONS, 5)
         play(Path(scratch, "long"), SESSIONS)
         sys.exit(not measure(Path(scratch)))

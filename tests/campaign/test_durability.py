@@ -97,6 +97,7 @@ def test_after_each_kill_every_acknowledged_action_is_there_and_none_is_half_don
         saved = labels
 
 
+@pytest.mark.slow
 def test_of_processes_that_write_at_once_no_action_is_lost_or_doubled(tallied):
     with ExitStack() as stack:
         writers = [stack.enter_context(writer(tallied, name, ACTIONS)) for name in range(WRITERS)]

@@ -25,6 +25,7 @@ def same(encounters):
     return list(map(str, notes))
 
 
+@pytest.mark.slow
 def test_line_ups_made_at_random():
     log = " ".join(same(map(any_plain, range(220))))
     met = [
@@ -54,6 +55,7 @@ def test_under_house_rules():
     assert len(same(any_plain(seed, rules) for seed in range(1000, 1080))) > 1000
 
 
+@pytest.mark.slow
 def test_every_result_of_overheating():
     modules = ["Reactive Armor", "Chainsaw", "EMP Protection"]
     brawler = bare("A", Assault=2, modules=modules, energy=10, damage={"stability": 2})

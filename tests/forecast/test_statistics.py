@@ -63,6 +63,7 @@ def near(count, of, chance):
 
 @pytest.mark.parametrize(("engine", "fights"), [(by_fast, 400_000), (by_reference, 500)])
 @pytest.mark.parametrize(("push", "exact"), [("always", [0.745398881971, 0.227886697534]), ("never", [0.839271480909])])
+@pytest.mark.slow
 def test_the_duel(engine, fights, push, exact):
     wins = np.bincount(engine(duel(push), fights).winner, minlength=3)
     assert all(near(count, fights, chance) for count, chance in zip(wins, exact, strict=False)), wins / fights
@@ -88,10 +89,12 @@ LINE_UPS = {
 
 
 @pytest.mark.parametrize("encounter", LINE_UPS.values(), ids=LINE_UPS)
+@pytest.mark.slow
 def test_the_engines_agree(encounter):
     assert largest_gap(by_reference(encounter, 200), by_fast(encounter, 40_000)) < SIGMAS
 
 
+@pytest.mark.slow
 def test_the_comparison_fails_when_one_rule_differs():
     encounter = versus("Guard Robot", "Guard Robot")
     changed = versus("Guard Robot", "Guard Robot", rules=house({("conflict", "armor_wear_per_bane"): 2}))

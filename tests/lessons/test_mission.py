@@ -26,6 +26,7 @@ def wandered(seed, house_rules=""):
     return mission, work
 
 
+@pytest.mark.slow
 def test_any_play_ends():
     assert all(mission.settled(work) for mission, work in map(wandered, range(12)))
 
@@ -58,6 +59,7 @@ def test_every_passage_can_be_reached():
         "[figures.collective]\nstarting_level = 0\n[figures.conflict]\nmaneuvers = 4",
     ],
 )
+@pytest.mark.slow
 def test_it_ends_under_house_rules(house_rules):
     assert all(mission.settled(work) for mission, work in (wandered(seed, house_rules) for seed in range(2)))
 

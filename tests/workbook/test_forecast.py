@@ -128,6 +128,7 @@ def test_names_stay_text(demo):
     assert not user.html.select("img")
 
 
+@pytest.mark.slow
 def test_any_use_of_the_controls_works_or_is_refused(demo):
     demo.remember("encounters", {"Depot": {"Guard Robot": 1}})
     assert len(User(ForecastPage(demo)).wander(50, seed=1)) >= 10

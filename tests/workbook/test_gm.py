@@ -293,6 +293,7 @@ def test_names_and_notes_with_markup_stay_text(user):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_nothing_that_it_offers_breaks_it(demo, seed):
     assert User(GmPage(demo)).wander(steps=200, seed=seed) >= {"hide", "override", "pick_tool_tab", "undo"}
 

@@ -13,6 +13,7 @@ from workbook.pages import CollectivePage, ConflictPage, WorkshopPage
         (WorkshopPage, {"open", "go_to", "new"}),
     ],
 )
+@pytest.mark.slow
 def test_nothing_that_a_page_offers_breaks_it(demo, page, essential):
     assert User(page(demo)).wander(steps=150, seed=1) >= essential
 

@@ -192,6 +192,7 @@ def test_names_with_markup_stay_text(game, dice):
 
 
 @pytest.mark.parametrize("fighting", [True, False])
+@pytest.mark.slow
 def test_nothing_that_it_offers_breaks_it(demo, fighting):
     while fighting and demo.view().scene.fight.current != "rani":
         demo.act(actions.NextTurn())

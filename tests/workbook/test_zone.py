@@ -90,6 +90,7 @@ def stocked(*names):
         ),
     ],
 )
+@pytest.mark.slow
 def test_each_kind_of_control_works_as_it_is_offered(user, demo, tab, opening, typed):
     """Only a form that needs something `typed` may refuse."""
     for action in opening:
