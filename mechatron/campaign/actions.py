@@ -136,6 +136,8 @@ class SaveRobot(Action, key="save-robot"):
         if old:
             fields = (field for field, value in untied(sheet.robot) if value != getattr(untied(old.robot), field))
             yield noted("edited", changed=[field.replace("_", " ") for field in fields])
+            if old.name != sheet.name:
+                yield Note.of("Creation", "takes-name", who=sheet, was=old)
         else:
             yield noted("built", robot=str(robot), energy=sheet.energy)
         return scene.but(sheet)

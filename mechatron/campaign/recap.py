@@ -65,18 +65,27 @@ def recount(campaign: Campaign, session: int, *, secrets: bool = False) -> Recap
 
 @dataclass
 class _Fight:
-    fighters: dict[Who, None] = field(default_factory=dict)
-    fled: dict[Who, None] = field(default_factory=dict)
+    latest: dict[str, Who] = field(default_factory=dict)  # by id, so that one that is renamed has its last name
+    earlier: list[Who] = field(default_factory=list)  # those whose id has since been given to a newcomer
+    left: dict[Who, bool] = field(default_factory=dict)  # and whether on its own feet
     notes: list[Note] = field(default_factory=list)
     end: Note | None = None
 
+    @property
+    def fighters(self) -> list[Who]:
+        return list(dict.fromkeys([*self.earlier, *self.latest.values()]))
+
+    @property
+    def fled(self) -> list[Who]:
+        return [who for who, able in self.left.items() if able]
+
     def passage(self) -> Passage:
-        ours, theirs = ([who for who in _distinct(self.fighters) if who.enemy is side] for side in (False, True))
+        ours, theirs = ([who for who in self.fighters if who.enemy is side] for side in (False, True))
         if ours and theirs:
             opening = f"{_names(ours)} fought {_names(theirs)}."
         else:
             opening = f"{_names(ours + theirs)} went into a fight." if self.fighters else "The fight went on."
-        fled = [f"{_names(list(self.fled))} left the fight."] if self.fled else []
+        fled = [f"{_names(self.fled)} left the fight."] if self.fled else []
         return Passage(f"{opening} {self._outcome()}", (*_lines(self.notes), *fled))
 
     def _outcome(self) -> str:
@@ -84,6 +93,8 @@ class _Fight:
             return "It was not over yet."
         standing, when = list(self.end.about.get("standing", ())), f"in turn {self.end.figures['turn'] or 1}"
         sides, began = {who.enemy for who in standing}, {who.enemy for who in self.fighters}
+        if any(who.enemy for who in {*self.fighters} - {*self.end.units, *self.left}):  # it is in hiding
+            return f"It ended {when}."
         if len(began) > 1 and sides == {False}:
             return f"The robots won, {when}."
         if len(began) > 1 and sides == {True}:
@@ -107,12 +118,16 @@ class _Teller:
                 self.present = worded("Present: {who:and}.", note.facts)
             case "initiative":
                 self._fighting(note.units)
-            case "leaves-conflict" if note.who and note.figures["able"]:
-                self._fighting([note.who]).fled[note.who] = None
+            case "leaves-conflict" if note.who:
+                self._fighting([note.who]).left[note.who] = bool(note.figures["able"])
             case "conflict-ends":
                 self._fighting(note.units).end, self.fight = note, None
-            case "enters" | "appears" if self.fight:
+            case "enters" | "lurks" | "appears" if self.fight:
+                self.fight.earlier += (was for who in note.units if (was := self.fight.latest.get(who.id, who)) != who)
                 self._fighting(note.units)
+            case "recast" if self.fight and note.who:
+                if self.fight.latest.pop(note.about["was"][0].id, None):
+                    self._fighting([note.who])
             case _ if note.kind and any(_lines([note])):
                 (self.fight.notes if self.fight else self.heard).append(note)
 
@@ -120,7 +135,7 @@ class _Teller:
         if not self.fight:
             self.fight = _Fight()
             self.heard.append(self.fight)
-        self.fight.fighters |= dict.fromkeys(units)
+        self.fight.latest |= {who.id: who for who in units}
         return self.fight
 
     def story(self) -> Iterator[Passage]:
@@ -137,7 +152,7 @@ class _Teller:
 def _lines(notes: Iterable[Note]) -> list[str]:
     """Return the notes in the recap's words, with each run of a kind that `gathers` as one line."""
     lines: list[str] = []
-    for kind, run in groupby(notes, lambda note: note.kind):
+    for (kind, _), run in groupby(notes, _subject):
         wording, told = wordings()[kind], [note.facts | {"text": note.text} for note in run]
         if name := wording.gathers:
             each = tuple(one for facts in told for one in _several(facts[name]))
@@ -146,13 +161,12 @@ def _lines(notes: Iterable[Note]) -> list[str]:
     return [line if (times := len(list(run))) == 1 else f"{line} ({times} times)" for line, run in groupby(lines)]
 
 
+def _subject(note: Note) -> tuple[str, Who | None]:
+    return note.kind, None if wordings()[note.kind].gathers == "who" else note.who
+
+
 def _several(fact: object) -> tuple[object, ...]:
     return fact if isinstance(fact, tuple) else (fact,)
-
-
-def _distinct(units: Iterable[Who]) -> list[Who]:
-    """One that was renamed in a fight has its last name."""
-    return list({who.id: who for who in units}.values())
 
 
 def _names(units: list[Who]) -> str:

@@ -79,7 +79,8 @@ def _public_rules(rules: Rulebook, shown: frozenset[str], salvaged: frozenset[st
 
 def told_notes(notes: Iterable[Note], openness: Openness, rules: Rulebook) -> tuple[Note, ...]:
     """Return what the players are told of an action's notes."""
-    told = (note.told(in_secret=openness == "secret") for note in notes if note.units or openness == "open")
+    noticeable = (note for note in notes if note.units or note.public or openness == "open")
+    told = (note.told(in_secret=openness == "secret") for note in noticeable)
     return tuple(replace(n, rule="Stat blocks") if n.rule in rules.stat_blocks else n for n in told if n)
 
 

@@ -27,7 +27,7 @@ def add(stage: Stage, name: str, number: int = 1, *, friendly: bool = False, hid
     added = []
     for _ in range(number):
         added.append((yield from spawn(stage, block, friendly=friendly, hidden=hidden)))
-    yield Note.of(block.name, "enters", who=added, several=number > 1)
+    yield Note.of(block.name, "lurks" if hidden else "enters", who=added, several=number > 1)
     if stage.scene.conflict:
         yield from turns.join(stage, added)
 
@@ -75,12 +75,11 @@ def free_name(scene: Scene, id: str, npc: Npc) -> str:
 def hide(actor: Actor) -> Procedure[None]:
     """Keep an NPC and its drones from the players, for whom it is then just as if they had left."""
     stage, drones = actor.stage, _drones(actor)
-    yield Note.of("GM’s call", "vanishes", who=actor)
     _forget(actor)
     if combatant := actor.combatant:
         rest = stage.fight.without(actor.id)
         stage.fight = rest.but(unseen=(*rest.unseen, combatant), ranges=stage.fight.ranges)
-    _recast(actor, hidden=True)
+    yield from _recast(actor, hidden=True)
     for drone in drones:
         if not drone.hidden:
             yield from hide(drone)
@@ -89,7 +88,7 @@ def hide(actor: Actor) -> Procedure[None]:
 def reveal(actor: Actor) -> Procedure[None]:
     """Show an NPC and its drones to the players."""
     stage, drones = actor.stage, _drones(actor)
-    actor = _recast(actor, hidden=False)
+    actor = yield from _recast(actor, hidden=False)
     yield Note.of("GM’s call", "appears", who=actor)
     if actor.combatant:
         stage.fight = stage.fight.revealing(actor.id)
@@ -103,7 +102,7 @@ def remove(actor: Actor) -> Procedure[None]:
     """Out of the campaign, with any drone of its own."""
     stage = actor.stage
     yield from movement.leave(actor)
-    yield Note.of("GM’s call", "leaves", who=actor)
+    yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
     for drone in _drones(actor):
         yield from remove(drone)
     _forget(actor)
@@ -128,12 +127,13 @@ def _free_id(scene: Scene, npc: Npc) -> str:
     return next(id for id in ids if id not in scene.npcs and id not in scene.robots)
 
 
-def _recast(actor: Actor, *, hidden: bool) -> Actor:
+def _recast(actor: Actor, *, hidden: bool) -> Procedure[Actor]:
     """Return it as one of the hidden or of the seen, with an id and a name of that kind."""
     stage, npc = actor.stage, actor.stage.scene.npcs[actor.id].but(hidden=hidden)
-    id = _free_id(stage.scene, npc)
+    id, was = _free_id(stage.scene, npc), actor.sheet
     actor.sheet = actor.sheet.but(hidden=hidden, name=free_name(stage.scene, actor.id, npc))
     stage.scene = stage.scene.with_id(actor.id, id)
+    yield Note.of("GM’s call", "recast", who=stage[id], was=was)
     return stage[id]
 
 

@@ -52,6 +52,8 @@ def is_to_come(actor: Actor) -> bool:
 def check_up(actor: Actor) -> None:
     actor.sheet.check_active()
     if actor.combatant and not is_up(actor):
+        if actor.hidden:
+            raise Refusal(f"{actor} can act once its place in the order has come. You will be reminded.")
         raise Refusal(f"It is {actor.stage[actor.stage.fight.current]}’s turn, not {actor}’s.")
 
 

@@ -44,6 +44,7 @@ class Wording(Value):
 
     text: str
     secret: bool = False
+    public: bool = False
     outline: str | None = None
     felt_by: str | None = None
     recap: str = ""
@@ -119,12 +120,18 @@ class Note:
         """All that it is about."""
         return [who for several in self.about.values() for who in several]
 
+    @property
+    def public(self) -> bool:
+        """Whether the table is told of it even if a secret brought it about."""
+        return self.kind in wordings() and wordings()[self.kind].public
+
     def told(self, *, in_secret: bool = False) -> "Note | None":
         """Return the note as the players may know it, if they may.
 
         Of what was done by a hidden NPC, or `in_secret`, they learn only what one of their own would feel.
         """
         wording = wordings().get(self.kind)
+        in_secret = in_secret and not self.public
         feeling = self.about.get((wording and wording.felt_by) or "", ())
         if self.known_to == "gm" or (in_secret and not any(who.known == "whole" for who in feeling)):
             return None

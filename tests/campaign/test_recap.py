@@ -71,6 +71,47 @@ def test_a_fight_that_the_robots_did_not_win_says_so(game, ending, outcome):
     assert lines(game)[0].endswith(outcome)
 
 
+@pytest.mark.parametrize("secrets", [False, True])
+def test_nobody_has_won_against_an_enemy_that_went_into_hiding(game, secrets):
+    play(game, actions.AddNpcs(stat_block="Domus"), actions.StartConflict(ids=["rani", "npc-1"]))
+    play(game, gm.Hide(id="npc-1"), actions.EndConflict())
+    assert lines(game, secrets=secrets)[-1].endswith("Domus. It ended in turn 1.")
+
+
+@pytest.mark.parametrize("secrets", [False, True])
+def test_an_enemy_that_is_revealed_in_a_fight_is_named_once(game, secrets):
+    meet(game)
+    play(game, gm.Hide(id="hidden-1", hidden=False), actions.EndConflict())
+    assert lines(game, secrets=secrets) == [
+        *["Hidden Razorback lay in hiding."] * secrets,
+        "Rani NON-836 and Pontiac fought Guard Robot, Guard Robot 2 and Razorback. "
+        "It ended in turn 1, with both sides still standing.",
+    ]
+
+
+def test_a_newcomer_to_a_fight_does_not_take_the_place_of_one_that_has_gone(game):
+    play(game, actions.AddNpcs(stat_block="Domus"), actions.StartConflict(ids=["rani", "npc-1"]))
+    play(game, actions.Do(id="npc-1", deed="remove"), actions.AddNpcs(stat_block="Razorback"))
+    play(game, wreck("npc-1"), actions.EndConflict())
+    assert lines(game)[0] == "Rani NON-836 fought Domus and Razorback. The robots won, in turn 1."
+
+
+def test_the_attributes_that_one_robot_lost_together_take_one_line(game):
+    play(game, wreck("rani"))
+    assert "Rani NON-836 lost the use of its Stability and Processor." in lines(game)
+
+
+def test_it_tells_of_a_new_name_and_of_who_left_and_came_back(game):
+    play(game, actions.SaveRobot(id="rani", robot=rani(name="Odette").robot))
+    robot = game.view().scene.robots["rani"]
+    play(game, actions.RemoveRobot(id="rani"), actions.RestoreRobot(id="rani", robot=robot))
+    assert lines(game) == [
+        "Rani NON-836 took the name Odette.",
+        "Odette left the party.",
+        "Odette came back to the party.",
+    ]
+
+
 def test_it_tells_who_was_met_and_what_was_spent_and_earned_and_no_housekeeping(game):
     question = book().development.questions[:2]
     play(game, actions.StartSession(present=["rani", "pontiac"]), actions.AddNpcs(stat_block="Chef Robot"))

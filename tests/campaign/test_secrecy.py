@@ -55,7 +55,7 @@ def lurking(campaign):
 def test_the_turn_goes_past_a_hidden_npc_which_holds_its_action(lurking, dice):
     start(lurking, dice, A, H, B)
     assert held(lurking) == []
-    with pytest.raises(Refusal, match="Pontiac’s turn"):
+    with pytest.raises(Refusal, match="once its place in the order has come"):
         lurking.act(actions.Do(id=H, deed="aim"))
     lurking.seat(A).act(actions.NextTurn())
     assert last_told(lurking) == ("Pontiac is done", ["Rani NON-836 is up."])
@@ -103,6 +103,14 @@ def test_an_npc_that_is_hidden_in_its_go_passes_the_turn_and_keeps_its_range(cam
     campaign.act(gm.Hide(id="npc-1"))
     scene = campaign.view().scene
     assert (scene.fight.current, held(campaign), scene.range_between(H, B)) == (A, [H], Range.LONG)
+
+
+def test_the_players_are_told_who_is_up_though_a_secret_has_moved_the_turn(campaign, dice):
+    campaign.act(actions.AddNpcs(stat_block="Razorback"))
+    start(campaign, dice, A, "npc-1")
+    campaign.act(actions.NextTurn())
+    campaign.act(gm.Hide(id="npc-1"))
+    assert last_told(campaign)[1] == ["Turn 2 begins.", "Pontiac is up."]
 
 
 def test_a_conflict_ends_when_the_last_that_the_players_can_see_has_left_it(lurking, dice):

@@ -129,7 +129,7 @@ def test_a_player_reads_a_stat_block_only_while_the_gm_lets_them(visit, campaign
 def test_opening_the_bestiary_opens_no_homebrew_and_no_npc(visit, campaign):
     entry = {"attributes": {"servos": 5, "stability": 4}}
     campaign.act(house_rules.SaveHomebrew(catalogue="bestiary", name="Baron Rust", entry=entry))
-    assert visit().type("The players can read the book’s bestiary", True) is None
+    assert visit(rule="Domus").type("The players can read the book’s bestiary", True) is None
     readable = [name for name in ("Razorback", "Baron Rust", NPC) if name in headings(visit(gm=False, rule=name))]
     assert readable == ["Razorback"]
 
