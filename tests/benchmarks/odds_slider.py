@@ -4,8 +4,6 @@ Run it with `python -m tests.benchmarks.odds_slider`. The bare pair is a cell ad
 so both share a server, a kernel and a page, and their moves take turns.
 """
 
-import os
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +12,7 @@ from statistics import median
 import nbformat
 from playwright.sync_api import sync_playwright
 
-from tests.browser.screens import DESKTOP, press
+from tests.browser.screens import CHROMIUM, DESKTOP, press
 from tests.server import Server, patched
 from workbook.lab import NOTEBOOKS
 from workbook.pages.odds.question import TABS
@@ -71,7 +69,7 @@ def main():
         Server(Path(name), command(Path(name))) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_page(viewport=DESKTOP | {"height": 1600})
         page.goto(f"{server.url}/odds")
         page.locator(".chart svg").first.wait_for()

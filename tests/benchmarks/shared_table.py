@@ -1,6 +1,5 @@
 """A shared table with six robots in a fight, for the benchmarks of the live table."""
 
-import os
 import shutil
 import tempfile
 import time
@@ -14,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from mechatron.campaign import Campaign, actions
 from mechatron.campaign.demo import demo_robots
 from mechatron.dice import RandomDice
-from tests.browser.screens import DESKTOP
+from tests.browser.screens import CHROMIUM, DESKTOP
 from tests.server import Server, patched
 from workbook.lab import NOTEBOOKS
 
@@ -44,8 +43,7 @@ def shared_table(patch="", **cells):
             for id in SEATS[-2:]:
                 campaign.act(actions.SaveRobot(id=id, robot=demo_robots()["rani"].but(name=id.title())))
             campaign.act(actions.StartConflict(ids=tuple(sheet.id for sheet in campaign.view().scene.cast)))
-        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        with server, playwright.chromium.launch(executable_path=chromium) as browser:
+        with server, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
             yield server, browser
 
 

@@ -1,16 +1,12 @@
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.screens import DESKTOP, WAIT
+from tests.browser.screens import CHROMIUM, DESKTOP, WAIT
 from tests.server import Server, patched
-
-# The headless shell comes first: the whole browser spends seconds on drawing a window for each visitor.
-_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 expect.set_options(timeout=WAIT)
 
@@ -18,12 +14,11 @@ expect.set_options(timeout=WAIT)
 @pytest.fixture(scope="module")
 def browser():
     """Not for the session: Playwright keeps an event loop running, and a page would take that for a kernel's."""
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
-    if not path:
+    if not CHROMIUM:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The browser tests need Chromium: put it on PATH, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -1,7 +1,13 @@
 """Reading and pressing in a real browser."""
 
+import os
+import shutil
+
 from playwright.sync_api import expect
 
+# The headless shell comes first: the whole browser spends seconds on drawing a window for each visitor.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
 WAIT = 120_000  # only so that a failing test ends; four pages may load while another worker has both cores busy
