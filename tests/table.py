@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions
+from mechatron.campaign import Campaign, actions, exports
 from mechatron.collective import Collective
 from mechatron.conflict import Conflict, Scene
 from mechatron.conflict.deeds import Intent, deed_of
@@ -218,3 +218,14 @@ def campaign_of(path, *sheets, dice=None):
     for sheet in sheets:
         campaign.act(actions.SaveRobot(id=sheet.id, robot=sheet.robot))
     return campaign
+
+
+def written_by_a_round(folder, combatants):
+    """The bytes that a round of passed turns adds to an export."""
+    with campaign_of(folder / f"round-of-{combatants}", rani(), dice=RandomDice(1)) as campaign:
+        campaign.act(actions.AddNpcs(stat_block="Guard Robot", number=combatants - 1))
+        campaign.act(actions.StartConflict(ids=["rani", *campaign.view().scene.npcs]))
+        before = len(exports.dumps(campaign))
+        for _ in range(combatants):
+            campaign.act(actions.NextTurn())
+        return len(exports.dumps(campaign)) - before

@@ -17,12 +17,13 @@ from timeit import timeit
 import psutil
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions, exports
+from mechatron.campaign import Campaign, actions
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
 from mechatron.dice import RandomDice
 from tests.benchmarks.campaign_limits import draw_every_page
 from tests.collective.playing import settled
 from tests.server import COMMAND
+from tests.table import written_by_a_round
 
 SESSIONS, ENTRIES = 100, 300  # the entries are those of each game session
 MOST_GROWTH, MOST_WRITTEN, MOST_MB, MOST_DELAY = 1.25, 15, 300, 0.2
@@ -67,17 +68,7 @@ def play(path, sessions, entries=ENTRIES):
 
 
 def round_is_small(folder):
-    def written(combatants):
-        with Campaign(folder / f"round-of-{combatants}", RandomDice(1)) as campaign:
-            campaign.act(actions.SaveRobot(id="rani", robot=demo_robots()["rani"]))
-            campaign.act(actions.AddNpcs(stat_block="Guard Robot", number=combatants - 1))
-            campaign.act(actions.StartConflict(ids=["rani", *campaign.view().scene.npcs]))
-            before = len(exports.dumps(campaign))
-            for _ in range(combatants):
-                campaign.act(actions.NextTurn())
-            return len(exports.dumps(campaign)) - before
-
-    ratio = (large := written(60)) / (small := written(6))
+    ratio = (large := written_by_a_round(folder, 60)) / (small := written_by_a_round(folder, 6))
     print(f"A round of passed turns: {small:,} bytes for 6 and {large:,} for 60, {ratio:.1f}× (target {MOST_WRITTEN}).")
     return ratio <= MOST_WRITTEN
 

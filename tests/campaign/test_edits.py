@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mechatron.campaign import actions, edits, exports
-from mechatron.dice import RandomDice
-from tests.table import campaign_of, rani
+from mechatron.campaign import edits
+from tests.table import written_by_a_round
 
 KEYS = st.sampled_from("abc")
 VALUES = st.recursive(
@@ -33,13 +32,4 @@ def test_an_edit_is_not_made_to_anything_but_what_it_replaces(other):
 
 
 def test_a_round_with_ten_times_the_combatants_writes_at_most_fifteen_times_as_much(tmp_path):
-    def written(combatants):
-        with campaign_of(tmp_path / str(combatants), rani(), dice=RandomDice(1)) as campaign:
-            campaign.act(actions.AddNpcs(stat_block="Guard Robot", number=combatants - 1))
-            campaign.act(actions.StartConflict(ids=["rani", *campaign.view().scene.npcs]))
-            before = len(exports.dumps(campaign))
-            for _ in range(combatants):
-                campaign.act(actions.NextTurn())
-            return len(exports.dumps(campaign)) - before
-
-    assert written(60) <= 15 * written(6)
+    assert written_by_a_round(tmp_path, 60) <= 15 * written_by_a_round(tmp_path, 6)
