@@ -73,6 +73,7 @@ def recap(
 
 def _opened(path: Path | None) -> Campaign:
     path = expanded(path or default_path())
-    if not (path.exists() and (path.is_dir() or path.stat().st_size)) and not backups.listed(path):
+    blank = not path.exists() or (path.is_file() and not path.stat().st_size)
+    if blank and not backups.listed(path):  # with backups, opening it names the newest
         raise Refusal(f"There is no campaign at {path}.")
     return Campaign(path)

@@ -129,8 +129,8 @@ def _choose(table: Table, passage: Passage) -> Procedure[str]:
 def _move(table: Table, moves: Mapping[str, Move]) -> Procedure[str]:
     def asked() -> Procedure[str]:
         options = tuple(Option(key, move.label) for key, move in moves.items())
-        asked = table.sheet.name, "Your move", "What do you do?", options
-        key: str = yield MoveChoice(*asked, table, dict(moves), unit=table.you)
+        prompt = table.sheet.name, "Your move", "What do you do?", options
+        key: str = yield MoveChoice(*prompt, table, dict(moves), unit=table.you)
         return key
 
     move = moves[key := (yield from table.recorded(asked()))]
