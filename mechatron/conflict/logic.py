@@ -103,7 +103,7 @@ def _argument(actor: Actor, other: Actor, effort: Effort) -> Procedure[tuple[rol
         theirs.append(Source("Too far off", figures.factor))
     if other.sheet.stand_in:
         for source in theirs:
-            yield from rolls.leave_out(other, f"“{source.label}”, which it may roll or you may lose")
+            yield from rolls.leave_out(other, f"the effect of “{source.label}”")
     elif not other.sheet.can_use("Question"):
         ours += [Source(source.label, -source.dice) for source in theirs]
     return (yield from rolls.prepare(actor, "Interact", effort, *ours)), theirs
