@@ -9,12 +9,12 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, exports
 from mechatron.collective import Collective
-from mechatron.conflict import Conflict, Scene
-from mechatron.conflict.deeds import Intent, deed_of
-from mechatron.conflict.preview import preview
-from mechatron.conflict.scene import Combatant
-from mechatron.conflict.stage import Stage
 from mechatron.dice import Dice, RandomDice, Script, play, run
+from mechatron.play import Conflict, Scene
+from mechatron.play.deeds import Intent, deed_of
+from mechatron.play.deeds.preview import preview
+from mechatron.play.scene import Combatant
+from mechatron.play.stage import Stage
 from mechatron.robot import Npc, PushChoice, Robot, Sheet, load
 from mechatron.rulebook import Attribute, Dev, Location, Range, book
 from mechatron.rulebook.book import DATA

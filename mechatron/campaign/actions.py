@@ -14,11 +14,14 @@ from pydantic import Field, ValidationError
 from mechatron import collective, limits
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
 from mechatron.campaign.journal import Document, Openness
-from mechatron.conflict import Scene, cast, days, deeds, energy, openings, rolls, turns
-from mechatron.conflict.deeds import Intent
-from mechatron.conflict.play import perform
-from mechatron.conflict.stage import GM, Stage
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene, cast, deeds, rolls
+from mechatron.play.conflict import openings, turns
+from mechatron.play.deeds import Intent
+from mechatron.play.energy import charging
+from mechatron.play.perform import perform
+from mechatron.play.stage import GM, Stage
+from mechatron.play.world import clock
 from mechatron.refusal import Refusal
 from mechatron.robot import Item, Robot, Sheet, problems
 from mechatron.robot.development import Debrief, debrief
@@ -224,7 +227,7 @@ class Pay(_OnRobot, key="pay"):
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.energy > (left := scene.sheet(self.id).energy):
             raise Refusal(f"{self.name(scene)} has {left} EP.")
-        return perform(scene, lambda stage: energy.pay(stage[self.id], self.energy))
+        return perform(scene, lambda stage: charging.pay(stage[self.id], self.energy))
 
     def actor(self, scene: Scene) -> str | None:
         return self.id if self.id in scene.robots else None
@@ -381,7 +384,7 @@ class Travel(Action, key="travel"):
         return "Into the Outside" if self.outside else "Back to the Collective"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: days.travel(stage, outside=self.outside))
+        return perform(scene, lambda stage: clock.travel(stage, outside=self.outside))
 
 
 class SetPool(Action, key="set-pool"):
@@ -405,10 +408,10 @@ class PassTime(Action, key="pass-time"):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         def pass_time(stage: Stage) -> Procedure[None]:
-            yield from days.pass_hour(stage) if self.span == "hour" else days.pass_day(stage)
+            yield from clock.pass_hour(stage) if self.span == "hour" else clock.pass_day(stage)
             if self.charging:
                 with suppress(Refusal):  # nobody needs it, or there is no station
-                    yield from energy.draw_ration(stage)
+                    yield from charging.draw_ration(stage)
 
         return perform(scene, pass_time)
 
@@ -420,7 +423,7 @@ class StartSession(Action, key="start-session"):
         return f"Start game session {scene.collective.session}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: days.start_session(stage, self.present))
+        return perform(scene, lambda stage: clock.start_session(stage, self.present))
 
 
 class EndSession(Action, key="end-session"):
@@ -433,7 +436,7 @@ class EndSession(Action, key="end-session"):
         for id, answers in self.debriefs.items():
             scene = scene.but((yield from debrief(scene.sheet(id), answers, scene.party_around(id))))
         in_play = scene.but(*(sheet.but(in_play=True) for sheet in scene.sheets))
-        return (yield from perform(in_play, days.end_session))
+        return (yield from perform(in_play, clock.end_session))
 
 
 class CompleteWorkOrder(Action, key="complete-work-order"):
@@ -453,7 +456,7 @@ class Recharge(Action, key="recharge"):
         return "Draw the ration"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, energy.draw_ration)
+        return perform(scene, charging.draw_ration)
 
 
 class LoadDemo(Action, key="load-demo"):

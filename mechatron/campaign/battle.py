@@ -9,9 +9,10 @@ from mechatron import limits
 from mechatron.campaign.actions import Action
 from mechatron.collective import combat, war
 from mechatron.collective.battle import Battle
-from mechatron.conflict import Scene, finale
-from mechatron.conflict.play import perform
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene
+from mechatron.play.perform import perform
+from mechatron.play.world import finale
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name
 

@@ -18,8 +18,8 @@ from mechatron.campaign.secrecy import public_scene
 from mechatron.campaign.shelf import default_path, expanded
 from mechatron.campaign.store import Snapshot
 from mechatron.campaign.views import View, player_view
-from mechatron.conflict import Scene
 from mechatron.dice import Answer, Dice, Driver, RandomDice
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.robot import Robot
 from mechatron.robot.unit import tidy

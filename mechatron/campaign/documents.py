@@ -11,8 +11,8 @@ from mechatron.collective.battle import Battle
 from mechatron.collective.settlement import Settlement
 from mechatron.collective.story import Story
 from mechatron.collective.zone import Zone
-from mechatron.conflict import Conflict, Scene
-from mechatron.conflict.scene import Setting
+from mechatron.play import Conflict, Scene
+from mechatron.play.scene import Setting
 from mechatron.refusal import Refusal
 from mechatron.robot import Npc, Robot
 from mechatron.robot.ties import tied

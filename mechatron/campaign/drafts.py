@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from mechatron import limits
 from mechatron.campaign.campaign import DRAFTS, NOT_YOURS, Campaign
-from mechatron.conflict import Scene
 from mechatron.dice import Driver, Procedure, RandomDice, run
 from mechatron.dice.procedure import at_random
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.robot import Robot, Sheet, refitting
 from mechatron.robot.party import Party, holdings

@@ -7,10 +7,11 @@ from pydantic import Field
 from mechatron import limits
 from mechatron.campaign.actions import Action, check_name_free
 from mechatron.campaign.journal import Openness
-from mechatron.conflict import Scene, cast, fiat, programs
-from mechatron.conflict.play import perform
-from mechatron.conflict.stage import Stage
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene, cast, fiat
+from mechatron.play.perform import perform
+from mechatron.play.programs import basic
+from mechatron.play.stage import Stage
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name
 from mechatron.rulebook import Attribute, Dev
@@ -29,7 +30,7 @@ class AskForRoll(Action, key="ask-for-roll"):
         return f"The GM asks {scene.sheet(self.id).name} for {scene.sheet(self.id).called(self.program)}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: programs.roll_on_request(stage[self.id], self.program, self.modification))
+        return perform(scene, lambda stage: basic.roll_on_request(stage[self.id], self.program, self.modification))
 
     def unit(self, scene: Scene) -> str | None:
         return self.id

@@ -9,8 +9,8 @@ from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Openness
 from mechatron.campaign.secrecy import public_rules
 from mechatron.collective import Collective
-from mechatron.conflict import Scene
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Rulebook, Standing
 from mechatron.rulebook.house import files, typed

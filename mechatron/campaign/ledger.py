@@ -10,8 +10,8 @@ from mechatron.campaign.journal import Entry, Told, by_place
 from mechatron.campaign.pending import Habits, Pending, gist
 from mechatron.campaign.secrecy import public_scene, told_notes
 from mechatron.campaign.store import Store
-from mechatron.conflict import Scene
 from mechatron.dice import Driver, Note
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 
 

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from mechatron import limits
 from mechatron.campaign.actions import Action
-from mechatron.conflict import Scene
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import confirm
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet, development, market, refitting
 from mechatron.rulebook import Location

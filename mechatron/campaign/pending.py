@@ -8,10 +8,11 @@ from typing import Self
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Document, Openness
 from mechatron.campaign.secrecy import told_notes
-from mechatron.conflict import Scene, autopilot
-from mechatron.conflict.stage import GM
 from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress, Script, play
 from mechatron.dice.notes import UNSEEN
+from mechatron.play import Scene
+from mechatron.play.conflict import tactics
+from mechatron.play.stage import GM
 from mechatron.refusal import Refusal
 from mechatron.rulebook.values import Value
 
@@ -122,9 +123,9 @@ class Habits(Value):
             player = pending.player(request, scene)
             at_once = request.secret and pending.openness == "open"  # a pause in an open action would give it away
             if isinstance(request, Choice) and at_once:
-                return autopilot.decide(request) or request.options[0].key
+                return tactics.decide(request) or request.options[0].key
             if isinstance(request, Choice) and self.autopilot and request.unit in scene.npcs and not player:
-                return autopilot.decide(request)
+                return tactics.decide(request)
             return pending.thrown(request, scene, dice) if at_once or not self.rolls_real_dice(player) else None
 
         return answer

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mechatron.campaign.journal import Openness
-from mechatron.conflict import Conflict, Scene
-from mechatron.conflict.scene import Setting
 from mechatron.dice import Choice, Dice, Note
+from mechatron.play import Conflict, Scene
+from mechatron.play.scene import Setting
 from mechatron.robot import Condition, Npc, PushChoice, Sheet
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Rulebook, Standing, Trait, book

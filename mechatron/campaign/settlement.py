@@ -8,9 +8,10 @@ from mechatron import limits
 from mechatron.campaign.actions import Action
 from mechatron.collective import settlement
 from mechatron.collective.settlement import Level, Project, Settlement
-from mechatron.conflict import Scene, days, fiat, settling
-from mechatron.conflict.play import perform
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene, fiat
+from mechatron.play.perform import perform
+from mechatron.play.world import clock, settling
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name
 from mechatron.rulebook.outside import SettlementDev
@@ -37,7 +38,7 @@ class FoundSettlement(Action, key="found-settlement"):
         home = Settlement.founded(self.name, scene.rules, self.ark)
         yield Note.of(settlement.RULE, "founded", name=home.name, form=home.kind)
         if not scene.setting.outside:
-            scene = yield from perform(scene, lambda stage: days.travel(stage, outside=True))
+            scene = yield from perform(scene, lambda stage: clock.travel(stage, outside=True))
         if scene.zone_pool is None:
             scene = scene.but(scene.setting.but(pool=scene.but(home).zone_pool))
         return scene.but(home)

@@ -4,8 +4,8 @@ from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Openness
 from mechatron.collective import story
 from mechatron.collective.story import Outcome, WorkOrder
-from mechatron.conflict import Scene
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find
 

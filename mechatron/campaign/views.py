@@ -9,8 +9,8 @@ from mechatron.campaign.documents import to_documents
 from mechatron.campaign.journal import Entry
 from mechatron.campaign.pending import Pending, Waiting
 from mechatron.campaign.secrecy import public_scene, told_notes, told_request
-from mechatron.conflict import Scene
 from mechatron.dice import Choice
+from mechatron.play import Scene
 
 
 @dataclass(frozen=True)

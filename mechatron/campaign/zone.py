@@ -7,9 +7,10 @@ from pydantic import Field
 from mechatron.campaign.actions import Action
 from mechatron.collective import zone
 from mechatron.collective.zone import Sector, Square, Zone
-from mechatron.conflict import Scene, days, fiat, journey
-from mechatron.conflict.play import perform
 from mechatron.dice import Note, Procedure
+from mechatron.play import Scene, fiat
+from mechatron.play.perform import perform
+from mechatron.play.world import clock, journey
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name, Text
 
@@ -28,7 +29,7 @@ class EnterSector(Action, key="enter-sector"):
 
 
 class RestInZone(Action, key="rest-in-zone"):
-    hours: Annotated[int, Field(ge=1, le=days.HOURS_IN_A_DAY)]
+    hours: Annotated[int, Field(ge=1, le=clock.HOURS_IN_A_DAY)]
 
     def title(self, scene: Scene) -> str:
         return "Rest in the Zone"

@@ -6,12 +6,12 @@ from itertools import count
 from typing import Self
 
 from mechatron import limits
-from mechatron.conflict import Scene, cast
-from mechatron.conflict.scene import Part
-from mechatron.conflict.stage import Stage
 from mechatron.dice import Procedure, RandomDice, run
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.sides import Member
+from mechatron.play import Scene, cast
+from mechatron.play.scene import Part
+from mechatron.play.stage import Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item, Npc, Robot, Sheet
 from mechatron.robot.unit import Status

@@ -7,8 +7,8 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from mechatron import limits
-from mechatron.conflict import Conflict, Scene
 from mechatron.forecast.sides import Member, Side
+from mechatron.play import Conflict, Scene
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Range
 from mechatron.rulebook.names import find

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from mechatron.conflict import autopilot, conduct, openings, overwatch, turns
-from mechatron.conflict.autopilot import Tactics
-from mechatron.conflict.play import perform
-from mechatron.conflict.stage import Actor, Stage
 from mechatron.dice import Choice, Dice, Driver, Note, Procedure, play, run
 from mechatron.forecast.arena import Arena, muster
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.outcomes import DRAW, Cost, Outcomes
+from mechatron.play.conflict import conduct, openings, overwatch, turns
+from mechatron.play.conflict.tactics import Tactics, decide
+from mechatron.play.perform import perform
+from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
 from mechatron.rulebook import Trait
@@ -134,7 +134,7 @@ class Fight:
         """There is no GM to ask, so what tactics leave open takes the plain option."""
         assert isinstance(request, Choice)
         id = request.unit or ""
-        if (key := autopilot.decide(request, self.tactics(id))) is not None:
+        if (key := decide(request, self.tactics(id))) is not None:
             return key
         keys = [option.key for option in request.options]
         if request.rule == overwatch.RULE or request.rule in _decoys(self.arena.sheet(id)):

@@ -12,13 +12,13 @@ from numbers import Integral
 import numpy as np
 
 from mechatron import limits
-from mechatron.conflict import Scene
 from mechatron.dice import RandomDice
 from mechatron.forecast import fast, reference
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.results import Forecast, Tally
 from mechatron.forecast.sides import Side
 from mechatron.forecast.unused import unused
+from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Rulebook, book
 

@@ -10,7 +10,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from mechatron import limits
-from mechatron.conflict.autopilot import DEFAULTS, Tactics
+from mechatron.play.conflict.tactics import DEFAULTS, Tactics
 from mechatron.refusal import Refusal
 from mechatron.robot import Npc, Robot, Sheet, load
 from mechatron.rulebook import Rulebook, book

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mechatron.conflict import conduct
-from mechatron.conflict.activation import means
-from mechatron.conflict.autopilot import Tactics
+from mechatron.play.conflict import conduct
+from mechatron.play.conflict.tactics import Tactics
+from mechatron.play.energy.activation import means
 from mechatron.robot import Sheet
 from mechatron.rulebook import Trait
 from mechatron.rulebook.effects import Grants, Pins

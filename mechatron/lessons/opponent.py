@@ -5,19 +5,19 @@ turn as one rule, and with tactics that no lesson has taught.
 """
 
 from mechatron.campaign import actions
-from mechatron.conflict import Scene, economy
-from mechatron.conflict.deeds import Intent, deed_of
-from mechatron.conflict.preview import Preview, preview
-from mechatron.conflict.stage import Stage
 from mechatron.dice import Procedure
 from mechatron.lessons.table import Table
+from mechatron.play import Scene, gate
+from mechatron.play.deeds import Intent, deed_of
+from mechatron.play.deeds.preview import Preview, preview
+from mechatron.play.stage import Stage
 
 
 def take_turn(table: Table, id: str) -> Procedure[None]:
     """Attack with the weapon that is likeliest to hit. With none that can, come closer."""
     if attack := _best_attack(table.scene, id, table.you):
         yield from table.act(attack)
-    elif economy.maneuvers_left(Stage(table.scene)[id]) and not _planned(table.scene, id, "advance", table.you).refusal:
+    elif gate.maneuvers_left(Stage(table.scene)[id]) and not _planned(table.scene, id, "advance", table.you).refusal:
         yield from table.act(actions.Do(id=id, deed="advance", target=table.you))
         if attack := _best_attack(table.scene, id, table.you):
             yield from table.act(attack)

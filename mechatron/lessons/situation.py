@@ -8,11 +8,12 @@ from pydantic import ConfigDict
 from mechatron.campaign import actions
 from mechatron.campaign.demo import demo_robots
 from mechatron.collective import Collective
-from mechatron.conflict import Scene, autopilot
 from mechatron.dice import Answer, Choice, Dice, RandomDice, play, run
 from mechatron.lessons.loaded import LoadedDice
 from mechatron.lessons.table import Table
 from mechatron.lessons.wording import read
+from mechatron.play import Scene
+from mechatron.play.conflict import tactics
 from mechatron.robot import Npc, PushChoice, Robot, Sheet
 from mechatron.rulebook import Dev, Range, Rulebook
 from mechatron.rulebook.names import find
@@ -88,7 +89,7 @@ class Situation(Value):
 
 def plainly(request: Dice | Choice) -> Answer | None:
     """The choices of whoever plays by itself."""
-    return (autopilot.decide(request) or request.options[0].key) if isinstance(request, Choice) else None
+    return (tactics.decide(request) or request.options[0].key) if isinstance(request, Choice) else None
 
 
 def _unadventurously(request: Dice | Choice) -> Answer | None:

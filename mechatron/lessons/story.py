@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mechatron.campaign import actions
-from mechatron.conflict import economy
-from mechatron.conflict.deeds import deed_of
-from mechatron.conflict.preview import Preview, preview
-from mechatron.conflict.stage import Stage
 from mechatron.dice import Choice, Note, Option, Procedure, play
 from mechatron.lessons import opponent
 from mechatron.lessons.goals import GOALS
 from mechatron.lessons.situation import Act
 from mechatron.lessons.table import Narration, Table
 from mechatron.lessons.wording import say
+from mechatron.play import gate
+from mechatron.play.deeds import deed_of
+from mechatron.play.deeds.preview import Preview, preview
+from mechatron.play.stage import Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Item, Sheet
 from mechatron.rulebook import Attribute
@@ -157,7 +157,7 @@ def _fight(table: Table, passage: Passage) -> Procedure[bool]:
         conflict = table.scene.fight
         if conflict.current != table.you:
             yield from opponent.take_turn(table, conflict.current)
-        elif economy.maneuvers_left(Stage(table.scene)[table.you]):
+        elif gate.maneuvers_left(Stage(table.scene)[table.you]):
             yield from _move(table, passage.moves)
             continue
         if not over() and table.scene.fight.queue == conflict.queue:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from mechatron.campaign.actions import Action
-from mechatron.conflict import Scene
 from mechatron.dice import Choice, Dice, Die, Note, Procedure, Roll
+from mechatron.play import Scene
 from mechatron.robot import Sheet
 from mechatron.rulebook.reference.text import Text, plain
 

@@ -2,8 +2,8 @@ import pytest
 
 from mechatron import Refusal, Robot, limits
 from mechatron.campaign import Campaign, actions
-from mechatron.conflict import Scene
 from mechatron.dice import RandomDice
+from mechatron.play import Scene
 from tests.table import WRECKED, outcome, played, pontiac, rani, robot, scene
 
 BATTERED = (

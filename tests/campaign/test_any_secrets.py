@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, gm
 from mechatron.campaign.campaign import DISPLAY
-from mechatron.conflict.stage import Stage
-from mechatron.conflict.turns import holding
 from mechatron.dice import Choice, Note, RandomDice
+from mechatron.play.conflict.turns import holding
+from mechatron.play.stage import Stage
 from mechatron.robot import Npc, Sheet
 from mechatron.rulebook import book
 from tests.campaign.prying import given_to, reachable
-from tests.conflict.test_any_play import any_action, any_deed, any_robot
+from tests.play.test_any_play import any_action, any_deed, any_robot
 
 POOL = 7500  # no other figure in the game comes near it
 NEAR_THE_POOL = re.compile(r"\b7\d{3}\b")

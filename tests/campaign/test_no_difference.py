@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from mechatron.campaign import Campaign, actions, journal
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.secrecy import public_scene
-from mechatron.conflict.deeds import Intent, deeds
-from mechatron.conflict.preview import preview
-from mechatron.conflict.stage import Stage
 from mechatron.dice import RandomDice
+from mechatron.play.deeds import Intent, deeds
+from mechatron.play.deeds.preview import preview
+from mechatron.play.stage import Stage
 from mechatron.robot import Condition
 from mechatron.rulebook import Range, book
 from tests.campaign.twins import PLAYERS, Twins

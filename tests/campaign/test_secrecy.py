@@ -6,10 +6,10 @@ from mechatron import Refusal
 from mechatron.campaign import actions, gm, house_rules, life, story
 from mechatron.campaign.campaign import DISPLAY, DRAFTS
 from mechatron.campaign.secrecy import public_rules
-from mechatron.conflict.deeds import deeds
-from mechatron.conflict.stage import Stage
-from mechatron.conflict.turns import holding
 from mechatron.dice.notes import UNSEEN
+from mechatron.play.conflict.turns import holding
+from mechatron.play.deeds import deeds
+from mechatron.play.stage import Stage
 from mechatron.rulebook import Range, book
 from tests.campaign.prying import LURKER, add_lurker, read_by, texts
 from tests.table import campaign_of, planned, pontiac, rani

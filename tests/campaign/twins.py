@@ -8,12 +8,12 @@ from operator import methodcaller
 from mechatron import Refusal
 from mechatron.campaign import actions, gm, house_rules, story
 from mechatron.collective.story import WorkOrder
-from mechatron.conflict.stage import Stage
-from mechatron.conflict.turns import holding
 from mechatron.dice import Choice
+from mechatron.play.conflict.turns import holding
+from mechatron.play.stage import Stage
 from mechatron.rulebook import book
 from mechatron.rulebook.effects import Sprays
-from tests.conflict.test_any_play import any_action, any_robot
+from tests.play.test_any_play import any_action, any_robot
 
 PLAYERS = "r0", "r1"
 POOL = 500  # which the hidden draw on too, so it is kept too full to matter

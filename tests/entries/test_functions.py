@@ -2,8 +2,8 @@ import pytest
 
 from mechatron import Pool
 from mechatron.campaign import actions
-from mechatron.conflict.deeds import deed_of
-from mechatron.conflict.stage import Stage
+from mechatron.play.deeds import deed_of
+from mechatron.play.stage import Stage
 from mechatron.rulebook import Range, book
 from tests.entries.playing import (
     MODULE,

@@ -3,8 +3,8 @@
 import random
 
 from mechatron.campaign.demo import demo_robots
-from mechatron.conflict import Scene
 from mechatron.forecast import Encounter, Member, Side, Tactics, Terms
+from mechatron.play import Scene
 from mechatron.robot import Robot
 from mechatron.rulebook import Range, book
 from mechatron.rulebook.house import files

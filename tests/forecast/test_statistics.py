@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from mechatron import forecast
-from mechatron.conflict import Conflict
-from mechatron.conflict.scene import Combatant
 from mechatron.dice import RandomDice
 from mechatron.forecast import Member, fast, reference
 from mechatron.forecast.fast.turns import roll_initiative
 from mechatron.forecast.outcomes import Cost
+from mechatron.play import Conflict
+from mechatron.play.scene import Combatant
 from mechatron.rulebook import Range
 from tests.forecast.lineups import house, side, versus
 from tests.table import bare, pontiac, rani

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mechatron import Pool, Refusal, odds
-from mechatron.conflict.damage import suffer
 from mechatron.dice import RandomDice, run
+from mechatron.play.damage.systems import suffer
 from mechatron.rulebook import Attribute
 from tests.odds.brute_force import exactly, table
 from tests.table import befalling, rani

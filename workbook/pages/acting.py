@@ -4,11 +4,11 @@ from typing import Literal, get_args
 
 from mechatron import Refusal
 from mechatron.campaign import actions
-from mechatron.conflict import Scene, economy
-from mechatron.conflict.deeds import Deed, Intent, deed_of, deeds
-from mechatron.conflict.deeds.deed import GMS_GROUPS, Group
-from mechatron.conflict.preview import Preview, preview, usual_intent
-from mechatron.conflict.stage import Actor, Stage
+from mechatron.play import Scene, gate
+from mechatron.play.deeds import Deed, Intent, deed_of, deeds
+from mechatron.play.deeds.deed import GMS_GROUPS, Group
+from mechatron.play.deeds.preview import Preview, preview, usual_intent
+from mechatron.play.stage import Actor, Stage
 from mechatron.rulebook import Range
 from workbook.pages.page import control
 from workbook.pages.play import PlayPage
@@ -37,8 +37,8 @@ class ActingPage(PlayPage):
             "group": self._group,
             "plan": self._settled(actor, known[key]) if key in known else None,
             "offers": [preview(actor, deed, usual_intent(actor, deed)) for deed in listed],
-            "has_action": economy.has_action(actor),
-            "maneuvers": economy.maneuvers_left(actor),
+            "has_action": gate.has_action(actor),
+            "maneuvers": gate.maneuvers_left(actor),
         }
 
     def usual_unit(self, scene: Scene) -> str | None:

@@ -3,8 +3,8 @@
 from typing import Self
 
 from mechatron.campaign import Campaign, actions
-from mechatron.conflict import Scene
-from mechatron.conflict.openings import Opening
+from mechatron.play import Scene
+from mechatron.play.conflict.openings import Opening
 from mechatron.rulebook import Range
 from mechatron.rulebook.values import Value
 

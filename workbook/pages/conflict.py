@@ -6,8 +6,8 @@ import ipywidgets
 
 from mechatron import limits
 from mechatron.campaign import View, actions
-from mechatron.conflict import Scene
-from mechatron.conflict.openings import Opening
+from mechatron.play import Scene
+from mechatron.play.conflict.openings import Opening
 from mechatron.rulebook import Range
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.names import fold

@@ -17,7 +17,7 @@ from pydantic import ValidationError, validate_call
 from mechatron import Refusal
 from mechatron.campaign import Campaign, View
 from mechatron.campaign.shelf import mark
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from mechatron.rulebook import book
 from mechatron.rulebook.values import first_fault
 from workbook import visit

@@ -6,7 +6,7 @@ import ipywidgets
 
 from mechatron import Refusal
 from mechatron.campaign import View, actions
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from workbook.pages.acting import ActingPage
 from workbook.pages.page import control
 

@@ -3,10 +3,10 @@
 from mechatron import Refusal
 from mechatron.campaign import View, actions, gm
 from mechatron.campaign.actions import Action
-from mechatron.conflict import Scene
-from mechatron.conflict.deeds import deed_of
-from mechatron.conflict.stage import Foiled, Stage
 from mechatron.dice import Choice, Script, play
+from mechatron.play import Scene
+from mechatron.play.deeds import deed_of
+from mechatron.play.stage import Foiled, Stage
 
 _MOST_CHOICES = 3  # in a row. A deed that asks for more is taken to be a roll, which gives nothing away.
 

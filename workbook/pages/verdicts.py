@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
-from mechatron.conflict import Scene
 from mechatron.forecast import Encounter, Forecast, Member, Run, Side
 from mechatron.forecast.encounter import backdrop, party
+from mechatron.play import Scene
 from workbook.pages.page import Page
 from workbook.parts.background import Background
 

@@ -10,10 +10,10 @@ from markupsafe import Markup
 
 from mechatron import odds
 from mechatron.campaign.journal import standing
-from mechatron.conflict.stage import Stage
-from mechatron.conflict.turns import holding
 from mechatron.dice import Kind
 from mechatron.dice.notes import counted
+from mechatron.play.conflict.turns import holding
+from mechatron.play.stage import Stage
 from mechatron.rulebook import Attribute, Dev, Location, Range, Trait
 from workbook.figures import give_or_take, grouped, interval, percent, sentence, signed, turn_name
 

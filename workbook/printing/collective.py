@@ -1,6 +1,6 @@
 """The Collective's sheet, for the middle of the table."""
 
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from workbook.parts.markup import render
 
 

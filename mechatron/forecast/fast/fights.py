@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mechatron.conflict import economy
-from mechatron.conflict.armor import cover_rating
 from mechatron.forecast.fast.dice import Dice
 from mechatron.forecast.fast.lineup import ATTRIBUTES, SERVOS, STABILITY, Arm, Fighter, LineUp
 from mechatron.forecast.outcomes import DRAW, Cost, Counts, Flags, Outcomes
+from mechatron.play import gate
+from mechatron.play.damage.armor import cover_rating
 from mechatron.rulebook import Cause, Trait
 from mechatron.rulebook.effects import Grants
 
@@ -50,7 +50,7 @@ class Fights:
         self.faces = self._each(_open_faces, np.int8)  # a bit for each that the damage roll can still hit
         self.rebooting = self._each(lambda f: 0, np.int8)  # 1 until its next go begins, and 2 if it loses that
         self.idle = self._each(lambda f: f.idle, np.int8)
-        self.maneuvers = self._each(lambda f: economy.maneuvers_left(f.actor) if f.is_to_come else 0)
+        self.maneuvers = self._each(lambda f: gate.maneuvers_left(f.actor) if f.is_to_come else 0)
         self.own_energy = self._each(lambda f: 0 if f.sheet.npc else f.sheet.energy)
         self.pools = _spread(np.array(lineup.arena.pools, np.int16), count)
         self.ranges = _spread(lineup.ranges, count)

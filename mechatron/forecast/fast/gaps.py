@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from mechatron import limits
-from mechatron.conflict import conduct, pincers
-from mechatron.conflict.activation import means
-from mechatron.conflict.harm import immunity
-from mechatron.conflict.scene import SNEAK_TURN
 from mechatron.forecast.fast.lineup import Arm, Fighter, LineUp
+from mechatron.play.conflict import conduct
+from mechatron.play.damage.harm import immunity
+from mechatron.play.energy.activation import means
+from mechatron.play.gear import pincers
+from mechatron.play.scene import SNEAK_TURN
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Trait
 from mechatron.rulebook.effects import Raises, Sprays

@@ -3,12 +3,12 @@
 import numpy as np
 
 from mechatron import limits
-from mechatron.conflict.harm import Harm
 from mechatron.dice.roll import FACES
 from mechatron.forecast.fast import overheating
 from mechatron.forecast.fast.fights import Fights, less, which
 from mechatron.forecast.fast.lineup import ATTRIBUTES, MODULE, MODULE_OR_WEAPON, SERVOS, STABILITY, Fighter
 from mechatron.forecast.outcomes import Counts, Flags
+from mechatron.play.damage.harm import Harm
 from mechatron.rulebook import Cause, Trait
 
 

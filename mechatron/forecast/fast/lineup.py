@@ -5,15 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from mechatron.conflict import ammunition, conduct, economy, initiative, pincers, rolls
-from mechatron.conflict.activation import means
-from mechatron.conflict.autopilot import Tactics
-from mechatron.conflict.blows import harm_of
-from mechatron.conflict.harm import Harm
-from mechatron.conflict.movement import step_cost
-from mechatron.conflict.stage import Actor, Stage
 from mechatron.forecast.outcomes import Counts, Flags
 from mechatron.forecast.reference import Fight
+from mechatron.play import gate, rolls
+from mechatron.play.conflict import conduct, initiative
+from mechatron.play.conflict.blows import harm_of
+from mechatron.play.conflict.movement import step_cost
+from mechatron.play.conflict.tactics import Tactics
+from mechatron.play.damage.harm import Harm
+from mechatron.play.energy.activation import means
+from mechatron.play.gear import ammunition, pincers
+from mechatron.play.stage import Actor, Stage
 from mechatron.robot import Item, Sheet, Tool
 from mechatron.rulebook import Attribute, Range, Trait
 from mechatron.rulebook.entries import Weapon
@@ -109,7 +111,7 @@ class Fighter:
         """A bit for each of its next goes in which it has no action, in a fight that is under way."""
         combatant = self.actor.combatant
         assert combatant
-        return (self.is_to_come and not economy.has_action(self.actor)) | combatant.owes_action << self.is_to_come
+        return (self.is_to_come and not gate.has_action(self.actor)) | combatant.owes_action << self.is_to_come
 
     @property
     def is_to_come(self) -> bool:

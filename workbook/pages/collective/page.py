@@ -8,8 +8,8 @@ from mechatron import limits
 from mechatron.campaign import View, records, story
 from mechatron.campaign.recap import Recap, recap, recount
 from mechatron.collective.story import Outcome, WorkOrder
-from mechatron.conflict import Scene
 from mechatron.forecast import devs
+from mechatron.play import Scene
 from mechatron.rulebook import Dev
 from mechatron.rulebook.names import file_stem
 from workbook.charts import collective as charts

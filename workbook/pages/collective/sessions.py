@@ -3,7 +3,7 @@
 from typing import Literal
 
 from mechatron.campaign import actions
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from mechatron.robot.development import Debrief
 from workbook.pages.page import control
 from workbook.pages.play import PlayPage

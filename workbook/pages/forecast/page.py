@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from mechatron import Refusal, limits, robot
 from mechatron.campaign import View
-from mechatron.conflict import Scene
 from mechatron.forecast import Balance, Comparison, Encounter, Forecast, Member, Run, Tactics, balancing, replay
 from mechatron.forecast.estimates import CONFIDENCE
 from mechatron.forecast.reference import Fight
 from mechatron.forecast.runs import new_seed
+from mechatron.play import Scene
 from mechatron.rulebook import Range
 from mechatron.rulebook.names import find
 from mechatron.rulebook.values import Value, first_fault

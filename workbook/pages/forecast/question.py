@@ -8,10 +8,10 @@ from pydantic import Field, NonNegativeInt
 
 from mechatron import Refusal, limits
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
-from mechatron.conflict import Scene
 from mechatron.forecast import Encounter, Member, Side, Terms
 from mechatron.forecast.encounter import backdrop, party
 from mechatron.forecast.runs import new_seed
+from mechatron.play import Scene
 from mechatron.rulebook import Range
 from mechatron.rulebook.values import Value
 from workbook.pages.verdicts import enemies

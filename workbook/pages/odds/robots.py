@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from mechatron import Pool, Sheet
-from mechatron.conflict import Scene
-from mechatron.conflict.armor import armor_pool
+from mechatron.play import Scene
+from mechatron.play.damage.armor import armor_pool
 from mechatron.rulebook import Cause, Range
 from mechatron.rulebook.entries import Weapon
 from workbook.pages.odds.question import Question

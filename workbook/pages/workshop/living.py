@@ -4,7 +4,7 @@ from typing import Literal
 
 from mechatron import limits
 from mechatron.campaign import actions, life
-from mechatron.conflict.deeds import Intent
+from mechatron.play.deeds import Intent
 from mechatron.robot.market import Kind
 from mechatron.rulebook import Location
 from workbook.pages.page import control

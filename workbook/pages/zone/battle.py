@@ -14,7 +14,7 @@ from mechatron.campaign.battle import (
 )
 from mechatron.collective import war
 from mechatron.collective.battle import Battle
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from mechatron.rulebook import Dev
 from mechatron.rulebook.battle import SEA, BattleRules, Side
 from workbook.pages.page import control

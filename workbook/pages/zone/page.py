@@ -5,7 +5,7 @@ from typing import Literal
 import ipywidgets
 
 from mechatron.campaign import View, house_rules
-from mechatron.conflict import Scene
+from mechatron.play import Scene
 from mechatron.rulebook.house.figures import figures, shipped
 from mechatron.rulebook.house.rules import Keys
 from mechatron.rulebook.reference import labels

@@ -3,8 +3,9 @@
 from mechatron import Refusal, limits
 from mechatron.campaign import settlement
 from mechatron.collective.settlement import Project, Settlement, planned
-from mechatron.conflict import Scene, settling
-from mechatron.conflict.stage import Stage
+from mechatron.play import Scene
+from mechatron.play.stage import Stage
+from mechatron.play.world import settling
 from mechatron.rulebook.names import find
 from mechatron.rulebook.outside import SettlementDev
 from workbook.pages.page import control

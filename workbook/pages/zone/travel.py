@@ -3,7 +3,8 @@
 from mechatron import limits
 from mechatron.campaign import actions, zone
 from mechatron.collective.zone import Square, Zone, artifacts, threat_chance
-from mechatron.conflict import Scene, days, journey
+from mechatron.play import Scene
+from mechatron.play.world import clock, journey
 from workbook.pages.page import control
 from workbook.pages.zone import grid
 from workbook.pages.zone.encounters import EncounterPage
@@ -25,7 +26,7 @@ class TravelTab(EncounterPage):
         return {
             "zone": known,
             "party": known.party if scene.setting.outside else None,
-            "clock": divmod(known.hours, days.HOURS_IN_A_DAY),
+            "clock": divmod(known.hours, clock.HOURS_IN_A_DAY),
             "until_tomorrow": journey.until_tomorrow(known),
             "cells": list(grid.cells(known, self._centre)),
             "square": self._square,

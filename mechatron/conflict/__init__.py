@@ -1,5 +1,0 @@
-"""Conflicts, and all else that units do in a scene: rolls, attacks, modules, repairs and hazards."""
-
-from mechatron.conflict.scene import Conflict, Scene
-
-__all__ = ["Conflict", "Scene"]

@@ -1,0 +1,144 @@
+"""Bringing NPCs into the scene from their stat blocks, hiding them, and taking them out.
+
+The hidden have ids and numbers of their own, and get the next free ones as the players meet them.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, count
+
+from mechatron import limits
+from mechatron.dice import Note, Procedure
+from mechatron.dice.procedure import at_random
+from mechatron.play.conflict import movement, turns
+from mechatron.play.scene import Scene
+from mechatron.play.stage import GM, Actor, Stage
+from mechatron.robot import Item, Npc, Sheet
+from mechatron.rulebook.entries import StatBlock
+from mechatron.rulebook.names import find, fold
+
+
+def add(stage: Stage, name: str, number: int = 1, *, friendly: bool = False, hidden: bool = False) -> Procedure[None]:
+    """If a conflict is under way, they join it."""
+    block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
+    limits.within(len(stage.scene.npcs) + number, limits.ROBOTS, "NPCs in a campaign")
+    if stage.scene.conflict:
+        stage.scene.check_room_in_conflict(number)
+    added = []
+    for _ in range(number):
+        added.append((yield from spawn(stage, block, friendly=friendly, hidden=hidden)))
+    yield Note.of(block.name, "lurks" if hidden else "enters", who=added, several=number > 1)
+    if stage.scene.conflict:
+        yield from turns.join(stage, added)
+
+
+def spawn(
+    stage: Stage, block: StatBlock, *, friendly: bool, hidden: bool, owner: str | None = None
+) -> Procedure[Actor]:
+    rules = stage.rules
+    general = [function.name for function in rules.functions.values() if function.general]
+    gear = [Item(name=weapon, place="mounted") for weapon in block.weapons]
+    gear += [
+        Item(name=item.name, place="mounted" if item.mounted else "carried", uses=item.uses) for item in block.gear
+    ]
+    weapon = next((at for at, item in enumerate(gear) if item.place == "carried" and item.name in rules.weapons), None)
+    npc = Npc(
+        name=block.name,
+        stat_block=block.name,
+        friendly=friendly,
+        owner=owner,
+        hidden=hidden,
+        functions=(yield from _with_random(block.functions, general, block.random_functions)),
+        modules=block.modules + (yield from _with_random(block.mutations, rules.mutations, block.random_mutations)),
+        gear=tuple(item.but(place="held") if at == weapon else item for at, item in enumerate(gear)),
+    )
+    id = _free_id(stage.scene, npc)
+    stage.scene = stage.scene.but(Sheet(npc.but(name=free_name(stage.scene, id, npc)), rules, id))
+    return stage[id]
+
+
+def free_name(scene: Scene, id: str, npc: Npc) -> str:
+    """Return its own name or else its stat block's, with the first number that none of its company has."""
+    owner = scene.sheet(npc.owner) if npc.owner else None
+    if npc.named:
+        stem = npc.name
+    elif owner and owner.hidden is npc.hidden:
+        stem = f"{owner.name}’s {npc.stat_block}"
+    else:
+        stem = "Hidden " * npc.hidden + npc.stat_block
+    taken = {fold(other.name) for other in scene.cast if other.id != id and (npc.hidden or not other.hidden)}
+    room = limits.NAME_CHARACTERS - len(f" {limits.ROBOTS}0")
+    names = chain([stem[: limits.NAME_CHARACTERS].strip()], (f"{stem[:room].strip()} {n}" for n in count(2)))
+    return next(name for name in names if fold(name) not in taken)
+
+
+def hide(actor: Actor) -> Procedure[None]:
+    """Keep an NPC and its drones from the players, for whom it is then just as if they had left."""
+    stage, drones = actor.stage, _drones(actor)
+    _forget(actor)
+    if combatant := actor.combatant:
+        rest = stage.fight.without(actor.id)
+        stage.fight = rest.but(unseen=(*rest.unseen, combatant), ranges=stage.fight.ranges)
+    yield from _recast(actor, hidden=True)
+    for drone in drones:
+        if not drone.hidden:
+            yield from hide(drone)
+
+
+def reveal(actor: Actor) -> Procedure[None]:
+    """Show an NPC and its drones to the players."""
+    stage, drones = actor.stage, _drones(actor)
+    actor = yield from _recast(actor, hidden=False)
+    yield Note.of("GM’s call", "appears", who=actor)
+    if actor.combatant:
+        stage.fight = stage.fight.revealing(actor.id)
+        turns.take_sides(stage)
+    for drone in drones:
+        if drone.hidden:
+            yield from reveal(drone)
+
+
+def remove(actor: Actor) -> Procedure[None]:
+    """Out of the campaign, with any drone of its own."""
+    stage = actor.stage
+    yield from movement.leave(actor)
+    yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
+    for drone in _drones(actor):
+        yield from remove(drone)
+    _forget(actor)
+    robots, npcs = dict(stage.scene.robots), dict(stage.scene.npcs)
+    robots.pop(actor.id, None)
+    npcs.pop(actor.id, None)
+    stage.scene = replace(stage.scene, robots=robots, npcs=npcs)
+
+
+def _drones(owner: Actor) -> list[Actor]:
+    return [owner.stage[id] for id, npc in owner.stage.scene.npcs.items() if npc.owner == owner.id]
+
+
+def _forget(actor: Actor) -> None:
+    """End the others' conditions that concern it, since its id may be given to another."""
+    for other in actor.stage.cast:
+        other.lift(*(condition for condition in other.sheet.unit.conditions if condition.other == actor.id))
+
+
+def _free_id(scene: Scene, npc: Npc) -> str:
+    ids = (f"{'hidden' if npc.hidden else 'npc'}-{n}" for n in count(1))
+    return next(id for id in ids if id not in scene.npcs and id not in scene.robots)
+
+
+def _recast(actor: Actor, *, hidden: bool) -> Procedure[Actor]:
+    """Return it as one of the hidden or of the seen, with an id and a name of that kind."""
+    stage, npc = actor.stage, actor.stage.scene.npcs[actor.id].but(hidden=hidden)
+    id, was = _free_id(stage.scene, npc), actor.sheet
+    actor.sheet = actor.sheet.but(hidden=hidden, name=free_name(stage.scene, actor.id, npc))
+    stage.scene = stage.scene.with_id(actor.id, id)
+    yield Note.of("GM’s call", "recast", who=stage[id], was=was)
+    return stage[id]
+
+
+def _with_random(fixed: tuple[str, ...], known: Iterable[str], number: int) -> Procedure[tuple[str, ...]]:
+    for _ in range(number):
+        if left := [name for name in known if name not in fixed]:
+            fixed += ((yield from at_random(GM, "A random ability", left)),)
+    return fixed

@@ -1,0 +1,237 @@
+"""Assault and Shoot: whether an attack can be made, its pool, and its roll."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from mechatron.dice import Note, Option, Procedure, Roll, Source
+from mechatron.dice.procedure import pick
+from mechatron.play import gate, rolls
+from mechatron.play.conflict import blows, defense, movement, stunts, turns
+from mechatron.play.damage import hazards
+from mechatron.play.energy.activation import offer
+from mechatron.play.gear import ammunition, pincers
+from mechatron.play.rolls import UNAIDED, Check, Effort
+from mechatron.play.scene import SNEAK_TURN
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition, Tool
+from mechatron.robot.rolls import pay, reroll, will_push
+from mechatron.robot.unit import Status
+from mechatron.rulebook import Event, Range, Trait
+from mechatron.rulebook.effects import Pins
+from mechatron.rulebook.entries import Weapon
+from mechatron.rulebook.names import find
+
+
+@dataclass(frozen=True)
+class Attack:
+    attacker: Actor
+    target: Actor
+    label: str  # of the weapon
+    distance: Range
+    effort: Effort = UNAIDED
+    pin: bool = False
+    full_auto: bool = False
+    from_ambush: bool = False  # it is a hidden NPC's free action, for which the table has no turn of its own
+
+    @property
+    def tool(self) -> Tool:
+        weapons = self.attacker.sheet.weapons
+        return weapons[find(self.label, weapons, "weapon at hand")]
+
+    @property
+    def weapon(self) -> Weapon:
+        assert self.tool.weapon
+        return self.tool.weapon
+
+    @property
+    def grappling(self) -> bool:
+        return self.target in gate.held_by(self.attacker)
+
+    @property
+    def unaware(self) -> bool:
+        """Outside a conflict, no attack is expected."""
+        return self.from_ambush or not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
+
+
+def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
+    """The whole of it: any maneuver to close in, draw or aim, then the action, and a second blow if one can be had."""
+    attacker = planned.attacker
+    if attacker.combatant and attacker.hidden:
+        planned = replace(planned, from_ambush=attacker.combatant.sneaking)
+        turns.take_sides(attacker.stage, attacker)
+    on_watch = bool(attacker.sheet.condition(Status.OVERWATCH)) and planned.weapon.program == "Shoot"
+    if not on_watch:
+        gate.check_up(attacker)
+        planned = yield from _close_in(planned)
+    if aim:
+        if not planned.weapon.ranged:
+            raise Refusal("Only a ranged weapon can be aimed.")
+        yield from take_aim(attacker, planned.tool)
+    check = yield from _prepare(planned)
+    if on_watch:
+        attacker.after(Event.ACTION)  # the action that it saved
+        if attacker.combatant and attacker.id not in attacker.stage.fight.queue[1:]:  # or else it was last turn's
+            attacker.mark(acted=True)
+    else:
+        yield from rolls.act(attacker, physical=not planned.grappling)
+    yield from _resolve(planned, check)
+    again = replace(planned, effort=planned.effort.but(helpers=()))
+    if not planned.target.sheet.out and is_legal(again):
+        question = f"Attack {attacker.name_for(planned.target)} a second time?"
+        if (yield from offer(attacker, "strikes again", question, program=planned.weapon.program))[1] and is_legal(
+            again
+        ):
+            yield from _resolve(again, (yield from _prepare(again)))
+
+
+def take_aim(actor: Actor, tool: Tool | None = None) -> Procedure[None]:
+    if tool and tool.slot is not None:
+        yield from pincers.ready(actor, tool.slot)  # first, since any later maneuver would spoil the aim
+    gate.spend_maneuvers(actor, "Aiming")
+    figures = actor.rules.conflict
+    bonus = figures.aim_bonus_in_cover if actor.sheet.condition(Status.COVER) else figures.aim_bonus
+    actor.impose(Condition(name=Status.AIMING, value=bonus))
+    yield Note.of("Aiming", "aims", who=actor, bonus=bonus)
+
+
+def is_legal(planned: Attack) -> bool:
+    """Whether it could be made as things stand, with no maneuver."""
+    try:
+        _check(planned)
+        planned.attacker.sheet.pool(planned.weapon.program, planned.tool, *_sources(planned))
+    except Refusal:
+        return False
+    slot = planned.tool.slot
+    thing = None if slot is None else pincers.belonging(planned.attacker, slot)
+    return not thing or (pincers.is_ready(thing) and thing.item.understood)
+
+
+def closes_in(weapon: Weapon, start: Range) -> bool:
+    """A maneuver takes a close combat weapon the last step, and a charge all the way."""
+    if weapon.charge_from:
+        return start is weapon.charge_from
+    return not weapon.ranged and start.band == weapon.range.band + 1
+
+
+def can_start(weapon: Weapon, start: Range) -> bool:
+    """Whether an attack with it can begin at this range, with a maneuver to close in if need be."""
+    return closes_in(weapon, start) or (not weapon.charge_from and weapon.range.reaches(start))
+
+
+def _close_in(planned: Attack) -> Procedure[Attack]:
+    attacker, weapon, start = planned.attacker, planned.weapon, planned.distance
+    if weapon.charge_from and start is not weapon.charge_from:
+        raise Refusal(f"{planned.tool.label} has to start from {weapon.charge_from} range.")
+    if not closes_in(weapon, start):
+        return planned
+    if hazards.blind(attacker):
+        raise Refusal(f"In the dark, {attacker} has to move to {weapon.range} before it attacks.")
+    gate.check_can_move(attacker)
+    gate.spend_maneuvers(attacker, f"Closing to {weapon.range}")
+    movement.place(attacker, planned.target, weapon.range)
+    yield Note.of(movement.RULE, "closes-in", who=attacker, other=planned.target)
+    return replace(planned, distance=weapon.range)
+
+
+def _check(planned: Attack) -> None:
+    attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
+    attacker.sheet.check_can_use(weapon.program, tool)
+    gate.check_unbarred(attacker, weapon.program, "exertion", "actions")
+    if planned.grappling and not weapon.unarmed:
+        raise Refusal("In a grapple, an attack has to be unarmed.")
+    if not planned.grappling:
+        gate.check_hands_free(attacker)
+    if not weapon.range.reaches(planned.distance):
+        raise Refusal(f"{tool.label} reaches {weapon.range}, and {target} is at {planned.distance}.")
+    if lack := ammunition.lacks(attacker.sheet, tool):
+        raise Refusal(f"{attacker}’s {tool.label} {lack}.")
+    fits = {"robot": not target.sheet.living, "swarm": target.sheet.has(Trait.SWARM), "unaware": planned.unaware}
+    if weapon.only_against and not fits[weapon.only_against]:
+        whom = {"robot": "a robot", "swarm": "a swarm", "unaware": "a victim that is unaware"}[weapon.only_against]
+        raise Refusal(f"{tool.label} only works on {whom}.")
+    reach = attacker.rules.hazards.darkness_reach
+    if hazards.blind(attacker, shooting=weapon.ranged) and not reach.reaches(planned.distance):
+        raise Refusal(f"In the dark, nothing beyond {reach} range can be attacked.")
+    if planned.pin and (weapon.ranged or not attacker.sheet.effects(Pins) or target.sheet.has(Trait.SWARM)):
+        raise Refusal("Pinning takes an Armlock, close combat, and something to hold on to.")
+    if planned.full_auto and not weapon.full_auto:
+        raise Refusal(f"{tool.label} is not fully automatic.")
+
+
+def _sources(planned: Attack) -> list[Source]:
+    attacker, target, figures = planned.attacker, planned.target, planned.attacker.rules.conflict
+    sources = [Source(name, effect.by) for name, effect in attacker.sheet.effects(Pins) if planned.pin]
+    if planned.weapon.ranged:
+        helpless = planned.unaware or target.sheet.out or target.sheet.barring()
+        if not (planned.distance is Range.ARMS_LENGTH and helpless):
+            sources.append(Source(f"{planned.distance} range", figures.range_modification.at(planned.distance)))
+        sources += [Source("Aim", aim.value) for aim in attacker.sheet.conditions(Status.AIMING)]
+    sources += [Source(unseen.name, unseen.value) for unseen in attacker.sheet.conditions(Status.UNSEEN)]
+    if planned.grappling:
+        sources.append(Source("Grapple", figures.grapple_bonus))
+    sources += [Source("Target", c.value) for c in attacker.sheet.conditions(Status.TARGETING) if c.other == target.id]
+    if any(lock.other != attacker.id for lock in target.sheet.conditions(Status.TARGETING)):
+        sources.append(Source("It is Targeting another", attacker.rules.special.target_exposure))
+    return sources
+
+
+def _prepare(planned: Attack) -> Procedure[Check]:
+    _check(planned)
+    if planned.tool.slot is not None:
+        yield from pincers.ready(planned.attacker, planned.tool.slot)
+    program = planned.weapon.program
+    return (
+        yield from rolls.prepare(planned.attacker, program, planned.effort, *_sources(planned), weapon=planned.tool)
+    )
+
+
+def _resolve(planned: Attack, check: Check) -> Procedure[None]:
+    attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
+    if hazards.blind(attacker, shooting=weapon.ranged) and not planned.grappling:
+        yield from hazards.find_in_the_dark(attacker, target)
+    if weapon.ranged and planned.distance is Range.ARMS_LENGTH and not (planned.unaware or target.sheet.out):
+        yield from rolls.leave_out(target, "whether it is helpless, which would lift the penalty for the range")
+    parry = None
+    if not weapon.ranged:
+        target.after(Event.ASSAULTED)
+        parry = None if planned.grappling or planned.from_ambush else (yield from defense.declare(target, attacker))
+    first = yield from check.first()
+    attacker.lift(*attacker.sheet.conditions(Status.UNSEEN))
+    yield from ammunition.fire(attacker, tool, first)
+    hits = (
+        (yield from _full_auto(planned, check, first))
+        if planned.full_auto
+        else {target: (yield from check.pushed(first))}
+    )
+    for victim, successes in hits.items():
+        if successes and parry:
+            successes = yield from defense.defend(victim, attacker, parry, successes)
+        if successes <= 0:
+            yield Note.of(weapon.program, "misses", who=attacker, other=victim)
+        elif planned.pin:
+            yield from stunts.grapple(attacker, victim, min(pin.escape for _, pin in attacker.sheet.effects(Pins)))
+        else:
+            yield from blows.land(attacker, victim, tool, successes)
+
+
+def _full_auto(planned: Attack, check: Check, roll: Roll) -> Procedure[dict[Actor, int]]:
+    """Push as often as the shooter likes. What each push adds can go to another target."""
+    attacker, tool, hits = planned.attacker, planned.tool, Counter({planned.target: roll.successes})
+    attribute = attacker.sheet.program(check.program).attribute
+    others = [enemy for enemy in attacker.enemies if attacker.reaches(enemy, planned.weapon.range)]
+    options = {
+        Option(v.id if attacker.sees(v) else "unseen", attacker.name_for(v)): v for v in [planned.target, *others]
+    }
+    while _has_rounds(attacker, tool) and (yield from will_push(attacker.sheet, roll, attribute, tool, 1)):
+        victim = yield from pick(attacker, "Full auto", "Who is this burst aimed at?", options)
+        yield from ammunition.spend_round(attacker, tool)
+        before, roll = roll.successes, (yield from reroll(attacker.sheet, roll))
+        hits[victim] += roll.successes - before
+    attacker.sheet = yield from pay(attacker.sheet, roll, attribute, tool)
+    yield from check.wear_out()
+    return hits
+
+
+def _has_rounds(attacker: Actor, tool: Tool) -> bool:
+    return tool.slot is None or attacker.sheet.unit.gear[tool.slot].uses != 0

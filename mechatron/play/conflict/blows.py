@@ -1,0 +1,88 @@
+"""What a hit with a weapon does."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from mechatron import odds
+from mechatron.dice import Note, Option, Pool, Procedure
+from mechatron.play.conflict import stunts
+from mechatron.play.damage.armor import armor_pool, cover_rating
+from mechatron.play.damage.harm import Harm, immunity
+from mechatron.play.damage.hazards import explode, strike
+from mechatron.play.energy.activation import offer
+from mechatron.play.stage import Actor
+from mechatron.robot import Condition, Tool
+from mechatron.robot.unit import Status
+from mechatron.rulebook import Cause, Trait
+
+
+def harm_of(attacker: Actor, target: Actor, tool: Tool) -> Harm:
+    """Before any stunt."""
+    weapon = tool.weapon
+    assert weapon
+    points = attacker.sheet.weapon_damage(weapon)
+    points += sum(lock.count for lock in attacker.sheet.conditions(Status.TARGETING) if lock.other == target.id)
+    causes = (Cause.RANGED if weapon.ranged else Cause.CLOSE, *[Cause.ENERGY] * weapon.energy, *weapon.causes)
+    return Harm(points, causes, attacker, weapon.only_damages, weapon.ignores_armor, weapon.pierces)
+
+
+def outlook(attacker: Actor, target: Actor, tool: Tool, pool: Pool, pushes: int = 0) -> pl.DataFrame | None:
+    """The odds of the damage that gets past cover and armor, with every stunt spent on it, if it is a plain blow."""
+    harm, sheet = harm_of(attacker, target, tool), target.sheet
+    if not tool.weapon or tool.weapon.blast_power or not harm.points or immunity(sheet, harm.causes):
+        return None
+    armor = 0 if harm.ignores_armor else armor_pool(sheet, harm.causes, harm.pierces, stuns=bool(harm.only)).size
+    return odds.attack(pool, harm.points, cover_rating(sheet, harm.causes), armor, pushes, rules=attacker.rules)
+
+
+def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedure[None]:
+    weapon, harm = tool.weapon, harm_of(attacker, target, tool)
+    assert weapon
+    if weapon.blast_power:
+        yield from explode(target, weapon.blast_power, Harm(harm.points, weapon.causes, attacker))
+        return
+    extra = (yield from _spend_stunts(attacker, target, harm, successes - 1)) if harm.points else 0
+    if weapon.unarmed:
+        extra += (yield from offer(attacker, "adds damage", "A bare hit. Add to it?", "+{} damage"))[1]
+    loose = not target.sheet.condition(Status.GRAPPLED) and not target.sheet.has(Trait.SWARM)
+    if (
+        not weapon.ranged
+        and loose
+        and (yield from offer(attacker, "grapples", f"Grapple {attacker.name_for(target)} too?"))[1]
+    ):
+        yield from stunts.grapple(attacker, target)
+    if harm.points:
+        yield Note.of(
+            weapon.program,
+            "hits",
+            who=attacker,
+            other=target,
+            damage=harm.points + extra,
+            ignores_armor=harm.ignores_armor,
+        )
+        yield from strike(target, replace(harm, points=harm.points + extra))
+    if weapon.condition:
+        rule = attacker.rules.conditions[weapon.condition]
+        target.impose(Condition(name=rule.name, other=attacker.id if rule.held else None))
+        yield Note.of(rule.name, "condition", who=target, condition=rule.name, effect=rule.about)
+    if weapon.attaches and tool.slot is not None:
+        attacker.change_item(tool.slot, place="gone")
+    if weapon.decides:
+        yield Note.of("GM’s call", "gm-decides", who=attacker, what=weapon.decides.rstrip("."))
+
+
+def _spend_stunts(attacker: Actor, target: Actor, harm: Harm, left: int) -> Procedure[int]:
+    """Returns the damage that they add. Taking damage spends all that are left, so it is taken last."""
+    each, taken = attacker.rules.conflict.damage_stunt, list[str]()
+    also = ["shove"] if Cause.RANGED in harm.causes else ["shove", "grapple"]
+    while left:
+        damage = Option("damage", f"+{left * each} damage", f"{harm.points + left * each} in all")
+        stunt = yield from stunts.spend(attacker, left, [damage, *stunts.tactical(attacker, target, taken, *also)])
+        if stunt == "damage":
+            yield Note.of("Stunts", "adds-damage", who=attacker, damage=left * each)
+            return left * each
+        yield from stunts.take(attacker, target, stunt)
+        taken.append(stunt)
+        left -= 1
+    return 0

@@ -1,0 +1,260 @@
+"""A unit's whole turn, played by its tactics: which weapon, whom to attack, and when to close in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from mechatron.dice import Procedure
+from mechatron.dice.procedure import at_random
+from mechatron.dice.roll import FACES
+from mechatron.play import conditions, gate, rolls, uses
+from mechatron.play.conflict import attacks, movement
+from mechatron.play.conflict.blows import harm_of
+from mechatron.play.conflict.tactics import Tactics
+from mechatron.play.damage import hazards
+from mechatron.play.damage.harm import immunity
+from mechatron.play.energy.activation import Means, U, check_usable, cost, means
+from mechatron.play.gear import ammunition, handling, pincers
+from mechatron.play.scene import SNEAK_TURN
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal, allows
+from mechatron.robot import Tool
+from mechatron.robot.unit import Status
+from mechatron.rulebook import Cause, Range, Trait
+from mechatron.rulebook.entries import Weapon
+from mechatron.rulebook.uses import Affects, Deliberate, Enhances, Explodes
+
+Enemies = Mapping[Actor, int]  # those who are still in the fight, each with the damage that it takes to put it out
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An attack that can be made this turn."""
+
+    means: Tool | Means[Deliberate]
+    worth: int  # dice times damage
+
+    @property
+    def improvised(self) -> bool:
+        return isinstance(self.means, Tool) and bool(self.means.weapon and is_improvised(self.means.weapon))
+
+
+def is_improvised(weapon: Weapon) -> bool:
+    """Scrap is thrown on the way to an enemy. It is no reason to stay at a distance."""
+    return weapon.always_at_hand and weapon.ranged and not weapon.only_against
+
+
+def is_an_attack(use: Deliberate) -> bool:
+    """Whether it does damage to one enemy, with nothing for the GM to judge and no harm to its user."""
+    hurts = (isinstance(use, Affects) and use.damage and use.reach == "one") or (
+        isinstance(use, Explodes) and not use.destroys_user
+    )
+    return bool(hurts) and use.takes == "action" and use.target not in ("self", "grappled")
+
+
+def is_armed(actor: Actor, tactics: Tactics, enemies: Enemies) -> bool:
+    """Whether it has an attack that can harm any of them, at some range, once nothing holds it back."""
+    if actor.sheet.barring() or any(t.item.place == "dropped" and t.as_weapon for t in actor.sheet.belongings.values()):
+        return True
+    if not _is_commanded(actor, tactics):
+        return bool(actor.sheet.npc and actor.stage[actor.sheet.npc.owner or actor.id].sheet.barring())
+    tools = _usable(actor, tactics)
+    return any(
+        any(_harms(actor, tool, enemy) for tool in tools) or any(_module_attacks(actor, tactics, enemy, tools))
+        for enemy in enemies
+    )
+
+
+def take_turn(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[None]:
+    if not gate.has_action(actor) or actor.sheet.barring("actions") or not (yield from _recover(actor)):
+        return
+    if not _is_commanded(actor, tactics):
+        return
+    tools = _usable(actor, tactics)
+    in_reach = [e for e in enemies if any(not plan.improvised for plan in _plans(actor, tactics, e, tools))]
+    target = yield from _whom(actor, tactics, enemies, in_reach)
+    advancing = not in_reach and tactics.closes_in
+    if advancing and _can_step(actor, target):
+        yield from movement.step(actor, target, -1)
+        tools = _usable(actor, tactics)  # in the dark, a step can do damage
+    if plan := max(_plans(actor, tactics, target, tools), key=lambda plan: plan.worth, default=None):
+        yield from _carry_out(actor, tactics, plan, target)
+        return
+    while advancing and _can_step(actor, target):
+        yield from movement.step(actor, target, -1)
+
+
+def _recover(actor: Actor) -> Procedure[bool]:
+    """Get free, get up, and pick up or crank a weapon. Returns whether it can still attack."""
+    yield from conditions.let_go(actor)
+    if actor.sheet.barring("exertion") or (actor.sheet.barring("movement") and actor.sheet.can_use("Force")):
+        for condition in conditions.escapable(actor, actor)[:1]:
+            yield from conditions.break_free(actor, actor, condition, rolls.UNAIDED)
+        return False
+    if actor.sheet.condition(Status.PRONE) and _spare_maneuvers(actor) > 0 and _can_move(actor):
+        yield from movement.get_up(actor)
+    for thing in actor.sheet.belongings.values():
+        if thing.item.place == "dropped" and thing.as_weapon and _spare_maneuvers(actor) > 0:
+            yield from handling.draw(actor, thing)
+    for thing in ammunition.unloaded(actor.sheet):
+        if thing.item.power == "crank" and thing.item.place != "carried":
+            yield from ammunition.reload(actor, thing)
+            return False
+    return True
+
+
+def _whom(actor: Actor, tactics: Tactics, enemies: Enemies, in_reach: list[Actor]) -> Procedure[Actor]:
+    """With nobody in reach, it makes for one of the nearest. Of equals it takes the first."""
+    candidates = in_reach or list(enemies)
+    if not in_reach or tactics.target == "nearest":
+        bands = {enemy: movement.distance_to(actor, enemy).band for enemy in candidates}
+        candidates = [enemy for enemy in candidates if bands[enemy] == min(bands.values())]
+    if tactics.target == "random":
+        return (yield from at_random(actor, "Which enemy", candidates))
+    return (max if tactics.target == "strongest" else min)(candidates, key=enemies.__getitem__)
+
+
+def _carry_out(actor: Actor, tactics: Tactics, plan: Plan, target: Actor) -> Procedure[None]:
+    if not isinstance(tool := plan.means, Tool):
+        yield from uses.make(actor, tool, target)
+        return
+    assert tool.weapon
+    distance = movement.distance_to(actor, target)
+    aim = tactics.aims and tool.weapon.ranged and _spare_maneuvers(actor) > _readying(actor, tool)
+    if tool.slot is not None and ammunition.lacks(actor.sheet, tool):
+        yield from ammunition.reload(actor, pincers.belonging(actor, tool.slot))
+    yield from attacks.attack(attacks.Attack(actor, target, tool.label, distance), aim=aim)
+
+
+def _usable(actor: Actor, tactics: Tactics) -> list[Tool]:
+    """The weapons that do damage, and that work or can be reloaded."""
+    sheet, found = actor.sheet, []
+    for tool in sheet.weapons.values():
+        weapon = tool.weapon
+        assert weapon
+        if tool.broken or not sheet.weapon_damage(weapon) or not sheet.can_use(weapon.program):
+            continue
+        if tool.slot is None or _can_be_fed(actor, tactics, tool, tool.slot):
+            found.append(tool)
+    return found
+
+
+def _can_be_fed(actor: Actor, tactics: Tactics, tool: Tool, slot: int) -> bool:
+    sheet, thing = actor.sheet, pincers.belonging(actor, slot)
+    assert tool.weapon
+    if not thing.item.understood or (not pincers.is_ready(thing) and thing.entry.pincers > sheet.pincers):
+        return False
+    if not tool.weapon.energy:
+        return not tool.weapon.ammunition or thing.item.uses != 0
+    if thing.item.power == "own power":
+        return sheet.energy_cost(sheet.rules.energy.shot) <= tactics.spare_energy(sheet)
+    spare = thing.item.power == "E-pack" and bool(ammunition.spare_packs(sheet))
+    return spare or thing.item.power == "crank" or not ammunition.lacks(sheet, tool)
+
+
+def _readying(actor: Actor, tool: Tool) -> int:
+    """The maneuvers that it takes to reload a weapon and take it in hand."""
+    if tool.slot is None:
+        return 0
+    thing, unloaded = pincers.belonging(actor, tool.slot), bool(ammunition.lacks(actor.sheet, tool))
+    whole_turn = actor.rules.conflict.maneuvers
+    return (not pincers.is_ready(thing)) + unloaded * (whole_turn if thing.item.power == "crank" else 1)
+
+
+def _plans(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Plan]:
+    if not gate.has_action(actor) or actor.sheet.out:
+        return
+    sheet, distance, spare = actor.sheet, movement.distance_to(actor, enemy), _spare_maneuvers(actor)
+    for tool in tools:
+        weapon = tool.weapon
+        assert weapon
+        closing = attacks.closes_in(weapon, distance)
+        in_range = _can_move(actor) if closing else attacks.can_start(weapon, distance)
+        if not in_range or closing + _readying(actor, tool) > spare or sheet.barring(weapon.program):
+            continue
+        if hazards.blind(actor, shooting=weapon.ranged) and (closing or not _in_reach_blind(actor, distance)):
+            continue
+        if _harms(actor, tool, enemy) and not (weapon.blast_power and _is_too_close(actor, enemy)):
+            yield Plan(tool, _worth(actor, tactics, tool, distance))
+    for used in _module_attacks(actor, tactics, enemy, tools):
+        use = used.use
+        blast = use.blast_power if isinstance(use, Explodes) else 0
+        fits = use.range.reaches(distance) and (not hazards.blind(actor) or _in_reach_blind(actor, distance))
+        drawing = bool(used.belonging and not pincers.is_ready(used.belonging))
+        if fits and drawing <= spare and not (blast and _is_too_close(actor, enemy)):
+            # What needs no roll is worth the dice that average one success.
+            yield Plan(used, (blast or len(FACES) * tactics.times(use)) * getattr(use, "damage", 0))
+
+
+def _worth(actor: Actor, tactics: Tactics, tool: Tool, distance: Range) -> int:
+    sheet, weapon = actor.sheet, tool.weapon
+    assert weapon
+    dice = sheet.attributes.get(sheet.program(weapon.program).attribute, 0) + sheet.level(weapon.program) + tool.bonus
+    dice += sum(source.dice for source in rolls.usual_sources(actor, weapon.program))
+    dice += actor.rules.conflict.range_modification.at(distance) if weapon.ranged else 0
+    damage = sheet.weapon_damage(weapon) + weapon.blast_power // len(FACES)
+    if weapon.unarmed and tactics.modules != "never":
+        adding = (used for used in means(sheet, Enhances) if used.use.kind == "adds damage")
+        damage += next((used.use.by for used in adding if _can_pay(actor, tactics, used)), 0)
+    return max(0, dice) * damage
+
+
+def _module_attacks(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Means[Deliberate]]:
+    """Sparing tactics keep these for a swarm that no weapon can harm."""
+    needed = enemy.sheet.has(Trait.SWARM) and not any(_harms(actor, tool, enemy) for tool in tools)
+    if tactics.modules == "freely" or (tactics.modules == "sparingly" and needed):
+        for used in means(actor.sheet, Deliberate):
+            use = used.use
+            causes = use.causes if isinstance(use, Affects) else (Cause.EXPLOSION,)
+            harms = is_an_attack(use) and uses.fits(actor, use, enemy) and not immunity(enemy.sheet, causes)
+            if harms and _can_pay(actor, tactics, used) and (not used.belonging or used.belonging.item.understood):
+                yield used
+
+
+def _harms(actor: Actor, tool: Tool, enemy: Actor) -> bool:
+    weapon, sheet = tool.weapon, enemy.sheet
+    assert weapon
+    fits = {"robot": not sheet.living, "swarm": sheet.has(Trait.SWARM), "unaware": _is_sneaking(actor), None: True}
+    causes = (Cause.EXPLOSION, *weapon.causes) if weapon.blast_power else harm_of(actor, enemy, tool).causes
+    stuns_in_vain = weapon.only_damages and not sheet.scores.get(weapon.only_damages)
+    return fits[weapon.only_against] and not stuns_in_vain and not immunity(sheet, causes)
+
+
+def _is_too_close(actor: Actor, enemy: Actor) -> bool:
+    """Whether a blast there would catch it or a friend at full strength."""
+    return any(enemy.reaches(friend, Range.NEAR) for friend in [actor, *actor.allies])
+
+
+def _can_pay(actor: Actor, tactics: Tactics, used: Means[U]) -> bool:
+    return allows(check_usable, actor, used) and cost(actor, used) <= tactics.spare_energy(actor.sheet)
+
+
+def _is_commanded(actor: Actor, tactics: Tactics) -> bool:
+    """A drone acts only if its owner can spare what the order takes."""
+    try:
+        command = rolls.commander(actor)
+    except Refusal:
+        return False
+    return not command or cost(*command) <= tactics.spare_energy(command[0].sheet)
+
+
+def _in_reach_blind(actor: Actor, distance: Range) -> bool:
+    return actor.rules.hazards.darkness_reach.reaches(distance)
+
+
+def _is_sneaking(actor: Actor) -> bool:
+    return actor.stage.fight.turn == SNEAK_TURN
+
+
+def _spare_maneuvers(actor: Actor) -> int:
+    """Those that leave it its action."""
+    return 0 if _is_sneaking(actor) or actor.sheet.barring("maneuvers") else gate.maneuvers_left(actor) - 1
+
+
+def _can_move(actor: Actor) -> bool:
+    return allows(gate.check_can_move, actor) and not actor.sheet.out and not _is_sneaking(actor)
+
+
+def _can_step(actor: Actor, target: Actor) -> bool:
+    start = movement.distance_to(actor, target)
+    affordable = movement.step_cost(actor, start, start.steps(-1)) <= gate.maneuvers_left(actor)
+    return start is not Range.ARMS_LENGTH and affordable and _can_move(actor)

@@ -1,0 +1,73 @@
+"""Waiting with a weapon ready, to shoot first."""
+
+from contextlib import suppress
+
+from mechatron.dice import Note, Option, Procedure
+from mechatron.dice.procedure import confirm, pick
+from mechatron.play import gate, rolls
+from mechatron.play.conflict import attacks
+from mechatron.play.conflict.attacks import Attack
+from mechatron.play.stage import Actor, Foiled
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition
+from mechatron.robot.unit import Status
+from mechatron.rulebook import Range
+
+RULE = "Overwatch"
+
+
+def assume(actor: Actor) -> Procedure[None]:
+    """A maneuver, which also sets the unit's action aside for the shot."""
+    gate.check_hands_free(actor)
+    actor.sheet.check_can_use("Shoot")
+    if close := [
+        enemy for enemy in actor.enemies if not enemy.sheet.out and actor.range_to(enemy) is Range.ARMS_LENGTH
+    ]:
+        raise Refusal(f"{close[0]} is at Arm’s Length, which is too close for overwatch.")
+    gate.spend_maneuvers(actor, "Overwatch")
+    gate.spend_action(actor)
+    actor.impose(Condition(name=Status.OVERWATCH))
+    yield Note.of(RULE, "on-overwatch", who=actor)
+
+
+def watchers(actor: Actor) -> list[Actor]:
+    """The enemies on overwatch that could shoot it."""
+    return [enemy for enemy in actor.enemies if enemy.sees(actor) and _shots(enemy, actor)] if actor.combatant else []
+
+
+def interrupt(actor: Actor) -> Procedure[None]:
+    """Let each of them shoot before it does what it has declared."""
+    for watcher in watchers(actor):
+        options: dict[Option, Attack | None] = {Option("no", "Hold fire"): None}
+        options |= {
+            Option(shot.label, f"Shoot: {shot.label}", "if it is in the arc"): shot for shot in _shots(watcher, actor)
+        }
+        if actor.sheet.out or not (shot := (yield from pick(watcher, RULE, f"{actor} is about to act.", options))):
+            continue
+        replies = _shots(actor, watcher)
+        question = f"{watcher} is about to shoot. Try to shoot first?"
+        if replies and (yield from confirm(actor, RULE, question, "Try", "an opposed Scan roll")):
+            spotted = yield from rolls.oppose(actor, "Scan")
+            if not watcher.sheet.can_use("Scan") or (yield from _outscan(watcher, actor, spotted)) <= 0:
+                yield from _shoot(replies[0])
+        if watcher.sheet.condition(Status.OVERWATCH):
+            yield from _shoot(shot)
+
+
+def _outscan(watcher: Actor, actor: Actor, spotted: int) -> Procedure[int]:
+    check = yield from rolls.prepare(watcher, "Scan", role="aside")
+    return (yield from rolls.beat(check, actor, spotted))
+
+
+def _shoot(shot: Attack) -> Procedure[None]:
+    if attacks.is_legal(shot):
+        yield Note.of(RULE, "shoots-first", who=shot.attacker)
+        with suppress(Foiled):
+            yield from attacks.attack(shot)
+
+
+def _shots(watcher: Actor, target: Actor) -> list[Attack]:
+    if not watcher.sheet.condition(Status.OVERWATCH) or not (distance := watcher.range_to(target)):
+        return []
+    guns = (label for label, tool in watcher.sheet.weapons.items() if tool.weapon and tool.weapon.program == "Shoot")
+    return [shot for label in guns if attacks.is_legal(shot := Attack(watcher, target, label, distance))]

@@ -1,0 +1,123 @@
+"""Tactics, and the small choices that a unit makes by them. Whatever changes the story is left to the GM.
+
+The GM screen's NPCs use the defaults. In a forecast each side has tactics of its own, and `conduct` plays whole turns.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mechatron import limits
+from mechatron.dice import Choice, Kind
+from mechatron.play.energy.activation import Bid, Offer
+from mechatron.robot import PushChoice, Sheet
+from mechatron.robot.rolls import CostChoice, ways_to_pay
+from mechatron.rulebook import Attribute
+from mechatron.rulebook.uses import Moment, Use
+from mechatron.rulebook.values import Value
+
+_SPARING: tuple[Moment, ...] = ("adds damage", "blocks", "shields")
+_FREE: tuple[Moment, ...] = ("strikes again", "boosts", "backs up", "quickens")
+
+
+class Tactics(Value):
+    """How a unit chooses when nobody chooses for it."""
+
+    target: Literal["weakest", "strongest", "nearest", "random"] = "weakest"  # of the enemies in reach
+    closes_in: bool = True  # when no weapon reaches
+    aims: bool = False  # with a maneuver that is left over
+    push: Literal["unless fatal", "always", "never"] = "unless fatal"  # a miss
+    pay: Literal["energy", "damage"] = "energy"  # first, for a push
+    reserve: Annotated[int, Field(ge=0, le=limits.DICE)] = 1  # the EP that a player's robot never spends
+    stunts: Literal["damage", "disarm", "topple"] = "damage"  # the first; any more go on damage
+    modules: Literal["sparingly", "freely", "never"] = "sparingly"
+    stake: Annotated[int, Field(ge=1, le=limits.DICE)] = 1  # the EP that go into a module when it attacks
+    out_at: Literal["Stability 0", "deactivation"] = "Stability 0"
+    out_if_disarmed: bool = True
+
+    @property
+    def moments(self) -> tuple[Moment, ...]:
+        """Those at which it takes up a module's offer."""
+        return {"never": (), "sparingly": _SPARING, "freely": _SPARING + _FREE}[self.modules]
+
+    def margin(self, sheet: Sheet) -> int:
+        """The least damage that can put a unit out. It is 0 for one that is out."""
+        attribute = self.vital(sheet)
+        return 0 if sheet.out else sheet.attributes[attribute] if attribute else sum(sheet.scores.values())
+
+    def vital(self, sheet: Sheet) -> Attribute | None:
+        """The attribute that it fights on until it is broken. With none, it takes them all."""
+        attribute = Attribute.SERVOS if sheet.living else Attribute.STABILITY
+        stops = sheet.living or self.out_at == "Stability 0"
+        return attribute if stops and attribute in sheet.attributes else None
+
+    def spare_energy(self, sheet: Sheet) -> int:
+        return sheet.energy if sheet.npc else max(0, sheet.energy - self.reserve)
+
+    def times(self, use: Use) -> int:
+        """How many times over its stake pays for a use: at least once."""
+        return max(1, self.stake // use.ep) if use.scales and use.ep else 1
+
+
+DEFAULTS = Tactics()
+
+
+def decide(choice: Choice, tactics: Tactics = DEFAULTS) -> str | None:
+    """The key of the option that these tactics take, or None if the choice is the GM's to judge."""
+    keys = [option.key for option in choice.options]
+    match choice:
+        case PushChoice():
+            return "push" if _pushes(choice, tactics) else "keep"
+        case CostChoice():
+            return next(key for key in keys if _would_pay(tactics, int(key), choice.leaves[key]))
+        case Offer():
+            bid = _protection(choice, tactics) if choice.damage else _enhancement(choice, tactics)
+            return bid.key if bid else "no"
+        case Choice(rule="Stunts") if "damage" in keys:
+            return tactics.stunts if tactics.stunts in keys else "damage"
+        case Choice(rule="Damage roll") if Attribute.STABILITY in keys:
+            return Attribute.STABILITY
+        case Choice(rule="Stunts" | "Defense" | "Damage roll"):
+            return keys[0]  # the plain one, such as taking the blow
+    return None
+
+
+def _pushes(choice: PushChoice, tactics: Tactics) -> bool:
+    roll = choice.roll
+    at_best = roll.tally + sum(kind is not Kind.NEGATIVE for kind in roll.loose)
+    if tactics.push == "never" or not roll.successes < choice.until <= at_best:
+        return False
+    # The banes that already show stay, so a push costs at least these.
+    ways = ways_to_pay(choice.sheet, roll.banes(Kind.BASE), choice.attribute)
+    at_least = next(after for in_energy, after in ways if _would_pay(tactics, in_energy, after))
+    return tactics.push == "always" or tactics.margin(at_least) > 0
+
+
+def _would_pay(tactics: Tactics, in_energy: int, after: Sheet) -> bool:
+    return not in_energy or (tactics.pay == "energy" and (bool(after.npc) or after.energy >= tactics.reserve))
+
+
+def _protection(offer: Offer, tactics: Tactics) -> Bid | None:
+    """Just enough to stay in the fight, or as much as it can afford."""
+    sheet, needed = offer.sheet, offer.damage
+    if tactics.modules == "sparingly":
+        bearable = tactics.margin(sheet)
+        if offer.only and offer.only is not tactics.vital(sheet):
+            bearable = sheet.scores.get(offer.only, 0) if sheet.living else 0
+        if sheet.npc and sheet.block:
+            bearable = bearable * sheet.block.resilience - sheet.npc.dents
+        needed = offer.damage - bearable + 1 if bearable > 0 else 0
+    bids = _affordable(offer, tactics) if needed > 0 else []
+    return next((bid for bid in bids if bid.size >= needed), bids[-1] if bids else None)
+
+
+def _enhancement(offer: Offer, tactics: Tactics) -> Bid | None:
+    bids = _affordable(offer, tactics)
+    return next((bid for bid in reversed(bids) if bid.times <= tactics.times(bid.used.use)), None)
+
+
+def _affordable(offer: Offer, tactics: Tactics) -> list[Bid]:
+    """The bids of the first module that it can pay for, from the smallest up."""
+    sheet, spare = offer.sheet, tactics.spare_energy(offer.sheet)
+    bids = [bid for bid in offer.bids if sheet.energy_cost(bid.used.use.ep * bid.times) <= spare]
+    return [bid for bid in bids if bid.used is bids[0].used and offer.moment in tactics.moments]

@@ -1,0 +1,1 @@
+"""Damage: cover and armor, the damage roll, and the hazards that deal it."""

@@ -1,0 +1,104 @@
+"""The way that damage takes: past immunity, cover, a protector, armor and reactive modules, to the damage roll."""
+
+from dataclasses import dataclass, replace
+
+from mechatron.dice import Kind, Note, Pool, Procedure, Source
+from mechatron.dice.procedure import confirm, throw
+from mechatron.play import gate, rolls
+from mechatron.play.damage.armor import absorb, shelter
+from mechatron.play.damage.systems import suffer
+from mechatron.play.energy.activation import offer
+from mechatron.play.stage import Actor
+from mechatron.robot import Sheet
+from mechatron.rulebook import Attribute, Cause, Trait
+from mechatron.rulebook.effects import Immune
+from mechatron.rulebook.uses import Moment
+
+_REACTIONS: dict[Moment, str] = {"shields": "Stop it all", "blocks": "Stop {}"}
+
+
+@dataclass(frozen=True)
+class Harm:
+    points: int
+    causes: tuple[Cause, ...] = ()
+    by: Actor | None = None  # whose attack it is
+    only: Attribute | None = None
+    ignores_armor: bool = False
+    pierces: int = 0
+
+
+def immunity(sheet: Sheet, causes: tuple[Cause, ...]) -> Note | None:
+    """Why this cannot harm it, if it cannot."""
+    harmed_by = sheet.rules.conflict.swarms_harmed_by
+    if sheet.has(Trait.SWARM) and set(causes).isdisjoint(harmed_by):
+        return Note.of("Swarms", "is-a-swarm", who=sheet, harmed_by=harmed_by)
+    for name, effect in sheet.effects(Immune):
+        if effect.to in causes:
+            return Note.of(name, "is-immune", who=sheet, cause=effect.to)
+    return None
+
+
+def inflict(target: Actor, harm: Harm) -> Procedure[int]:
+    """Returns the damage that got past the target's armor."""
+    if not harm.points or target.sheet.deactivated:
+        return 0
+    if why_not := immunity(target.sheet, harm.causes):
+        yield why_not
+        return 0
+    points = yield from shelter(target, harm.points, harm.causes)
+    if harm.by:
+        points = yield from _protect(target, replace(harm, points=points))
+    return (yield from _land(target, replace(harm, points=points)))
+
+
+def roll_damage(target: Actor, rule: str, dice: int, damage: int | None = None) -> Procedure[int]:
+    """A hazard's attack: Base Dice that cannot be pushed. Its first success does `damage`, if that differs."""
+    pool, each = Pool.of(Source(rule, dice, Kind.BASE)), target.rules.hazards.damage_per_success
+    roll = yield from throw(target, rule, pool)
+    points = (damage or each) + (roll.successes - 1) * each if roll.successes else 0
+    yield Note.of(rule, "hazard-strikes", roll, who=target, successes=roll.successes, damage=points)
+    return points
+
+
+def _land(target: Actor, harm: Harm) -> Procedure[int]:
+    points = harm.points
+    if points and not harm.ignores_armor:
+        points = yield from absorb(target, points, harm.causes, harm.pierces, stuns=bool(harm.only))
+    pierced = points
+    for moment, gives in _REACTIONS.items():
+        while points:
+            question = f"{points} damage is coming. Stop it?"
+            module, size = yield from offer(
+                target, moment, question, gives, causes=harm.causes, enough=points, only=harm.only
+            )
+            if not size:
+                break
+            stopped = points if moment == "shields" else min(points, size)
+            yield Note.of("Modules", "module-stops", who=target, module=module, stopped=stopped, damage=points)
+            points -= stopped
+    yield from suffer(target, points, harm.only, harm.by)
+    return pierced
+
+
+def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
+    """Let each Security Robot nearby step in. Returns the damage that is left for the victim."""
+    points, figures = harm.points, victim.rules.special
+    for guard in victim.allies:
+        able = (
+            guard is not harm.by
+            and guard.sees(victim)
+            and guard.sheet.can_use("Protect")
+            and guard.reaches(victim, figures.protect_range)
+        )
+        busy = (guard.combatant and guard.combatant.protected) or guard.sheet.barring("movement") or gate.held_by(guard)
+        if not points or not able or busy:
+            continue
+        question, hint = f"{victim} is about to take {points} damage. Step in?", f"{rolls.chance(guard, 'Protect'):.0%}"
+        if (yield from confirm(guard, "Protect", question, "Protect", f"{hint} to take some of it")):
+            guard.mark(protected=True)
+            taken = min(points, (yield from rolls.resist(guard, ["Protect"])) * figures.protect_per_success)
+            yield Note.of("Protect", "protects", who=guard, other=victim, taken=taken, damage=points)
+            points -= taken
+            if not immunity(guard.sheet, harm.causes):
+                yield from _land(guard, replace(harm, points=taken))
+    return points

@@ -1,0 +1,82 @@
+"""Darkness, falls and explosions."""
+
+from dataclasses import replace
+
+from mechatron import limits
+from mechatron.dice import Note, Procedure
+from mechatron.play import rolls
+from mechatron.play.damage.harm import Harm, immunity, inflict, roll_damage
+from mechatron.play.damage.systems import suffer
+from mechatron.play.stage import Actor, Foiled, within
+from mechatron.refusal import Refusal
+from mechatron.rulebook import Cause, Range, Trait
+from mechatron.rulebook.effects import Sprays
+
+
+def blind(actor: Actor, *, shooting: bool = False) -> bool:
+    sees = actor.sheet.has(Trait.NIGHT_VISION) or (shooting and actor.sheet.has(Trait.NIGHT_SIGHTS))
+    return actor.stage.scene.setting.dark and not sees
+
+
+def find_in_the_dark(actor: Actor, target: Actor) -> Procedure[None]:
+    if not (yield from rolls.resist(actor, ["Scan"])):
+        yield Note.of("Darkness", "cannot-find", who=actor, other=target)
+        raise Foiled
+
+
+def stumble(actor: Actor) -> Procedure[None]:
+    """What moving in the dark takes."""
+    if blind(actor) and not (yield from rolls.resist(actor, ["Move"])):
+        yield Note.of("Darkness", "blunders", who=actor)
+        yield from suffer(actor, actor.rules.hazards.darkness_damage)
+
+
+def fall(actor: Actor, yards: int) -> Procedure[None]:
+    figures = actor.rules.hazards
+    if yards < figures.fall_from:
+        raise Refusal(f"A fall of less than {figures.fall_from} yards does no harm.")
+    points = yield from roll_damage(actor, "Falling", max(0, yards - figures.fall_subtraction))
+    yield from inflict(actor, Harm(points, (Cause.FALL,)))
+
+
+def caught_in_blast(victim: Actor, power: int, distance: Range, harm: Harm) -> Procedure[None]:
+    """`harm` has the explosion's weapon damage."""
+    figures = victim.rules.hazards
+    limits.within(power, limits.DICE, "dice in a pool")
+    if not _blast_reach(victim, power).reaches(distance):
+        raise Refusal(f"Blast Power {power} does no harm beyond {_blast_reach(victim, power)} range.")
+    if why_not := immunity(victim.sheet, harm.causes):
+        yield why_not
+        return
+    dice = power - figures.blast_short_reduction if distance is Range.SHORT else power
+    points = yield from roll_damage(victim, "Explosions", max(0, dice), harm.points)
+    if distance is Range.ARMS_LENGTH:
+        points += figures.blast_point_blank
+        yield Note.of("Explosions", "beside-the-blast", who=victim, damage=points)
+    yield from inflict(victim, replace(harm, points=points))
+
+
+def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -> Procedure[None]:
+    """An explosion where this unit is, which catches friend and foe."""
+    power, harm = min(power, limits.DICE), replace(harm, causes=(Cause.EXPLOSION, *harm.causes))
+    yield Note.of("Explosions", "explosion", who=mark, power=power)
+    near = yield from within(mark, Range.NEAR, "Explosions", mark.around)
+    victims = ({} if spares_mark else {mark: Range.ARMS_LENGTH}) | {a: mark.range_to(a) or Range.NEAR for a in near}
+    if _blast_reach(mark, power) is Range.SHORT:
+        others = [other for other in mark.around if other not in near]
+        victims |= dict.fromkeys((yield from within(mark, Range.SHORT, "Explosions", others)), Range.SHORT)
+    for victim, distance in victims.items():
+        if not victim.sheet.deactivated:
+            yield from caught_in_blast(victim, power, distance, harm)
+
+
+def strike(target: Actor, harm: Harm) -> Procedure[None]:
+    """An attack's damage, and the spray from a creature that bursts when it is wounded."""
+    if (yield from inflict(target, harm)):
+        for _, spray in target.sheet.effects(Sprays):
+            yield Note.of("Explosions", "sprays", who=target, cause=spray.cause.label)
+            yield from explode(target, spray.blast_power, Harm(0, (spray.cause,)), spares_mark=True)
+
+
+def _blast_reach(actor: Actor, power: int) -> Range:
+    return Range.SHORT if power >= actor.rules.hazards.blast_reaches_short else Range.NEAR

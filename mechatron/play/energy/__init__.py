@@ -1,0 +1,1 @@
+"""Energy Points: getting them, spending them on modules, and overheating."""

@@ -1,0 +1,191 @@
+"""Paying for a use of a module, mutation, function or item, and offering one at the moment when it applies."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from math import ceil
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from mechatron.dice import Choice, Note, Option, Procedure
+from mechatron.dice.procedure import choose, to
+from mechatron.play import gate
+from mechatron.play.energy.overheating import misfire, overheat, risk
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal, allows
+from mechatron.robot import Sheet
+from mechatron.robot.gear import Belonging
+from mechatron.rulebook import Attribute, Cause
+from mechatron.rulebook.entries import Capability
+from mechatron.rulebook.uses import Enhances, Moment, Use
+
+U = TypeVar("U", bound=Use)
+Holder: TypeAlias = Literal["module", "mutation", "function", "item", "phenomenon"]
+Effect: TypeAlias = Callable[[int], Procedure[None]]  # of a use, given how many times over it works
+
+
+@dataclass(frozen=True)
+class Means(Generic[U]):
+    """A use, and what gives it."""
+
+    source: str
+    kind: Holder
+    use: U
+    belonging: Belonging | None = None
+
+    @property
+    def label(self) -> str:
+        return self.belonging.label if self.belonging else self.source
+
+
+@dataclass(frozen=True)
+class Bid:
+    """One way to take up an offer."""
+
+    key: str
+    used: Means[Enhances]
+    times: int
+
+    @property
+    def size(self) -> int:
+        return self.times * self.used.use.by
+
+
+@dataclass(frozen=True)
+class Offer(Choice):
+    """Whether to make an enhancing or reactive use, with all that is needed to weigh it."""
+
+    moment: Moment
+    sheet: Sheet = field(compare=False, repr=False)
+    bids: tuple[Bid, ...] = field(compare=False, repr=False)
+    damage: int = 0  # that is coming
+    only: Attribute | None = None  # the one attribute that it can hit
+
+
+def means(sheet: Sheet, kind: type[U]) -> Iterator[Means[U]]:
+    """Each use of this kind that a unit has, also those of modules that are not working."""
+    unit, found = sheet.unit, list[tuple[Capability | None, Holder, Belonging | None]]()
+    found += [
+        (sheet.module_catalogue.get(name), "mutation" if sheet.living else "module", None)
+        for name in dict.fromkeys(unit.modules)
+    ]
+    found += [
+        (entry, "function", None)
+        for entry in (sheet.block, *map(sheet.rules.functions.get, dict.fromkeys(unit.functions)))
+    ]
+    found += [(thing.entry, "item", thing) for thing in sheet.belongings.values() if thing.at_hand]
+    for entry, holder, thing in found:
+        listed: tuple[Use, ...] = entry.uses if entry else ()
+        yield from (Means(entry.name, holder, use, thing) for use in listed if entry and isinstance(use, kind))
+
+
+def cost(actor: Actor, used: Means[U], times: int = 1) -> int:
+    return actor.sheet.energy_cost(used.use.ep * times)
+
+
+def check_usable(actor: Actor, used: Means[U]) -> None:
+    sheet = actor.sheet
+    sheet.check_active()
+    if used.kind in ("module", "mutation") and used.source not in sheet.working_modules:
+        state = "shut off" if used.source in sheet.whole_modules else "broken"
+        raise Refusal(f"{actor}’s {used.source} is {state}.")
+    if cost(actor, used) > sheet.energy:
+        has = f"the GM’s pool has {sheet.energy}" if sheet.npc else f"{actor} has {sheet.energy}"
+        raise Refusal(f"{used.use.name} takes {cost(actor, used)} EP, and {has}.")
+
+
+def amounts(actor: Actor, used: Means[U], most: int | None = None) -> range:
+    """How many times over it can pay. No NPC spends more of the pool at once than a robot could hold."""
+    if not used.use.scales or not (each := cost(actor, used)):
+        return range(1, 2)
+    affordable = max(1, min(actor.sheet.energy, actor.sheet.energy_cap) // each)
+    return range(1, min(affordable, most or affordable) + 1)
+
+
+def price(actor: Actor, used: Means[U], times: int = 1) -> str:
+    """What it costs and risks, in a few words."""
+    if not (energy := cost(actor, used, times)):
+        return ""
+    words = [f"{energy} EP"]
+    if used.kind in ("module", "mutation"):
+        words.append(f"{risk(actor.sheet, energy):.0%} to {'overheat' if used.kind == 'module' else 'misfire'}")
+    if not actor.sheet.npc and energy >= actor.sheet.energy:
+        words.append("falls asleep")
+    return ", ".join(words)
+
+
+def activate(actor: Actor, used: Means[U], times: int = 1) -> Procedure[int]:
+    """Pay, and run the risk. Returns how many times over it takes effect, which may be none."""
+    energy = cost(actor, used, times)
+    if used.kind != "phenomenon":
+        innate = actor.sheet.block and used.source == actor.sheet.block.name and used.kind == "function"
+        yield Note.of(
+            used.source,
+            "uses-ability" if innate else "uses",
+            who=actor,
+            means=used.label,
+            use=used.use.name.lower(),
+            energy=energy,
+        )
+    if energy and used.kind == "module":
+        energy, times = yield from overheat(actor, used.source, used.use, energy, times)
+    elif energy and used.kind == "mutation":
+        energy = yield from misfire(actor, used.source, used.use, energy, times)
+    if energy:
+        actor.charge(-energy)
+        if actor.sheet.asleep:
+            yield Note.of("Sleep mode", "spends-last-ep", who=actor)
+    return times
+
+
+def enhancements(
+    actor: Actor, moment: Moment, program: str = "", causes: Collection[Cause] = ()
+) -> Iterator[Means[Enhances]]:
+    """The uses that apply at this moment, and that it can make now."""
+    for used in means(actor.sheet, Enhances):
+        use = used.use
+        fits = (
+            use.kind == moment and program in (use.programs or [program]) and (not use.against or use.against in causes)
+        )
+        if fits and (not use.maneuver or gate.maneuvers_left(actor)) and allows(check_usable, actor, used):
+            yield used
+
+
+def offer(
+    actor: Actor,
+    moment: Moment,
+    question: str,
+    gives: str = "",
+    *,
+    program: str = "",
+    causes: Collection[Cause] = (),
+    enough: int = 0,
+    only: Attribute | None = None,
+) -> Procedure[tuple[str, int]]:
+    """Offer an enhancing or reactive use, if there is one. Returns its source and the size of its effect, or 0.
+
+    `gives` is the label of an option, with `{}` for that size. No more is offered than is `enough` to stop the damage
+    that is coming, which may `only` hit one attribute.
+    """
+    options, bids = [Option("no", "No")], dict[str, Bid]()
+    for used in enhancements(actor, moment, program, causes):
+        for times in amounts(actor, used, ceil(enough / used.use.by)):
+            bid = Bid(f"{used.label}/{times}", used, times)
+            bids.setdefault(bid.key, bid)
+            label = gives.format(bid.size) or used.use.name
+            options.append(Option(bid.key, label, f"{used.label}: {price(actor, used, times)}"))
+    choice = Offer(
+        rule="Reactive" if enough else "Modules",
+        question=question,
+        options=tuple(options),
+        moment=moment,
+        sheet=actor.sheet,
+        bids=tuple(bids.values()),
+        damage=enough,
+        only=only,
+        **to(actor),
+    )
+    if not (taken := bids.get((yield from choose(choice)))):
+        return "", 0
+    used = taken.used
+    if used.use.maneuver and actor.combatant:
+        actor.mark(maneuvers=actor.combatant.maneuvers + 1)
+    return used.label, (yield from activate(actor, used, taken.times)) * used.use.by

@@ -1,0 +1,66 @@
+"""Getting Energy Points and passing them on."""
+
+from mechatron.dice import Note, Procedure
+from mechatron.play import conditions, rolls
+from mechatron.play.damage import fever
+from mechatron.play.stage import Actor, Stage
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition
+from mechatron.robot.unit import Status
+
+RATION = "Drawing the ration"
+
+
+def room(actor: Actor, most: int) -> int:
+    """How much of this it can take. The GM's pool takes it all."""
+    return most if actor.sheet.npc else min(most, actor.sheet.energy_cap - actor.sheet.energy)
+
+
+def pay(actor: Actor, energy: int) -> Procedure[None]:
+    """Spend EP on something that no rule prices."""
+    return gain(actor, -energy, "Energy", spent=energy)
+
+
+def gain(actor: Actor, energy: int, rule: str = "Charging", *, spent: int | None = None) -> Procedure[None]:
+    before, asleep = actor.sheet.energy, actor.sheet.asleep
+    actor.charge(energy)
+    kind = "pool-changes" if actor.sheet.npc else "energy-changes"  # a player’s drone draws on it too
+    capped = actor.sheet.energy < before + energy
+    yield Note.of(rule, kind, who=actor, before=before, after=actor.sheet.energy, capped=capped, spent=spent)
+    if asleep and not actor.sheet.asleep:
+        actor.impose(Condition(name=Status.REBOOTING, turns=1))
+        yield Note.of("Sleep mode", "wakes-up", who=actor)
+    elif actor.sheet.asleep and not asleep:
+        yield Note.of("Sleep mode", "falls-asleep", who=actor)
+
+
+def draw_ration(stage: Stage) -> Procedure[None]:
+    """Each robot visits a charging station, which fills it up to the ration once a day."""
+    if stage.scene.setting.outside:
+        raise Refusal("There is no charging station in the Outside.")
+    ration = stage.scene.collective.ration(stage.rules)
+    robots = [stage[sheet.id] for sheet in stage.scene.sheets if sheet.energy < ration and not sheet.deactivated]
+    if not robots:
+        raise Refusal(f"No robot has less than the ration of {ration} EP.")
+    if not (due := [robot for robot in robots if not conditions.done_today(robot, RATION)]):
+        raise Refusal("The ration can be drawn once a day, and it has been.")
+    for robot in due:
+        robot.impose(Condition(name=Status.DONE_TODAY, detail=RATION))
+        yield from gain(robot, ration - robot.sheet.energy)
+
+
+def transfer(actor: Actor, other: Actor, energy: int) -> Procedure[None]:
+    """By cable, which machine fever can cross in either direction."""
+    if actor.sheet.living or (actor.sheet.npc and other.sheet.npc):
+        raise Refusal("Only a robot has EP to give, and NPCs already share theirs.")
+    if actor.sheet.npc and not actor.sheet.secret:
+        raise Refusal(f"{actor} has no EP of its own to give.")
+    if not 0 < energy <= actor.sheet.energy:
+        raise Refusal(f"{actor} has {actor.sheet.energy} EP to give.")
+    if room(other, energy) < energy:
+        raise Refusal(f"{other} has room for {room(other, energy)} EP.")
+    actor.check_reaches(other, actor.rules.energy.cable_range, "The cable")
+    yield from rolls.act(actor)
+    yield from gain(actor, -energy, "Energy")
+    yield from gain(other, energy, "Energy")
+    yield from fever.contact(actor, other)

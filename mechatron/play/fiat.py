@@ -1,0 +1,103 @@
+"""What the GM may simply decide about a unit, with no roll."""
+
+from typing import Literal
+
+from mechatron.dice import Note, Procedure
+from mechatron.play.conflict import movement
+from mechatron.play.energy import charging
+from mechatron.play.gear import handling
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition, Item
+from mechatron.robot.gear import Belonging
+from mechatron.rulebook import Attribute, Range
+from mechatron.rulebook.entries import Gear
+from mechatron.rulebook.names import find
+
+RULE = "GM’s call"
+
+
+def restore(actor: Actor) -> Procedure[None]:
+    gear = (item if item.place == "stashed" else _as_new(item) for item in actor.sheet.unit.gear)
+    actor.sheet = actor.sheet.but(damage={}, armor_lost=0, broken_modules=(), conditions=(), gear=tuple(gear))
+    yield Note.of(RULE, "restored", who=actor)
+    if actor.sheet.npc:
+        actor.sheet = actor.sheet.but(dents=0)
+    elif (short := actor.stage.scene.collective.ration(actor.rules) - actor.sheet.energy) > 0:
+        actor.charge(short)
+
+
+def set_energy(actor: Actor, points: int) -> Procedure[None]:
+    return charging.gain(actor, points - actor.sheet.energy, RULE)
+
+
+def give(actor: Actor, entry: Gear, found: str | None = None) -> Procedure[None]:
+    """An artifact has to be understood, unless one like it already is on that side. `found` is the sector, if any."""
+    side = (other.sheet.unit.gear for other in [actor, *actor.allies])
+    known = not entry.artifact or any(item.name == entry.name and item.understood for gear in side for item in gear)
+    handling.receive(actor, Item(name=entry.name, understood=known or bool(actor.sheet.npc)))
+    yield Note.of(RULE, "gets", who=actor, item=entry.name, found=found)
+
+
+def take(actor: Actor, thing: Belonging) -> Procedure[None]:
+    actor.change_item(thing.slot, place="gone")
+    yield Note.of(RULE, "loses", who=actor, item=thing.label)
+
+
+def stock(actor: Actor, thing: Belonging, number: int) -> Procedure[None]:
+    actor.change_item(thing.slot, uses=number)
+    yield Note.of(RULE, "stocked", who=actor, item=thing.label, uses=number)
+
+
+def impose(actor: Actor, name: str) -> Procedure[None]:
+    actor.impose(Condition(name=name))
+    yield Note.of(name, "condition", who=actor, condition=name, effect=actor.rules.conditions[name].about)
+
+
+def lift(actor: Actor, condition: Condition) -> Procedure[None]:
+    actor.lift(condition)
+    yield Note.of(RULE, "condition-ends", who=actor, condition=condition.name)
+
+
+def set_range(actor: Actor, other: Actor, distance: Range) -> Procedure[None]:
+    movement.place(actor, other, distance)
+    yield Note.of(RULE, "is-at", who=actor, other=other, range=distance)
+
+
+def change_sides(actor: Actor) -> Procedure[None]:
+    friendly = not actor.stage.scene.on_players_side(actor.id)
+    actor.sheet = actor.sheet.but(friendly=friendly)
+    yield Note.of(RULE, "changes-sides", who=actor, friendly=friendly)
+
+
+def _as_new(item: Item) -> Item:
+    return item.but(wear=0, lasting_wear=0, fired=0, place="carried" if item.place == "dropped" else item.place)
+
+
+def override(actor: Actor, figure: Attribute | Literal["armor", "energy", "initiative"], value: int) -> Procedure[None]:
+    sheet = actor.sheet
+    if figure == "energy":
+        yield from set_energy(actor, max(0, value))
+        return
+    if figure == "initiative":
+        if not (combatant := actor.combatant):
+            raise Refusal(f"{actor} is not in a conflict.")
+        actor.mark(next_initiative=value - combatant.initiative)
+        yield Note.of(RULE, "initiative-set", who=actor, initiative=value)
+        return
+    if figure == "armor":
+        word, before, full = "armor", sheet.armor, sheet.full_armor
+        after = sheet.but(armor_lost=full - value)
+    else:
+        word, before, full = sheet.word(figure), sheet.scores.get(figure, 0), sheet.full_attributes.get(figure, 0)
+        after = sheet.damaged(figure, before - value)
+    if not 0 <= value <= full:
+        raise Refusal(f"{actor}’s {word} runs from 0 to {full}.")
+    actor.sheet = after
+    yield Note.of(RULE, "figure-set", who=actor, figure=word, before=before, after=value)
+
+
+def break_module(actor: Actor, name: str, *, broken: bool) -> Procedure[None]:
+    module = find(name, actor.sheet.unit.modules, f"module in {actor}")
+    actor.sheet = actor.sheet.with_module_broken(module) if broken else actor.sheet.with_module_mended(module)
+    yield Note.of(RULE, "module-set", who=actor, module=module, broken=broken)

@@ -1,0 +1,119 @@
+"""What a weapon runs on: an E-pack, the robot's own power, an Energy Bank, a crank, or bullets."""
+
+from mechatron.dice import Kind, Note, Procedure, Roll
+from mechatron.play import gate, rolls
+from mechatron.play.gear import pincers
+from mechatron.play.stage import Actor, Foiled
+from mechatron.refusal import Refusal
+from mechatron.robot import Sheet, Tool
+from mechatron.robot.gear import Belonging
+from mechatron.rulebook.uses import Stores
+
+RULE = "Reloading"
+E_PACK = "E-Pack"
+
+
+def bank(sheet: Sheet) -> Belonging | None:
+    """Its fullest Energy Bank."""
+    banks = (t for t in sheet.belongings.values() if t.at_hand and any(isinstance(u, Stores) for u in t.entry.uses))
+    return max(banks, key=lambda thing: thing.item.uses or 0, default=None)
+
+
+def spare_packs(sheet: Sheet) -> list[Belonging]:
+    return [thing for thing in sheet.belongings.values() if thing.at_hand and thing.item.name == E_PACK]
+
+
+def lacks(sheet: Sheet, tool: Tool) -> str:
+    """What keeps a weapon from firing, or nothing."""
+    if tool.slot is None or not (weapon := tool.weapon):
+        return ""
+    item, shot = sheet.unit.gear[tool.slot], sheet.rules.energy.shot
+    if weapon.energy:
+        stored = (thing.item.uses or 0) if (thing := bank(sheet)) else 0
+        return {
+            "E-pack": "has drained its E-pack" * bool(item.fired),
+            "crank": "has to be cranked" * bool(item.fired),
+            "own power": "has no EP to draw on" * (sheet.energy < shot),
+            "Energy Bank": "has no charged Energy Bank" * (stored < shot),
+        }[item.power]
+    if weapon.ammunition and item.uses == 0:
+        return f"has no {weapon.ammunition} left"
+    return "has to be reloaded" if weapon.shots and item.fired >= weapon.shots else ""
+
+
+def fire(actor: Actor, tool: Tool, first: Roll) -> Procedure[None]:
+    """Pay for a shot. If its first roll drains the E-pack, the attack comes to nothing."""
+    yield from spend_shot(actor, tool)
+    if tool.slot is None or not (tool.weapon and tool.weapon.energy):
+        return
+    if actor.sheet.unit.gear[tool.slot].power == "E-pack" and 0 < first.count(Kind.GEAR) == first.banes(Kind.GEAR):
+        actor.change_item(tool.slot, fired=1)
+        yield Note.of(RULE, "e-pack-drained", who=actor, item=tool.label)
+        raise Foiled
+
+
+def spend_shot(actor: Actor, tool: Tool) -> Procedure[None]:
+    if tool.slot is None or not (weapon := tool.weapon):
+        return
+    item, shot = actor.sheet.unit.gear[tool.slot], actor.rules.energy.shot
+    if not weapon.energy:
+        yield from spend_round(actor, tool)
+        if weapon.shots:
+            actor.change_item(tool.slot, fired=item.fired + 1)
+    elif item.power == "own power":
+        shot = actor.sheet.energy_cost(shot)
+        actor.charge(-shot)
+        kind = "draws-on-pool" if actor.sheet.npc else "draws-own-power"  # even a player’s drone draws on the GM’s pool
+        yield Note.of(RULE, kind, who=actor, item=tool.label, energy=shot, left=actor.sheet.energy)
+    elif item.power == "Energy Bank" and (thing := bank(actor.sheet)):
+        actor.change_item(thing.slot, uses=max(0, (thing.item.uses or 0) - shot))
+        yield Note.of(RULE, "draws-on-bank", who=actor, item=tool.label, energy=shot, bank=thing.label)
+    elif item.power == "crank":
+        actor.change_item(tool.slot, fired=1)
+
+
+def spend_round(actor: Actor, tool: Tool) -> Procedure[None]:
+    if tool.slot is not None and tool.weapon and tool.weapon.ammunition:
+        left = yield from pincers.count_uses(actor, tool.slot)
+        if left:
+            actor.change_item(tool.slot, uses=left - 1)
+            yield Note.of(
+                RULE,
+                "rounds-left",
+                who=actor,
+                ammunition=tool.weapon.ammunition.title(),
+                item=tool.label,
+                left=left - 1,
+            )
+
+
+def unloaded(sheet: Sheet) -> list[Belonging]:
+    fired = (thing for thing in sheet.belongings.values() if thing.at_hand and thing.as_weapon and thing.item.fired)
+    return [thing for thing in fired if thing.item.power != "own power"]
+
+
+def reload(actor: Actor, thing: Belonging) -> Procedure[None]:
+    """A maneuver for a bullet or a spare E-pack, and an action for a crank."""
+    weapon = thing.as_weapon and thing.as_weapon.weapon
+    assert weapon
+    gate.check_hands_free(actor)
+    if weapon.energy and thing.item.power == "crank":
+        yield from rolls.act(actor)
+    else:
+        if weapon.energy:
+            if not (spares := spare_packs(actor.sheet)):
+                raise Refusal(f"{actor} has no spare E-Pack.")
+            actor.change_item(spares[0].slot, place="gone")
+        elif thing.item.uses == 0:
+            raise Refusal(f"{actor} has no {weapon.ammunition} for the {thing.label}.")
+        gate.spend_maneuvers(actor, "Reloading")
+    actor.change_item(thing.slot, fired=0)
+    yield Note.of(RULE, "reloaded", who=actor, item=thing.label)
+
+
+def plug_into_bank(actor: Actor, thing: Belonging) -> Procedure[None]:
+    """Or unplug it, which leaves it to the E-pack that it had."""
+    gate.spend_maneuvers(actor, "Changing the cable")
+    power = "E-pack" if thing.item.power == "Energy Bank" else "Energy Bank"
+    actor.change_item(thing.slot, power=power)
+    yield Note.of(RULE, "plugged", who=actor, item=thing.label, power=power)

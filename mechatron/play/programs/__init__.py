@@ -1,0 +1,1 @@
+"""The programs: the basic rolls, logic conflicts, Repair, and each model’s special program."""

@@ -1,0 +1,136 @@
+"""The special programs that make things: Manufacture with its overclocking, and Recycle."""
+
+from mechatron import limits
+from mechatron.dice import Note, Option, Procedure
+from mechatron.dice.procedure import d6
+from mechatron.play import conditions, gate, rolls
+from mechatron.play.conflict import stunts
+from mechatron.play.damage.systems import suffer
+from mechatron.play.energy import charging
+from mechatron.play.rolls import Effort
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition, Item
+from mechatron.robot.gear import Belonging
+from mechatron.robot.unit import Status
+from mechatron.rulebook.effects import Equips
+from mechatron.rulebook.entries import Gear, Improvement, Weapon
+from mechatron.rulebook.uses import Explodes
+
+RECYCLED_TOOL, RECYCLED_WEAPON, HANDIER = "Recycled Tool", "Blunt Instrument", "Handier"
+TRADING = "Scrap trading"
+
+
+def manufacture(actor: Actor, device: Gear, effort: Effort) -> Procedure[None]:
+    """Scrap has to be bought in the Collective, and lies about in the Outside."""
+    gate.check_leisure(actor)
+    price = 0 if actor.stage.scene.setting.outside else actor.rules.special.scrap_energy
+    if actor.sheet.energy < price:
+        raise Refusal(f"The scrap costs {price} EP.")
+    actor.sheet.check_room_for_an_item()
+    successes = yield from rolls.attempt(actor, "Manufacture", effort)
+    if price:
+        yield Note.of("Manufacture", "scrap-costs", who=actor, energy=price)
+        yield from charging.gain(actor, -price, "Energy")
+    if not successes:
+        yield rolls.outcome(actor, "Manufacture", False)
+        return
+    blank = Item(name=device.name, fragile=True, uses=0 if isinstance(device, Weapon) and device.ammunition else None)
+    item = yield from _improve(actor, blank, successes - 1, recycled=False)
+    batch = yield from d6(actor, "How many", actor.sheet.figure("batch_dice"))
+    number = min(sum(batch.faces) or 1, limits.ITEMS - len(actor.sheet.unit.gear))
+    actor.sheet = actor.sheet.but(gear=actor.sheet.unit.gear + (item,) * number)
+    yield Note.of(
+        "Manufacture", "makes", batch if batch.dice else None, who=actor, number=number, item=_described(item)
+    )
+
+
+def crankable(owner: Actor) -> list[Belonging]:
+    things = (thing for thing in owner.sheet.belongings.values() if thing.at_hand and thing.item.power != "crank")
+    return [thing for thing in things if isinstance(thing.entry, Weapon) and thing.entry.energy]
+
+
+def fit_crank(actor: Actor, owner: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
+    gate.check_leisure(actor)
+    if (yield from rolls.attempt(actor, "Manufacture", effort)):
+        owner.change_item(thing.slot, power="crank", fired=0)
+        yield Note.of("Crank", "crank-fitted", who=owner, item=thing.label)
+    else:
+        yield rolls.outcome(actor, "Manufacture", False)
+
+
+def overclock(actor: Actor, robot: Actor, program: str, effort: Effort) -> Procedure[None]:
+    figures, attribute = actor.rules.special, robot.sheet.program(program).attribute
+    if not (successes := (yield from rolls.attempt(actor, "Manufacture", effort))):
+        yield Note.of("Overclocking", "burns-out", who=robot)
+        yield from suffer(robot, figures.overclock_damage, attribute)
+    elif (bonus := successes * figures.overclock_bonus) > robot.sheet.energy:
+        yield Note.of("Overclocking", "cannot-overclock", who=robot, energy=bonus)
+    else:
+        robot.impose(Condition(name=Status.OVERCLOCKED, detail=program, value=bonus))
+        yield Note.of("Overclocking", "overclocked", who=robot, bonus=bonus, program=program)
+        yield from charging.gain(robot, -bonus, "Energy")
+
+
+def recycle(actor: Actor, name: str, effort: Effort) -> Procedure[None]:
+    """A tool's Gear Bonus is the successes that are not spent on making it last. A weapon's extra ones are stunts."""
+    actor.sheet.check_room_for_an_item()
+    if not (successes := (yield from rolls.attempt(actor, "Recycle", effort))):
+        yield rolls.outcome(actor, "Recycle", False)
+        return
+    found = Item(name=name, fragile=True, improvements=(HANDIER,) * (name == RECYCLED_TOOL))
+    item = yield from _improve(actor, found, successes - 1, recycled=True)
+    actor.sheet = actor.sheet.with_new_item(item)
+    yield Note.of("Recycle", "digs-out", who=actor, item=_described(item))
+
+
+def trade(actor: Actor, effort: Effort) -> Procedure[None]:
+    gate.check_leisure(actor)
+    conditions.check_not_today(actor, TRADING)
+    successes = yield from rolls.attempt(actor, "Recycle", effort)
+    actor.impose(Condition(name=Status.DONE_TODAY, detail=TRADING))
+    yield Note.of("Recycle", "trades-scrap", who=actor, energy=actor.rules.special.trade_energy * bool(successes))
+    if successes:
+        yield from charging.gain(actor, actor.rules.special.trade_energy, "Energy")
+
+
+def _described(item: Item) -> str:
+    notes = [*item.improvements, *["good for one use"] * item.fragile]
+    return f"{item.name} ({', '.join(notes).lower()})"
+
+
+def _improve(actor: Actor, item: Item, left: int, *, recycled: bool) -> Procedure[Item]:
+    while True:
+        thing = Belonging(item.name, 0, item, actor.rules.gear[item.name], actor.rules)
+        fitting = [i for i in actor.rules.improvements.values() if _fits(i, thing, recycled=recycled)]
+        if not (name := (yield from stunts.spend(actor, left, [Option(i.name, i.name, i.about) for i in fitting]))):
+            return item
+        taken, left = actor.rules.improvements[name], left - 1
+        item = item.but(
+            improvements=(*item.improvements, name),
+            fragile=item.fragile and not taken.durable,
+            power="crank" if taken.crank else item.power,
+        )
+
+
+def _fits(improvement: Improvement, thing: Belonging, *, recycled: bool) -> bool:
+    figures, tool = thing.rules.special, thing.as_weapon
+    weapon = tool.weapon if tool else None
+    if improvement.name in thing.item.improvements and not improvement.repeats:
+        return False
+    if improvement.bands:  # junk can be given reach of any kind, and a made weapon only if it shoots
+        return bool(weapon and (recycled or weapon.ranged) and weapon.range.band < figures.improved_range.band)
+    if recycled and weapon:
+        room = thing.full_bonus < figures.recycled_bonus, weapon.damage < figures.recycled_damage
+        return improvement.durable or bool(improvement.bonus and room[0]) or bool(improvement.damage and room[1])
+    if recycled:
+        return improvement.durable or bool(improvement.bonus)
+    return {
+        "any": True,
+        "tool": bool(weapon) or any(isinstance(effect, Equips) for effect in thing.entry.effects),
+        "weapon": bool(weapon),
+        "ranged weapon": bool(weapon and weapon.ranged),
+        "energy weapon": bool(weapon and weapon.energy),
+        "firearm": bool(weapon and weapon.ammunition),
+        "explosive": any(isinstance(use, Explodes) for use in thing.entry.uses),
+    }[improvement.fits]

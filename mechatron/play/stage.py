@@ -1,0 +1,208 @@
+"""A scene while one action is played on it.
+
+An action can touch many units many times over. Its rules pass `Actor`s, which always read the latest scene, so that no
+rule can write back a stale sheet. The scene that the action began with is never changed.
+"""
+
+from collections.abc import Callable, Sequence
+
+from mechatron.dice import Option, Procedure, Who
+from mechatron.dice.notes import UNSEEN
+from mechatron.dice.procedure import Asked, pick
+from mechatron.play.scene import Combatant, Conflict, Scene
+from mechatron.refusal import Refusal
+from mechatron.robot import Condition, Sheet
+from mechatron.rulebook import Event, Range, Rulebook
+
+GM = "The GM"
+
+
+class Foiled(Exception):
+    """Ends an action early. What it has cost so far stays spent."""
+
+
+class Stage:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.called = scene.conflict.current if scene.conflict else None  # whose turn has been announced
+        self._actors: dict[str, Actor] = {}
+
+    def __getitem__(self, id: str) -> "Actor":
+        self.scene.sheet(id)  # refuses one that is not there
+        return self._actors.setdefault(id, Actor(self, id))
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.scene.rules
+
+    @property
+    def fight(self) -> Conflict:
+        return self.scene.fight
+
+    @fight.setter
+    def fight(self, conflict: Conflict) -> None:
+        self.scene = self.scene.but(conflict)
+
+    @property
+    def cast(self) -> list["Actor"]:
+        return [self[sheet.id] for sheet in self.scene.cast]
+
+    @property
+    def combatants(self) -> list["Actor"]:
+        """All who are in the conflict, the hidden among them."""
+        return [self[id] for id in self.scene.conflict.ids] if self.scene.conflict else []
+
+    @property
+    def in_order(self) -> list["Actor"]:
+        """The combatants that the turn goes round, which are those that are not hidden."""
+        return [self[combatant.id] for combatant in self.fight.order]
+
+
+class Actor:
+    def __init__(self, stage: Stage, id: str) -> None:
+        self.stage, self.id = stage, id
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.stage.scene.sheet(self.id)
+
+    @sheet.setter
+    def sheet(self, sheet: Sheet) -> None:
+        self.stage.scene = self.stage.scene.but(sheet)
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def who(self) -> Who:
+        return self.sheet.who
+
+    @property
+    def hidden(self) -> bool:
+        return self.sheet.hidden
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.stage.rules
+
+    def charge(self, energy: int) -> None:
+        self.sheet = self.sheet.charged(energy)
+
+    def change_item(self, slot: int, **changes: object) -> None:
+        self.sheet = self.sheet.with_item(slot, **changes)
+
+    # Conditions
+
+    def impose(self, condition: Condition) -> None:
+        """Put it in a condition, in place of any that is about the same thing."""
+
+        def about(c: Condition) -> object:
+            return c.name, c.other, c.detail, c.attribute, c.tool
+
+        kept = (old for old in self.sheet.unit.conditions if about(old) != about(condition))
+        self.sheet = self.sheet.but(conditions=(*kept, condition))
+
+    def lift(self, *conditions: Condition) -> None:
+        if conditions:
+            self.sheet = self.sheet.but(conditions=tuple(c for c in self.sheet.unit.conditions if c not in conditions))
+
+    def after(self, *events: Event) -> None:
+        """Lift the conditions that these events end."""
+        ending = [name for name, rule in self.rules.conditions.items() if not set(events).isdisjoint(rule.ends)]
+        self.lift(*self.sheet.conditions(*ending))
+
+    # Its place in the conflict
+
+    @property
+    def combatant(self) -> Combatant | None:
+        conflict = self.stage.scene.conflict
+        return conflict.combatant(self.id) if conflict else None
+
+    def mark(self, **changes: object) -> None:
+        """Change its place in the conflict, if it has one."""
+        if self.combatant:
+            self.stage.fight = self.stage.fight.with_combatant(self.id, **changes)
+
+    def gain_initiative(self, gain: int) -> None:
+        if combatant := self.combatant:
+            self.mark(next_initiative=combatant.next_initiative + gain)
+
+    # The others
+
+    def sees(self, other: "Actor") -> bool:
+        """Whether it knows that the other is there. Only the hidden know of the hidden."""
+        return self.hidden or not other.hidden
+
+    def name_for(self, other: "Actor") -> str:
+        """Return what to call the other in a question that is put to this unit."""
+        return other.name if self.sees(other) else UNSEEN.lower()
+
+    @property
+    def around(self) -> list["Actor"]:
+        """The others that are really there: those in its conflict, or those who are in none."""
+        fighting = self.stage.combatants
+        others = fighting if self.combatant else (actor for actor in self.stage.cast if actor not in fighting)
+        return [other for other in others if other is not self and not other.sheet.deactivated]
+
+    @property
+    def company(self) -> list["Actor"]:
+        """The others that it can deal with. The hidden are not among them, and so change nothing that it does."""
+        return list(filter(self.sees, self.around))
+
+    @property
+    def unseen(self) -> list["Actor"]:
+        """The others that are there without its knowing."""
+        return [other for other in self.around if not self.sees(other)]
+
+    def allied(self, other: "Actor") -> bool:
+        return self.stage.scene.allied(self.id, other.id)
+
+    @property
+    def allies(self) -> list["Actor"]:
+        return [other for other in self.company if self.allied(other)]
+
+    @property
+    def enemies(self) -> list["Actor"]:
+        return [other for other in self.company if not self.allied(other)]
+
+    def range_to(self, other: "Actor") -> Range | None:
+        """Outside a conflict, ranges are not tracked and the GM judges them."""
+        return self.stage.scene.range_between(self.id, other.id) if self.combatant and other.combatant else None
+
+    def reaches(self, other: "Actor", reach: Range) -> bool:
+        return reach.reaches(self.range_to(other) or reach)
+
+    def check_reaches(self, other: "Actor", reach: Range, what: str) -> None:
+        if not self.reaches(other, reach):
+            raise Refusal(f"{what} reaches {reach}, and {other} is at {self.range_to(other)}.")
+
+
+def pick_some(
+    who: Asked,
+    rule: str,
+    question: str,
+    candidates: Sequence[Actor],
+    most: int | None = None,
+    hint: Callable[[Actor], str] = lambda actor: "",
+) -> Procedure[list[Actor]]:
+    """Ask for one after another, until the answer is nobody."""
+    picked: list[Actor] = []
+    while most is None or len(picked) < most:
+        options: dict[Option, Actor | None] = {Option("nobody", "Nobody else" if picked else "Nobody"): None}
+        options |= {Option(actor.id, actor.name, hint(actor)): actor for actor in candidates if actor not in picked}
+        if not (actor := (yield from pick(who, rule, question, options))):
+            break
+        picked.append(actor)
+    return picked
+
+
+def within(centre: Actor, reach: Range, rule: str, candidates: Sequence[Actor]) -> Procedure[list[Actor]]:
+    """Which of these are in range. Outside a conflict the GM is asked, about those that the table can see."""
+    if centre.combatant:
+        return [other for other in candidates if centre.reaches(other, reach)]
+    seen = list(filter(centre.sees, candidates))
+    return (yield from pick_some(GM, rule, f"Who is within {reach} range of {centre}?", seen))

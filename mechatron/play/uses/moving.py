@@ -1,0 +1,42 @@
+"""The uses that move a unit, within a conflict or out of it."""
+
+from itertools import pairwise
+
+from mechatron.dice import Note, Option, Procedure
+from mechatron.dice.procedure import pick
+from mechatron.play import gate
+from mechatron.play.conflict import movement
+from mechatron.play.energy.activation import Effect, Means
+from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal
+from mechatron.rulebook import Range, uses
+from mechatron.rulebook.uses import Deliberate
+
+
+def moves(actor: Actor, used: Means[uses.Moves], target: Actor) -> tuple[None, Effect]:
+    gate.check_can_move(actor)
+    start, bands = actor.range_to(target), used.use.bands
+
+    def effect(times: int) -> Procedure[None]:
+        end = Range.ARMS_LENGTH
+        if start and bands:
+            ends = (at for at in Range if 0 < _way(actor, start, at) <= bands * times)
+            options = {Option(at, f"To {at}"): at for at in ends} or {Option(start, start): start}
+            end = yield from pick(actor, used.source, f"Where to, from {target}?", options)
+        movement.place(actor, target, end)
+        yield Note.of(movement.RULE, "rushes", who=actor, other=target, range=end if start or not bands else None)
+
+    return None, effect
+
+
+def escapes(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[None, Effect]:
+    if not actor.combatant:
+        raise Refusal("There is no conflict to get out of.")
+    gate.check_can_move(actor)
+    return None, lambda times: movement.leave(actor)
+
+
+def _way(actor: Actor, start: Range, end: Range) -> int:
+    """How many maneuvers it would take on foot."""
+    low, high = sorted([start.band, end.band])
+    return sum(movement.step_cost(actor, *step) for step in pairwise(list(Range)[low : high + 1]))
