@@ -106,7 +106,7 @@ def attacking(attacker, target, weapon, distance=Range.ARMS_LENGTH, **particular
 def planned(state, id, deed, **particulars):
     """The preview of a unit's deed."""
     actor = Stage(state)[id]
-    return preview(actor, deed_of(actor, deed), Intent(**particulars))
+    return preview(deed_of(actor, deed), Intent(**particulars))
 
 
 def befalling(sheet, rule, *arguments, **options):

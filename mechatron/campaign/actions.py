@@ -5,7 +5,6 @@ Its `key` and its fields are part of the file format. Its class's name is not.
 
 import uuid
 from abc import abstractmethod
-from contextlib import suppress
 from functools import partial
 from typing import Annotated, ClassVar, Literal
 
@@ -15,9 +14,9 @@ from mechatron import collective, limits
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
 from mechatron.campaign.journal import Document, Openness
 from mechatron.dice import Note, Procedure
-from mechatron.play import Scene, cast, deeds, rolls
+from mechatron.play import Scene, cast, deeds
 from mechatron.play.conflict import openings, turns
-from mechatron.play.deeds import Intent
+from mechatron.play.deeds import Deed, Intent
 from mechatron.play.energy import charging
 from mechatron.play.perform import perform
 from mechatron.play.stage import GM, Stage
@@ -28,6 +27,7 @@ from mechatron.robot.development import Debrief, debrief
 from mechatron.robot.robot import STORY
 from mechatron.robot.spelling import respelled
 from mechatron.robot.ties import untied
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Dev, Range
 from mechatron.rulebook.values import Value, dotted, first_fault
 
@@ -205,6 +205,9 @@ class SetOnline(_OnRobot, key="set-online"):
         return f"{self.name(scene)} goes {'online' if self.online else 'offline'}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
+        if self.online:
+            scene.sheet(self.id).check_communicates()
+            scene.check_dome()
         yield Note.of("Being online", "goes-online", who=scene.sheet(self.id), online=self.online)
         return scene.but(scene.sheet(self.id).but(online=self.online))
 
@@ -225,8 +228,6 @@ class Pay(_OnRobot, key="pay"):
         return f"{self.name(scene)} pays {self.energy} EP"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        if self.energy > (left := scene.sheet(self.id).energy):
-            raise Refusal(f"{self.name(scene)} has {left} EP.")
         return perform(scene, lambda stage: charging.pay(stage[self.id], self.energy))
 
     def actor(self, scene: Scene) -> str | None:
@@ -234,56 +235,53 @@ class Pay(_OnRobot, key="pay"):
 
 
 class Do(Action, Intent, key="do"):
-    """A unit's `deed`, such as `attack`, `Scan` or `flee`, with the particulars that it asks for."""
+    """A unit's `deed`, such as `attack`, `Scan` or `flee`, with what was picked for it."""
 
     id: str
     deed: str
     asking: bool = False  # each helper has to agree
 
+    def offered(self, scene: Scene) -> Deed:
+        """Return the deed as the scene offers it, or refuse."""
+        return deeds.deed_of(Stage(scene)[self.id], self.deed)
+
     def title(self, scene: Scene) -> str:
-        actor = Stage(scene)[self.id]
-        deed = deeds.deed_of(actor, self.deed)
-        particulars = deed.particulars(actor, self)
+        deed = self.offered(scene).settled(self)
         if deed.group == "Attack":
-            return f"{actor} attacks {particulars.target}: {particulars.subject.label}"
-        return f"{actor}: {deed.label}" + (f" ({particulars.target})" if particulars.target is not actor else "")
+            return f"{deed.actor} attacks {deed.target}: {deed.subject.label}"
+        return f"{deed.actor}: {deed.label}" + (f" ({deed.target})" if deed.target is not deed.actor else "")
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        def do(stage: Stage) -> Procedure[None]:
-            intent: Intent = self
-            if self.asking and self.helpers:
-                deeds.rehearse(stage[self.id], self.deed, self)
-                intent = self.but(helpers=(yield from rolls.willing(stage[self.id], self.helpers)))
-            yield from deeds.do(stage[self.id], self.deed, intent)
-
-        after = yield from perform(scene, do)
+        after = yield from perform(scene, lambda stage: deeds.do(stage[self.id], self.deed, self, asking=self.asking))
         return after.but(*(sheet.but(in_play=True) for sheet in after.sheets if sheet.robot != scene.robots[sheet.id]))
 
     def by_a_player(self, public: Scene) -> Action:
-        actor = Stage(public)[self.id]
-        deed = deeds.deed_of(actor, self.deed)
-        target = deed.particulars(actor, self).target.id if deed.targets else None
-        return self.but(target=target, helpers=tuple(actor.stage[id].id for id in self.helpers), asking=True, own=True)
+        deed = self.offered(public)
+        if deed.actor.sheet.condition(Status.CONTROLLED):
+            raise Refusal(f"{deed.actor} is Controlled, so the GM plays its next action.")
+        helpers = tuple(deed.actor.stage[id].id for id in self.helpers)
+        return self.but(
+            target=deed.settled(self).target.id if deed.targets else None, helpers=helpers, asking=True, own=True
+        )
 
     def unit(self, scene: Scene) -> str | None:
         return self.id
 
     def about(self, scene: Scene) -> list[str | None]:
-        actor = Stage(scene)[self.id]
-        return [self.id, deeds.deed_of(actor, self.deed).particulars(actor, self).target.id]
+        return [self.id, self.offered(scene).settled(self).target.id]
 
     def alone(self, scene: Scene) -> str | None:
-        deed = deeds.deed_of(Stage(scene)[self.id], self.deed)
+        deed = self.offered(scene)
         plain = deed.group == "Roll" and deed.targets is None and not self.helpers
         return self.id if plain and self.id in scene.robots and not scene.conflict else None
 
     def openness(self, scene: Scene) -> Openness:
-        discreet = deeds.deed_of(Stage(scene)[self.id], self.deed).discreet
+        discreet = self.offered(scene).discreet
         return "secret" if discreet and scene.sheet(self.id).secret else super().openness(scene)
 
     def actor(self, scene: Scene) -> str | None:
         """A player also commands their robot's drone, but has no say in ranges."""
-        if self.distance or deeds.deed_of(Stage(scene)[self.id], self.deed).for_the_gm:
+        if self.distance or self.offered(scene).for_the_gm:
             return None
         return scene.npcs[self.id].owner if self.id in scene.npcs else self.id
 
@@ -401,19 +399,14 @@ class SetPool(Action, key="set-pool"):
 
 class PassTime(Action, key="pass-time"):
     span: Literal["hour", "day"]
-    charging: bool = False  # each robot that can then draws its ration
+    charging: bool = False  # each robot that can draws its ration as the new day begins
 
     def title(self, scene: Scene) -> str:
         return "Pass an hour" if self.span == "hour" else "Pass a day"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        def pass_time(stage: Stage) -> Procedure[None]:
-            yield from clock.pass_hour(stage) if self.span == "hour" else clock.pass_day(stage)
-            if self.charging:
-                with suppress(Refusal):  # nobody needs it, or there is no station
-                    yield from charging.draw_ration(stage)
-
-        return perform(scene, pass_time)
+        hours = 1 if self.span == "hour" else clock.HOURS_IN_A_DAY
+        return perform(scene, lambda stage: clock.pass_hours(stage, hours, ration=self.charging))
 
 
 class StartSession(Action, key="start-session"):
@@ -434,6 +427,7 @@ class EndSession(Action, key="end-session"):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         for id, answers in self.debriefs.items():
+            answers = answers if id in scene.present else answers.but(yeses=())  # XP is for those who took part
             scene = scene.but((yield from debrief(scene.sheet(id), answers, scene.party_around(id))))
         in_play = scene.but(*(sheet.but(in_play=True) for sheet in scene.sheets))
         return (yield from perform(in_play, clock.end_session))
@@ -446,6 +440,7 @@ class CompleteWorkOrder(Action, key="complete-work-order"):
         return f"Complete a work order for {self.dev.label}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
+        scene.check_dome()
         return scene.but((yield from collective.complete_work_order(scene.collective, scene.rules, self.dev)))
 
 

@@ -180,8 +180,7 @@ class Campaign:
             given = request.checked(
                 (pending.thrown(request, scene, self._ledger.dice) or "") if answer is None else answer
             )
-            answered = pending.but(answers=(*pending.answers, given))
-            self._ledger.advance(answered, scene, pending, by_player=self.player is not None)
+            self._ledger.advance(pending.answered(given), scene, pending, by_player=self.player is not None)
 
     def bring_forward(self, robot: str) -> None:
         """Of several rolls that wait side by side, make this robot's the one to answer, overrule or cancel."""

@@ -1,7 +1,9 @@
 """The step from format 1 to format 2.
 
-Format 1 stored whole documents in each entry, notes as sentences, actions under their classes' names, and hidden NPCs
-in the order of turns. This is the one place that reads a sentence, to give an old note the facts that it shows.
+Format 1 stored whole documents in each entry, notes as sentences, actions under their classes' names, hidden NPCs
+in the order of turns, and the clock in the Zone.
+
+This is the one place that reads a sentence, to give an old note the facts that it shows.
 """
 
 import re
@@ -34,7 +36,11 @@ def _journal(entries: Iterable[Document]) -> Iterator[Document]:
         changes = entry.get("changes", {})
         before = _present(state | {key: pair[0] for key, pair in changes.items()})
         state = _present(state | {key: pair[1] for key, pair in changes.items()})
-        keys = [*changes, "conflict"] if any(key.startswith(NPC) for key in changes) else changes
+        keys = [
+            *changes,
+            *["conflict"] * any(key.startswith(NPC) for key in changes),
+            *["setting"] * ("zone" in changes),
+        ]
         new: Document = {key: value for key, value in entry.items() if key != "changes"} | {
             "session": before.get("collective", {}).get("session", 1),
             "action": entry.get("action") and _action(entry["action"]),
@@ -68,6 +74,10 @@ def _documents(state: dict[str, Document], keys: Iterable[str]) -> dict[str, Doc
         if key.startswith(NPC):
             numbered = re.fullmatch(rf"(.*’s )?{re.escape(body['stat_block'])}( \d+)?", body["name"])
             return body | {"named": not numbered}
+        if key == "zone":
+            return {name: value for name, value in body.items() if name != "hours"}
+        if key == "setting":
+            return body | {"hours": state.get("zone", {}).get("hours", 0)}
         return _conflict(body, _hidden(state)) if key == "conflict" else body
 
     return _present({key: document(key) for key in keys if key in state})

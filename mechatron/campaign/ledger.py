@@ -7,7 +7,7 @@ from mechatron.campaign import edits, journal
 from mechatron.campaign.actions import Action
 from mechatron.campaign.documents import edits_between, to_scene, with_ties
 from mechatron.campaign.journal import Entry, Told, by_place
-from mechatron.campaign.pending import Habits, Pending, gist
+from mechatron.campaign.pending import Habits, Pending
 from mechatron.campaign.secrecy import public_scene, told_notes
 from mechatron.campaign.store import Store
 from mechatron.dice import Driver, Note
@@ -44,7 +44,7 @@ class Ledger:
         progress, waiting = pending.replay(scene, self.habits().driver(pending, scene, self.dice)), self.pending()
         others = [other for other in waiting if other != was]
         if progress.request:
-            pending = pending.but(answers=progress.answers, asks=gist(progress.request))
+            pending = pending.paused(progress)
             others.insert(waiting.index(was) if was else self._place(pending, others, scene), pending)
             self._wait_on(others)
             return

@@ -1,6 +1,7 @@
 """The actions of a robot's life between fights: experience, parts, trade and its stash."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
@@ -9,7 +10,9 @@ from mechatron import limits
 from mechatron.campaign.actions import Action
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import confirm
-from mechatron.play import Scene
+from mechatron.play import Scene, Stage, gate
+from mechatron.play.perform import perform
+from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet, development, market, refitting
 from mechatron.rulebook import Location
@@ -18,12 +21,12 @@ from mechatron.rulebook.names import find
 Price = Annotated[int, Field(ge=0, le=limits.DICE)]
 
 
-def _at_leisure(scene: Scene, id: str) -> Sheet:
-    sheet = scene.sheet(id)
-    robot = sheet.robot  # which refuses an NPC
-    if scene.in_conflict(id):
-        raise Refusal(f"{robot.name} is in a conflict, so that has to wait.")
-    return sheet
+def _gated(scene: Scene, id: str, check: Callable[[Actor], None]) -> Sheet:
+    """Return a player's robot's sheet, once it has passed one of the gate's checks."""
+    actor = Stage(scene)[id]
+    if actor.sheet.robot:  # which refuses an NPC
+        check(actor)
+    return actor.sheet
 
 
 class _InLife(Action):
@@ -37,12 +40,19 @@ class _InLife(Action):
     @abstractmethod
     def changed(self, sheet: Sheet, scene: Scene) -> Procedure[Sheet]: ...
 
+    def check(self, actor: Actor) -> None:
+        """Refuse it to a robot that is in no state for it."""
+        gate.check_can_trade(actor)
+
     def title(self, scene: Scene) -> str:
         return f"{scene.sheet(self.id).name}: {self.subject()}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        sheet = yield from self.changed(_at_leisure(scene, self.id), scene)
-        return scene.but(sheet.but(in_play=True))
+        def change(stage: Stage) -> Procedure[None]:
+            sheet = yield from self.changed(_gated(scene, self.id, self.check), scene)
+            stage[self.id].sheet = sheet.but(in_play=True)
+
+        return perform(scene, change)
 
     def actor(self, scene: Scene) -> str | None:
         return self.id
@@ -56,7 +66,12 @@ class AwardXp(_InLife, key="award-xp"):
         return "XP for the game session"
 
     def changed(self, sheet: Sheet, scene: Scene) -> Procedure[Sheet]:
+        if self.yeses and self.id not in scene.present:
+            raise Refusal(f"{sheet.name} is not at this game session, and earns nothing from its questions.")
         return development.award(sheet, self.yeses, self.extra)
+
+    def check(self, actor: Actor) -> None:
+        gate.check_at_rest(actor)
 
     def actor(self, scene: Scene) -> str | None:
         return None
@@ -70,6 +85,9 @@ class RaiseProgram(_InLife, key="raise-program"):
 
     def changed(self, sheet: Sheet, scene: Scene) -> Procedure[Sheet]:
         return development.raise_program(sheet, self.program)
+
+    def check(self, actor: Actor) -> None:
+        gate.check_at_rest(actor)
 
 
 class AddFunction(_InLife, key="add-function"):
@@ -113,6 +131,9 @@ class _Trade(_InLife):
     name: str
     price: Price | None = None  # in place of the usual, which only the GM can name
 
+    def check(self, actor: Actor) -> None:
+        gate.check_can_trade(actor, at_the_market=self.price is None)
+
     def actor(self, scene: Scene) -> str | None:
         return self.id if self.price is None else None
 
@@ -155,10 +176,11 @@ class _BetweenTwo(Action):
     id: str
     other: str
 
-    def both(self, scene: Scene) -> tuple[Sheet, Sheet]:
+    def both(self, scene: Scene, check: Callable[[Actor], None]) -> tuple[Sheet, Sheet]:
+        """Return the sheets of the one that trades, and of the other once it has passed a check."""
         if self.id == self.other:
             raise Refusal("That takes two robots.")
-        return _at_leisure(scene, self.id), _at_leisure(scene, self.other)
+        return _gated(scene, self.id, gate.check_can_trade), _gated(scene, self.other, check)
 
     def actor(self, scene: Scene) -> str | None:
         return self.id
@@ -172,7 +194,7 @@ class Give(_BetweenTwo, key="give"):
         return f"{scene.sheet(self.id).name}: give away the {self.name}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        changed = yield from market.give(*self.both(scene), self.kind, self.name)
+        changed = yield from market.give(*self.both(scene, gate.check_at_rest), self.kind, self.name)
         return scene.but(*(sheet.but(in_play=True) for sheet in changed))
 
 
@@ -186,7 +208,7 @@ class Swap(_BetweenTwo, key="swap"):
         return f"{scene.sheet(self.id).name} and {scene.sheet(self.other).name} swap"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        one, other = self.both(scene)
+        one, other = self.both(scene, gate.check_can_trade)
         swapped = refitting.swapped(one, self.ours, other, self.theirs)
         question = f"Swap your {self.theirs} for {one.name}’s {self.ours}?"
         if not (yield from confirm(other, refitting.RULE, question, "Swap")):

@@ -8,7 +8,8 @@ from typing import Self
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Document, Openness
 from mechatron.campaign.secrecy import told_notes
-from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress, Script, play
+from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress
+from mechatron.dice.drivers import Replay
 from mechatron.dice.notes import UNSEEN
 from mechatron.play import Scene
 from mechatron.play.conflict import tactics
@@ -40,14 +41,12 @@ class Waiting:
         return self.request is _STUCK
 
 
-class Pending(Value):
+class Pending(Replay):
     """An action with its answers so far. Playing it again with them brings it to the same request."""
 
     action: Document
     title: str
     heading: str  # its title for the players
-    answers: tuple[Answer, ...] = ()
-    asks: str | None = None  # the `gist` of that request
     openness: Openness = "open"
     alone: str | None = None  # the one robot that it concerns, if other robots may be rolling at the same time
     overruled: tuple[Note, ...] = ()  # what the GM has changed of its dice, for the log
@@ -59,16 +58,14 @@ class Pending(Value):
         return cls(action=action.written(), title=title, heading=heading, openness=openness, alone=action.alone(scene))
 
     def replay(self, scene: Scene, *drivers: Driver) -> Progress[Scene]:
-        progress = play(Action.read(self.action).play(scene), Script(*self.answers), *drivers)
+        progress = self.resumed(Action.read(self.action).play(scene), *drivers)
         return replace(progress, notes=(*self.overruled, *progress.notes))
 
     def waiting(self, scene: Scene) -> Waiting:
         """Return how far it has got. If the game has changed under it, nothing is left but to cancel it."""
-        with suppress(Refusal):
-            progress = self.replay(scene)
-            if (request := progress.request) and self.asks in (None, gist(request)):
-                title = Action.read(self.action).title(scene)
-                return Waiting(title, progress.notes, request, self.player(request, scene))
+        if (progress := self.recalled(lambda: Action.read(self.action).play(scene))) and (request := progress.request):
+            title = Action.read(self.action).title(scene)
+            return Waiting(title, (*self.overruled, *progress.notes), request, self.player(request, scene))
         return Waiting(self.title, (), _STUCK, None)
 
     def shows(self, scene: Scene, waiting: Waiting | None = None) -> bool:
@@ -90,22 +87,10 @@ class Pending(Value):
 
     def rolls(self, scene: Scene) -> dict[int, tuple[Dice, Answer]]:
         """Return the dice that it has rolled so far, by their place among its answers."""
-        script, asked = Script(*self.answers), list[Dice | Choice]()
-
-        def recording(request: Dice | Choice) -> Answer | None:
-            asked.append(request)
-            return script(request)
-
         with suppress(Refusal):
-            play(Action.read(self.action).play(scene), recording)
-        answered = enumerate(zip(asked, self.answers, strict=False))
-        return {place: (request, faces) for place, (request, faces) in answered if isinstance(request, Dice)}
-
-
-def gist(request: Dice | Choice) -> str:
-    """Return whom a request asks for what, in keys and not in words."""
-    asked = request.kinds if isinstance(request, Dice) else [option.key for option in request.options]
-    return " ".join([request.unit or "gm", *asked])
+            answered = enumerate(zip(self.replay(scene).answered, self.answers, strict=False))
+            return {place: (request, faces) for place, (request, faces) in answered if isinstance(request, Dice)}
+        return {}
 
 
 class Habits(Value):
@@ -123,9 +108,9 @@ class Habits(Value):
             player = pending.player(request, scene)
             at_once = request.secret and pending.openness == "open"  # a pause in an open action would give it away
             if isinstance(request, Choice) and at_once:
-                return tactics.decide(request) or request.options[0].key
+                return tactics.DEFAULTS.plainly(request)
             if isinstance(request, Choice) and self.autopilot and request.unit in scene.npcs and not player:
-                return tactics.decide(request)
+                return tactics.DEFAULTS.decide(request)
             return pending.thrown(request, scene, dice) if at_once or not self.rolls_real_dice(player) else None
 
         return answer

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mechatron.campaign.journal import Openness
+from mechatron.collective.battle import Battle
 from mechatron.dice import Choice, Dice, Note
 from mechatron.play import Conflict, Scene
 from mechatron.play.scene import Setting
@@ -47,6 +48,7 @@ def public_scene(scene: Scene, player: str) -> Scene:
         rules=public_rules(scene),
         npcs={sheet.id: seen(sheet) for sheet in npcs},
         setting=Setting(dark=scene.setting.dark, outside=scene.setting.outside, pool=0),
+        battle=Battle(flooded=True) if scene.fallen else None,
         stand_ins={sheet.id: _stand_in(sheet) for sheet in npcs if sheet.secret},
     )
 
@@ -122,7 +124,7 @@ def _outline(sheet: Sheet) -> Npc:
         stat_block=_kind(npc),
         friendly=npc.friendly,
         owner=npc.owner,
-        online=npc.online,
+        online=sheet.online,
         damage=dict.fromkeys(down, 1),
         conditions=tuple(
             Condition(name=c.name, other=c.other, detail=c.detail, value=c.value * (c.name == Status.COVER))

@@ -10,6 +10,7 @@ from mechatron.collective import settlement
 from mechatron.collective.settlement import Level, Project, Settlement
 from mechatron.dice import Note, Procedure
 from mechatron.play import Scene, fiat
+from mechatron.play.gear import artifacts
 from mechatron.play.perform import perform
 from mechatron.play.world import clock, settling
 from mechatron.refusal import Refusal
@@ -41,7 +42,7 @@ class FoundSettlement(Action, key="found-settlement"):
             scene = yield from perform(scene, lambda stage: clock.travel(stage, outside=True))
         if scene.zone_pool is None:
             scene = scene.but(scene.setting.but(pool=scene.but(home).zone_pool))
-        return scene.but(home)
+        return (yield from perform(scene.but(home), artifacts.explain))
 
 
 class RenameSettlement(Action, key="rename-settlement"):
@@ -69,7 +70,7 @@ class SetSettlementDev(Action, key="set-settlement-dev"):
         yield Note.of(
             fiat.RULE, "level-changes", dev=self.dev.label, before=_home(scene).levels[self.dev], after=self.level
         )
-        return scene.but(after)
+        return (yield from perform(scene.but(after), artifacts.explain))
 
 
 class BeginProject(Action, key="begin-project"):
@@ -111,7 +112,8 @@ class AddWork(Action, key="add-work"):
         return f"Others work on {self.project}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return scene.but((yield from settlement.advance(_home(scene), self.project, self.points)))
+        after = yield from settlement.advance(_home(scene), self.project, self.points)
+        return (yield from perform(scene.but(after), artifacts.explain))
 
 
 class DropProject(Action, key="drop-project"):

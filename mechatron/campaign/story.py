@@ -39,6 +39,7 @@ class IssueWorkOrders(Action, key="issue-work-orders"):
         return "A new work order" if len(self.names) == 1 else "New work orders"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
+        scene.check_dome()
         if not self.names:
             raise Refusal("There is no work order to issue.")
         for name in self.names:
@@ -54,6 +55,8 @@ class SettleWorkOrder(Action, key="settle-work-order"):
         return f"Work order {self.outcome}: {scene.story.work_order(self.name, scene.rules).name}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
+        if self.outcome == "completed":
+            scene.check_dome()
         return scene.but(
             *(yield from story.settle(scene.story, scene.collective, scene.rules, self.name, self.outcome))
         )
@@ -76,9 +79,9 @@ class PlayKeyEvent(_OnKeyEvent, key="play-key-event"):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.happened:
+            scene.check_dome()
             return scene.but(*(yield from story.happen(scene.story, scene.collective, scene.rules, self.name)))
-        yield Note.of(story.EVENTS, "event-struck-out")
-        return scene.but(scene.story.but(happened=tuple(n for n in scene.story.happened if n != self.event(scene))))
+        return scene.but((yield from story.strike_out(scene.story, scene.rules, self.name)))
 
     def openness(self, scene: Scene) -> Openness:
         return "open" if self.event(scene) in scene.story.revealed else "secret"

@@ -35,7 +35,9 @@ class RestInZone(Action, key="rest-in-zone"):
         return "Rest in the Zone"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: journey.pass_hours(stage, self.hours))
+        if not scene.setting.outside:
+            raise Refusal("The robots are not in the Zone.")
+        return perform(scene, lambda stage: clock.pass_hours(stage, self.hours))
 
 
 class _OnSector(Action):

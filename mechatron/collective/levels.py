@@ -58,12 +58,12 @@ class Collective(Value):
         return f"{band.ration} EP a day"
 
     def modifications(self, sheet: Sheet, program: str) -> list[Source]:
-        """What being online does to a robot's roll for this program."""
+        """Return what being online does to a player's robot's roll for this program. An NPC rolls its stat block."""
         rules = sheet.rules.collective
         return [
             Source(f"Online ({dev.label})", rules.band(self.levels[dev]).modification)
             for dev, programs in rules.programs.items()
-            if sheet.unit.online and sheet.program(program).name in programs
+            if sheet.online and not sheet.npc and sheet.program(program).name in programs
         ]
 
 

@@ -1,5 +1,6 @@
 """Work orders and key events: how far a campaign has come, and what they do to the DEVs."""
 
+from itertools import takewhile
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field
@@ -119,14 +120,28 @@ def key_event(name: str, rules: Rulebook) -> KeyEvent:
 
 
 def happen(story: Story, collective: Collective, rules: Rulebook, name: str) -> Procedure[tuple[Story, Collective]]:
-    """Of its drop, only what earlier events have not already taken is rolled."""
+    """Play a key event in its turn. Of its drop, only what has not already been taken from the DEVs is rolled."""
     event = key_event(name, rules)
     if event.name in story.happened:
         raise Refusal(f"{event.name} has already happened.")
+    earlier = takewhile(lambda other: other is not event, rules.story.key_events.values())
+    if first := next((other for other in earlier if not other.optional and other.name not in story.happened), None):
+        raise Refusal(f"The key events come in order, and {first.name} has not happened yet.")
     after = story.but(happened=(*story.happened, event.name))
     faster = after.decay_dice(rules) > story.decay_dice(rules)
     yield Note.of(EVENTS, "key-event", event=event.name, news=event.about, decay_dice=after.decay_dice(rules) * faster)
-    if (dice := event.drop_dice - max((earlier.drop_dice for earlier in story.events(rules)), default=0)) > 0:
+    felt = {*story.happened, *(change.cause for change in collective.history)}  # also those struck out since
+    taken = max((other.drop_dice for name, other in rules.story.key_events.items() if name in felt), default=0)
+    if (dice := event.drop_dice - taken) > 0:
         for dev in Dev:
             collective = yield from roll_for(collective, rules, dev, -dice, EVENTS, event.name)
     return after, collective
+
+
+def strike_out(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
+    """Take back the latest key event. Its faster decay ends, and no level is given back."""
+    event = key_event(name, rules)
+    if event.name in story.happened and not event.optional and (last := story.events(rules)[-1]) is not event:
+        raise Refusal(f"The key events come in order, so strike out {last.name} first.")
+    yield Note.of(EVENTS, "event-struck-out")
+    return story.but(happened=tuple(other for other in story.happened if other != event.name))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from string import ascii_uppercase
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, NonNegativeInt
+from pydantic import AfterValidator
 
 from mechatron import limits, odds
 from mechatron.dice import Kind, Note, Pool, Procedure, Roll
@@ -65,7 +65,6 @@ class Sector(Value):
 class Zone(Value):
     sectors: dict[Square, Sector] = {}
     route: tuple[Square, ...] = ()  # the latest squares of this journey; the party is in the last
-    hours: NonNegativeInt = 0  # of travel and rest
 
     @property
     def party(self) -> str | None:

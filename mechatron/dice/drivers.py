@@ -3,13 +3,15 @@
 import random
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar, cast
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Generic, Self, TypeAlias, TypeVar, cast
 
 from mechatron.dice.notes import Note
 from mechatron.dice.procedure import Answer, Choice, Dice, Procedure
 from mechatron.dice.roll import FACES
 from mechatron.refusal import Refusal
+from mechatron.rulebook.values import Value
 
 T = TypeVar("T")
 
@@ -72,21 +74,27 @@ class Progress(Generic[T]):
     answers: tuple[Answer, ...]
     request: Dice | Choice | None = None
     result: T | None = None
+    answered: tuple[Dice | Choice, ...] = field(default=(), compare=False, repr=False)  # the request for each answer
 
 
 def play(procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
     """Play as far as the drivers can take it. The first driver with an answer gives it.
 
     To resume, play the same procedure afresh with a `Script` of the answers so far in front.
+
+    >>> from mechatron.dice.procedure import d6
+    >>> play(d6("Rani", "Initiative"), Script([4])).result.faces
+    (4,)
     """
     notes: list[Note] = []
     answers: list[Answer] = []
+    answered: list[Dice | Choice] = []
     answer = None
     while True:
         try:
             request = procedure.send(answer)
         except StopIteration as end:
-            return Progress(tuple(notes), tuple(answers), result=end.value)
+            return Progress(tuple(notes), tuple(answers), None, end.value, tuple(answered))
         if isinstance(request, Note):
             notes.append(request)
             answer = None
@@ -94,9 +102,10 @@ def play(procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
         for driver in drivers:
             if (answer := driver(request)) is not None:
                 answers.append(answer := request.checked(answer))
+                answered.append(request)
                 break
         else:
-            return Progress(tuple(notes), tuple(answers), request)
+            return Progress(tuple(notes), tuple(answers), request, None, tuple(answered))
 
 
 def run(procedure: Procedure[T], *drivers: Driver) -> T:
@@ -105,3 +114,35 @@ def run(procedure: Procedure[T], *drivers: Driver) -> T:
     if request := progress.request:
         raise Refusal(f"No driver answered “{request.why if isinstance(request, Dice) else request.question}”.")
     return cast(T, progress.result)
+
+
+class Replay(Value):
+    """The answers that a half-finished procedure has had. They can be stored, and bring it back to the same request."""
+
+    answers: tuple[Answer, ...] = ()
+    asks: str | None = None  # whom that request asks for what, in keys and not in words
+
+    def resumed(self, procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
+        """Play the procedure afresh with these answers, and then as far as the drivers can take it."""
+        return play(procedure, Script(*self.answers), *drivers)
+
+    def recalled(self, procedure: Callable[[], Procedure[T]]) -> Progress[T] | None:
+        """Return the progress up to the request that it was waiting on, or None if the rules no longer lead there."""
+        with suppress(Refusal):
+            progress = self.resumed(procedure())
+            if progress.request and self.asks in (None, _gist(progress.request)):
+                return progress
+        return None
+
+    def paused(self, progress: Progress[T]) -> Self:
+        """Return the replay that leads to this progress's request."""
+        return self.but(answers=progress.answers, asks=progress.request and _gist(progress.request))
+
+    def answered(self, answer: Answer) -> Self:
+        """Return the replay with one more answer."""
+        return self.but(answers=(*self.answers, answer))
+
+
+def _gist(request: Dice | Choice) -> str:
+    asked = request.kinds if isinstance(request, Dice) else [option.key for option in request.options]
+    return " ".join([request.unit or "gm", *asked])

@@ -125,6 +125,7 @@ class Choice(Request):
     rule: str
     question: str
     options: tuple[Option, ...]
+    usual: str | None = field(default=None, kw_only=True, compare=False)  # the key that tactics take unasked
 
     def checked(self, answer: Answer) -> str:
         keys = [option.key for option in self.options]
@@ -174,15 +175,17 @@ def at_random(who: Asked, why: str, names: Sequence[T]) -> Procedure[T]:
             return names[result // share]
 
 
-def pick(who: Asked, rule: str, question: str, options: Mapping[Option, T]) -> Procedure[T]:
+def pick(who: Asked, rule: str, question: str, options: Mapping[Option, T], usual: str | None = None) -> Procedure[T]:
     """Ask for one of these options, and return what it stands for."""
-    key = yield from choose(Choice(rule=rule, question=question, options=tuple(options), **to(who)))
+    key = yield from choose(Choice(rule=rule, question=question, options=tuple(options), usual=usual, **to(who)))
     return next(meaning for option, meaning in options.items() if option.key == key)
 
 
-def confirm(who: Asked, rule: str, question: str, yes: str, hint: str = "", no: str = "No") -> Procedure[bool]:
+def confirm(
+    who: Asked, rule: str, question: str, yes: str, hint: str = "", no: str = "No", usual: str | None = None
+) -> Procedure[bool]:
     """Ask whether to do something that need not be done."""
-    return pick(who, rule, question, {Option("no", no): False, Option("yes", yes, hint): True})
+    return pick(who, rule, question, {Option("no", no): False, Option("yes", yes, hint): True}, usual)
 
 
 def in_secret(procedure: Procedure[T]) -> Procedure[T]:

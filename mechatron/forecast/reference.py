@@ -11,7 +11,7 @@ from mechatron.forecast.arena import Arena, muster
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.outcomes import DRAW, Cost, Outcomes
 from mechatron.play.conflict import conduct, openings, overwatch, turns
-from mechatron.play.conflict.tactics import Tactics, decide
+from mechatron.play.conflict.tactics import DEFAULTS, Tactics
 from mechatron.play.perform import perform
 from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
@@ -130,18 +130,17 @@ class Fight:
         if notes:
             self.log.append(Step(self.arena.fight.turn, title, notes, fallen))
 
-    def _decide(self, request: Dice | Choice) -> str:
-        """There is no GM to ask, so what tactics leave open takes the plain option."""
+    def _decide(self, request: Dice | Choice) -> str | None:
+        """There is no GM to ask, so a watcher always shoots, a dummy always takes the hit, and the rest is plain."""
         assert isinstance(request, Choice)
-        id = request.unit or ""
-        if (key := decide(request, self.tactics(id))) is not None:
-            return key
-        keys = [option.key for option in request.options]
-        if request.rule == overwatch.RULE or request.rule in _decoys(self.arena.sheet(id)):
+        if not request.unit:
+            return DEFAULTS.plainly(request)
+        keys, tactics = [option.key for option in request.options], self.tactics(request.unit)
+        if request.rule == overwatch.RULE or request.rule in _decoys(self.arena.sheet(request.unit)):
             return keys[1]
-        if keys[0] == "1":  # how much goes into a module
-            return keys[: self.tactics(id).stake][-1]
-        return keys[0]
+        if keys[0] == "1" and tactics.decide(request) is None:  # how much goes into a module
+            return keys[: tactics.stake][-1]
+        return tactics.plainly(request)
 
 
 def outcomes(fights: list[Fight]) -> Outcomes:

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from mechatron.play.conflict import conduct
 from mechatron.play.conflict.tactics import Tactics
-from mechatron.play.energy.activation import means
+from mechatron.play.energy.activation import abilities
 from mechatron.robot import Sheet
 from mechatron.rulebook import Trait
 from mechatron.rulebook.effects import Grants, Pins
-from mechatron.rulebook.uses import Affects, Charges, Deliberate, Enhances, Judged, Stores, Use
+from mechatron.rulebook.uses import Affects, Charges, Deliberate, Enhances, Intoxicates, Judged, Stores, Use
 
 _LIGHT = Grants(kind="grants", trait=Trait.NIGHT_VISION)
-_PROGRAMS = ("Target", "Protect", "Coordinate", "Calculate")
+_PEACEFUL = ("Clean", "Manipulate", "Manufacture", "Recycle")  # the special programs that would not sway a fight
 
 
 def unused(sheet: Sheet, tactics: Tactics, *, dark: bool = False) -> list[str]:
-    found = list(means(sheet, Use))
+    found = list(abilities(sheet, Use))
     taken = {used.source for used in found if _is_used(used.use, tactics)}
     names = [used.source for used in found if used.source not in taken and _could_matter(sheet, used.use, dark)]
     names += [name for name, _ in sheet.effects(Pins)]
-    names += [name for name in _PROGRAMS if sheet.levels.get(name)]
+    names += [program.name for program in sheet.programs if program.special and program.name not in _PEACEFUL]
     return list(dict.fromkeys([*names, *_weapons(sheet)]))
 
 
@@ -35,7 +35,11 @@ def _could_matter(sheet: Sheet, use: Use, dark: bool) -> bool:
     if isinstance(use, Affects) and use.condition and not use.damage:
         only_lights = sheet.rules.conditions[use.condition].effects == (_LIGHT,)
         return dark or not only_lights
-    return isinstance(use, Deliberate) and use.takes != "hours" and not isinstance(use, Judged | Charges | Stores)
+    return (
+        isinstance(use, Deliberate)
+        and use.takes != "hours"
+        and not isinstance(use, Judged | Charges | Stores | Intoxicates)
+    )
 
 
 def _weapons(sheet: Sheet) -> Iterator[str]:

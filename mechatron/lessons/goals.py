@@ -37,7 +37,7 @@ GOALS: dict[str, Goal] = {
     "unbroken": lambda table, notes: all(table.sheet.scores.values()),
     "unharmed": lambda table, notes: table.harm(table.you) <= 0,
     "mended": lambda table, notes: not table.sheet.unit.damage,
-    "offline": lambda table, notes: not table.sheet.unit.online,
+    "offline": lambda table, notes: not table.sheet.online,
     "rewarded": lambda table, notes: any(change.by > 0 for change in table.scene.collective.history),
     "begun": lambda table, notes: table.scene.setting.present is not None,
 }

@@ -30,5 +30,4 @@ def _best_attack(scene: Scene, id: str, target: str) -> actions.Do | None:
 
 
 def _planned(scene: Scene, id: str, deed: str, target: str, subject: str | None = None) -> Preview:
-    actor = Stage(scene)[id]
-    return preview(actor, deed_of(actor, deed), Intent(target=target, subject=subject))
+    return preview(deed_of(Stage(scene)[id], deed), Intent(target=target, subject=subject))

@@ -10,10 +10,11 @@ from mechatron.dice import Answer, Choice, Dice, Note, play
 from mechatron.lessons.exercise import Exercise, Task, Work
 from mechatron.lessons.goals import GOALS
 from mechatron.lessons.loaded import LoadedDice
-from mechatron.lessons.situation import Situation, plainly
+from mechatron.lessons.situation import Situation
 from mechatron.lessons.story import FIRST, Move, MoveChoice, Passage, tell
 from mechatron.lessons.table import Event, Table
 from mechatron.lessons.wording import say
+from mechatron.play.conflict.tactics import DEFAULTS
 from mechatron.refusal import Refusal, allows
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.reference.text import Text
@@ -79,7 +80,7 @@ class Story(Exercise):
         def chosen(request: Dice | Choice) -> Answer | None:
             nonlocal news_from
             if request.unit != table.you:
-                return plainly(request)
+                return DEFAULTS.plainly(request)
             if not left:
                 return None
             news_from = len(table.events)
@@ -156,5 +157,5 @@ class Adventure(Story):
         """The first move that is allowed, each time. The dice are real, so it does not always win."""
         work: Work = ()
         while request := (standing := self.standing(work)).request:
-            work += (standing.keys[0] if isinstance(request, MoveChoice) else str(plainly(request)),)
+            work += (standing.keys[0] if isinstance(request, MoveChoice) else str(DEFAULTS.plainly(request)),)
         return work

@@ -13,8 +13,8 @@ from mechatron.lessons.loaded import LoadedDice
 from mechatron.lessons.table import Table
 from mechatron.lessons.wording import read
 from mechatron.play import Scene
-from mechatron.play.conflict import tactics
-from mechatron.robot import Npc, PushChoice, Robot, Sheet
+from mechatron.play.conflict.tactics import CAUTIOUS, DEFAULTS
+from mechatron.robot import Npc, Robot, Sheet
 from mechatron.rulebook import Dev, Range, Rulebook
 from mechatron.rulebook.names import find
 from mechatron.rulebook.values import Value
@@ -73,7 +73,7 @@ class Situation(Value):
         )
         if self.fight:
             start = actions.StartConflict(ids=(*scene.robots, *scene.npcs), distance=self.fight)
-            scene = run(start.play(scene), dice, plainly)
+            scene = run(start.play(scene), dice, DEFAULTS.plainly)
         return Table(scene, self.you)
 
     def scripted(self, request: Dice | Choice) -> Answer | None:
@@ -83,16 +83,5 @@ class Situation(Value):
         """With these acts played to their end. A roll is kept, unless `choices` say to push it."""
         table = self.laid(rules, dice := LoadedDice(self.dice, seed))
         for act in acts:
-            play(table.act(act.action(table)), dice, self.scripted, _unadventurously)
+            play(table.act(act.action(table)), dice, self.scripted, CAUTIOUS.plainly)
         return table
-
-
-def plainly(request: Dice | Choice) -> Answer | None:
-    """The choices of whoever plays by itself."""
-    return (tactics.decide(request) or request.options[0].key) if isinstance(request, Choice) else None
-
-
-def _unadventurously(request: Dice | Choice) -> Answer | None:
-    if isinstance(request, PushChoice):
-        return "keep"
-    return request.options[0].key if isinstance(request, Choice) else None

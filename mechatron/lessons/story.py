@@ -75,7 +75,7 @@ class MoveChoice(Choice):
             for action in (act.action(trial) for act in move.acts):
                 if isinstance(action, actions.Do):
                     actor = Stage(trial.scene)[action.id]
-                    plan = preview(actor, deed_of(actor, action.deed), action)
+                    plan = preview(deed_of(actor, action.deed), action)
                     own = action.id == trial.you and plan.pool is not None
                     return Prospect(key, move.label, hint, plan.refusal, plan if own else None)
                 if play(trial.act(action)).request:

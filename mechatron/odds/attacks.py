@@ -15,7 +15,7 @@ def attack(
 ) -> pl.DataFrame:
     """The chance of each `damage` that gets through cover and armor, with the `armor_lost` to it.
 
-    The attacker pushes while it misses, and spends every stunt on damage.
+    The attacker pushes while it misses, and spends every stunt on damage. A weapon that does none gains none.
     """
     figures = (rules or book()).conflict
     for count, what in (damage, "Weapon damage"), (cover, "Cover"), (armor, "Armor"):
@@ -26,6 +26,7 @@ def attack(
     certain = max(0, damage - (cover + armor) * figures.blocked_per_success - 1)
     dealt = damage - certain + (COUNT[: len(scored)] - 1) * figures.damage_stunt
     dealt[0] = 0
+    dealt *= bool(damage)
     past_cover = np.maximum(dealt[:, None] - COUNT[: cover + 1] * figures.blocked_per_success, 0)
     arriving = np.bincount(past_cover.ravel(), (scored[:, None] * SIXES[cover, : cover + 1]).ravel())
 

@@ -1,5 +1,6 @@
-"""Conflicts, and all else that units do in a scene: rolls, attacks, modules, repairs and hazards."""
+"""What units do, by the book's chapters: programs, energy, conflict, damage, gear and the world around them."""
 
 from mechatron.play.scene import Conflict, Scene
+from mechatron.play.stage import Stage
 
-__all__ = ["Conflict", "Scene"]
+__all__ = ["Conflict", "Scene", "Stage"]

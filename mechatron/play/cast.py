@@ -3,7 +3,7 @@
 The hidden have ids and numbers of their own, and get the next free ones as the players meet them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -14,19 +14,28 @@ from mechatron.play.conflict import movement, turns
 from mechatron.play.scene import Scene
 from mechatron.play.stage import GM, Actor, Stage
 from mechatron.robot import Item, Npc, Sheet
-from mechatron.rulebook.entries import StatBlock
+from mechatron.rulebook.entries import Carried, StatBlock
 from mechatron.rulebook.names import find, fold
 
 
-def add(stage: Stage, name: str, number: int = 1, *, friendly: bool = False, hidden: bool = False) -> Procedure[None]:
-    """If a conflict is under way, they join it."""
+def add(
+    stage: Stage,
+    name: str,
+    number: int = 1,
+    *,
+    friendly: bool = False,
+    hidden: bool = False,
+    one_of: Sequence[str] = (),
+) -> Procedure[None]:
+    """Bring on NPCs from a stat block, each with `one_of` these weapons besides. They join any conflict."""
     block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
     limits.within(len(stage.scene.npcs) + number, limits.ROBOTS, "NPCs in a campaign")
     if stage.scene.conflict:
         stage.scene.check_room_in_conflict(number)
     added = []
     for _ in range(number):
-        added.append((yield from spawn(stage, block, friendly=friendly, hidden=hidden)))
+        extra = [Carried(name=(yield from at_random(GM, "Which weapon", one_of)))] if one_of else []
+        added.append((yield from spawn(stage, block.but(gear=(*extra, *block.gear)), friendly=friendly, hidden=hidden)))
     yield Note.of(block.name, "lurks" if hidden else "enters", who=added, several=number > 1)
     if stage.scene.conflict:
         yield from turns.join(stage, added)
@@ -48,6 +57,7 @@ def spawn(
         friendly=friendly,
         owner=owner,
         hidden=hidden,
+        online=block.networked and stage.scene.in_the_collective,
         functions=(yield from _with_random(block.functions, general, block.random_functions)),
         modules=block.modules + (yield from _with_random(block.mutations, rules.mutations, block.random_mutations)),
         gear=tuple(item.but(place="held") if at == weapon else item for at, item in enumerate(gear)),

@@ -4,7 +4,7 @@ from mechatron.dice import Note, Procedure, Source
 from mechatron.play import gate, rolls
 from mechatron.play.damage.harm import Harm, inflict, roll_damage
 from mechatron.play.damage.systems import destroy
-from mechatron.play.rolls import Effort
+from mechatron.play.deed import Intent
 from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Sheet
@@ -49,20 +49,19 @@ def escape_program(actor: Actor, escape: Escape) -> str:
     return rolls.best_program(actor, escape.programs) or escape.programs[0]
 
 
-def break_free(actor: Actor, victim: Actor, condition: Condition, effort: Effort) -> Procedure[None]:
+def break_free(actor: Actor, victim: Actor, condition: Condition, intent: Intent) -> Procedure[None]:
     """One try, as an action."""
     rule = actor.rules.conditions[condition.name]
     assert rule.escape
     escape, program = rule.escape, escape_program(actor, rule.escape)
     if escape.needs > 1:
         check_not_today(actor, rule.name)
-    check = yield from rolls.prepare(actor, program, effort, Source(rule.name, escape.by + condition.value))
-    yield from rolls.act(actor, physical=actor is not victim)
-    if escape.opposed and condition.other:
-        holder = actor.stage[condition.other]
-        free = (yield from rolls.beat(check, holder, (yield from rolls.oppose(holder, program)))) > 0
-    else:
-        free = (yield from check.made()) > 0
+    holder = actor.stage[condition.other] if escape.opposed and condition.other else None
+    against = (holder, rolls.oppose(holder, program, actor)) if holder else None
+    source = Source(rule.name, escape.by + condition.value)
+    free = (
+        yield from rolls.roll(actor, program, intent, source, bodily=True, escaping=actor is victim, against=against)
+    ) > 0
     if escape.needs > 1:
         actor.impose(Condition(name=Status.DONE_TODAY, detail=rule.name))
     count = condition.count + (free if escape.needs > 1 else 1)
@@ -115,10 +114,12 @@ def release(stage: Stage) -> Procedure[None]:
 
 
 def _holds(actor: Actor, condition: Condition) -> bool:
-    other = next((other for other in actor.around if other.id == condition.other), None)
+    """A hold takes a holder that is there and can act. A Target lasts until one of the two is down for good."""
+    present = actor.stage.cast if condition.name == Status.TARGETING else actor.around
+    other = next((other for other in present if other.id == condition.other), None)
     if not other or actor.sheet.deactivated:
         return False
-    return not other.sheet.out or (condition.name == Status.TARGETING and other.sheet.asleep)
+    return not other.sheet.out or (condition.name == Status.TARGETING and other.sheet.out == "asleep")
 
 
 def _harm(actor: Actor, rule: ConditionRule) -> Procedure[None]:

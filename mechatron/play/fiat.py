@@ -9,7 +9,7 @@ from mechatron.play.gear import handling
 from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item
-from mechatron.robot.gear import Belonging
+from mechatron.robot.gear import Belonging, acquired
 from mechatron.rulebook import Attribute, Range
 from mechatron.rulebook.entries import Gear
 from mechatron.rulebook.names import find
@@ -33,9 +33,8 @@ def set_energy(actor: Actor, points: int) -> Procedure[None]:
 
 def give(actor: Actor, entry: Gear, found: str | None = None) -> Procedure[None]:
     """An artifact has to be understood, unless one like it already is on that side. `found` is the sector, if any."""
-    side = (other.sheet.unit.gear for other in [actor, *actor.allies])
-    known = not entry.artifact or any(item.name == entry.name and item.understood for gear in side for item in gear)
-    handling.receive(actor, Item(name=entry.name, understood=known or bool(actor.sheet.npc)))
+    side = (other.sheet.unit for other in [actor, *actor.allies])
+    handling.receive(actor, Item(name=entry.name) if actor.sheet.npc else acquired(entry, side))
     yield Note.of(RULE, "gets", who=actor, item=entry.name, found=found)
 
 

@@ -1,11 +1,25 @@
-"""One action and one maneuver, or two maneuvers. Outside a conflict nothing is counted."""
+"""The one gate: whether a unit can act, move, roll, pay or trade now, and the time that this takes.
+
+A turn gives one action and one maneuver, or two maneuvers. Outside a conflict nothing is counted.
+"""
+
+from typing import Literal, TypeAlias
 
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.play.stage import Actor
-from mechatron.refusal import Refusal
-from mechatron.robot import Condition
+from mechatron.refusal import Refusal, allows
+from mechatron.robot import Condition, Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Event, Trait
+
+Takes: TypeAlias = Literal[
+    "action",
+    "action at any time",  # this turn's, whether its place in the order is still to come or has passed
+    "saved action",  # the one that overwatch has set aside
+    "lost action",  # the one that was given up to defend
+    "hours",
+    "no time",
+]
 
 
 def maneuvers_left(actor: Actor) -> int:
@@ -57,8 +71,9 @@ def check_up(actor: Actor) -> None:
         raise Refusal(f"It is {actor.stage[actor.stage.fight.current]}’s turn, not {actor}’s.")
 
 
-def check_unbarred(actor: Actor, *what: str) -> None:
-    if condition := actor.sheet.barring(*what):
+def check_unbarred(actor: Actor, *what: str, despite: str = "") -> None:
+    """Refuse if a condition bars any of these, other than the one that it acts `despite`."""
+    if condition := actor.sheet.barring(*what, despite=despite):
         raise Refusal(f"{actor} cannot do that: {condition}. {actor.rules.conditions[condition].about}")
 
 
@@ -69,8 +84,9 @@ def check_hands_free(actor: Actor) -> None:
         raise Refusal(f"{actor} is grappling {held[0]}, and must let go first.")
 
 
-def check_can_move(actor: Actor) -> None:
-    check_unbarred(actor, "movement")
+def check_can_move(actor: Actor, despite: str = "") -> None:
+    """Refuse if a unit is held, lamed or on the ground."""
+    check_unbarred(actor, "movement", despite=despite)
     check_hands_free(actor)
     if actor.sheet.has(Trait.IMMOBILE):
         raise Refusal(f"{actor} cannot move.")
@@ -79,26 +95,64 @@ def check_can_move(actor: Actor) -> None:
             raise Refusal(f"{actor} cannot move: its {actor.sheet.word(attribute)} is broken.")
 
 
+def check_can_roll(actor: Actor, program: str, tool: Tool | None = None, *, unbarred: bool = False) -> None:
+    """Refuse a program that a unit cannot roll now. If it has to be `unbarred`, a condition can forbid it too."""
+    actor.sheet.check_can_use(program, tool)
+    if unbarred:
+        check_unbarred(actor, program)
+    if program == "Move":
+        check_can_move(actor)
+
+
+def can_roll(actor: Actor, program: str) -> bool:
+    """Return whether a unit can make a roll for a program that something else forces on it."""
+    return allows(check_can_roll, actor, program)
+
+
+def check_at_rest(actor: Actor) -> None:
+    """Refuse to give anything to a unit, or to work on it, while it is in a conflict or once it is deactivated."""
+    if actor.sheet.deactivated:
+        raise Refusal(f"{actor} is {actor.sheet.out} for good.")
+    if actor.combatant:
+        raise Refusal(f"{actor} is in a conflict, so that has to wait.")
+
+
 def check_leisure(actor: Actor) -> None:
+    """Refuse what takes hours to a unit that is in a conflict, or that cannot act."""
     actor.sheet.check_active()
     if actor.combatant:
         raise Refusal("That takes hours, so it has to wait until the conflict is over.")
 
 
-def spend_action(actor: Actor, *, out_of_turn: bool = False) -> None:
-    """An action `out_of_turn` is this turn's, whether its place in the order is still to come or has passed."""
-    if not out_of_turn:
-        check_up(actor)
-    elif actor.combatant and actor.stage.fight.turn == SNEAK_TURN and actor.id not in actor.stage.fight.queue:
-        raise Refusal(f"{actor} has no action until the first turn begins.")
+def check_can_trade(actor: Actor, *, at_the_market: bool = False) -> None:
+    """Refuse a trade by a unit that cannot act or is fighting. Only the Collective has a market, with usual prices."""
+    check_at_rest(actor)
     actor.sheet.check_active()
+    if at_the_market and not actor.stage.scene.in_the_collective:
+        raise Refusal("There is no market in the Outside. If someone there will trade, the GM names the price.")
+
+
+def spend(actor: Actor, takes: Takes, *, bodily: bool = False) -> None:
+    """Use up the time that something takes, or refuse if the unit has not got it. What is `bodily` takes free limbs."""
+    if takes == "action":
+        check_up(actor)
+    actor.sheet.check_active()
+    if takes in ("no time", "lost action"):
+        return
+    if bodily:
+        check_hands_free(actor)
     check_unbarred(actor, "actions")
-    if not has_action(actor):
-        raise Refusal(f"{actor} has no action left this turn.")
-    if actor.combatant and actor.combatant.sneaking:
-        actor.mark(sneaking=False)
-    else:
-        actor.mark(acted=True)
+    if takes == "hours":
+        check_leisure(actor)
+    elif takes == "saved action":
+        if actor.combatant and actor.id not in actor.stage.fight.queue[1:]:  # or else it was last turn's
+            actor.mark(acted=True)
+    elif combatant := actor.combatant:
+        if takes != "action" and actor.stage.fight.turn == SNEAK_TURN and actor.id not in actor.stage.fight.queue:
+            raise Refusal(f"{actor} has no action until the first turn begins.")
+        if not has_action(actor):
+            raise Refusal(f"{actor} has no action left this turn.")
+        actor.mark(**{"sneaking": False} if combatant.sneaking else {"acted": True})
     actor.after(Event.ACTION)
 
 
@@ -118,7 +172,8 @@ def spend_maneuvers(actor: Actor, what: str, count: int = 1) -> None:
 
 
 def lose_next_action(actor: Actor) -> None:
-    """This turn's if that is still to come, or else the next turn's."""
+    """Take away a unit's action: this turn's if that is still to come, or else the next turn's."""
+    actor.lift(*actor.sheet.conditions(Status.OVERWATCH))  # none is saved for the shot
     if actor.combatant:
         to_come = is_to_come(actor) and has_action(actor)
         actor.mark(**{"acted" if to_come else "owes_action": True})

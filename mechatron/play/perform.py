@@ -4,23 +4,38 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from mechatron.dice import Procedure
-from mechatron.play import conditions
+from mechatron.dice.procedure import in_secret
+from mechatron.play import conditions, uses
 from mechatron.play.conflict import turns
+from mechatron.play.gear import artifacts
+from mechatron.play.programs import repairs
 from mechatron.play.scene import Scene
 from mechatron.play.stage import Foiled, Stage
 
 
 def perform(scene: Scene, rule: Callable[[Stage], Procedure[None]]) -> Procedure[Scene]:
-    """Play a rule, and tidy up after it. A rule that refuses does so before it asks for anything."""
+    """Play a rule on a scene, tidy up after it, and return the new scene. A rule refuses before it asks for anything.
+
+    >>> from mechatron.dice import run
+    >>> from mechatron.play.world import clock
+    >>> run(perform(Scene({}), lambda stage: clock.pass_hours(stage, 3))).setting.hours
+    3
+    """
     stage = Stage(scene)
     with suppress(Foiled):
         yield from rule(stage)
+    for actor, module, times in stage.crossed:
+        with suppress(Foiled):
+            crossing = uses.cross_wires(actor, module, times)
+            yield from in_secret(crossing) if actor.hidden else crossing
     if conflict := stage.scene.conflict:
         if not conflict.order:
             yield from turns.end(stage)
         elif conflict.queue[:1] != (stage.called,):
             yield from turns.call_next(stage)
     yield from conditions.release(stage)
+    yield from artifacts.explain(stage)
+    repairs.forget_failures(stage)
     for id, unit in (*stage.scene.robots.items(), *stage.scene.npcs.items()):
         if any(item.place == "gone" for item in unit.gear):
             stage[id].sheet = stage[id].sheet.but(gear=tuple(item for item in unit.gear if item.place != "gone"))

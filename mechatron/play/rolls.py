@@ -1,207 +1,167 @@
-"""A roll in a scene: with help, a tool, the situation, and whatever modules and conditions add to it."""
+"""The one roll. Every roll for a program in a scene goes through `roll`, whoever or whatever calls for it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeAlias
 
-from pydantic import Field
-
-from mechatron import limits, odds
-from mechatron.dice import Kind, Note, Procedure, Roll, Source
-from mechatron.dice.procedure import Role, confirm
-from mechatron.play import gate
-from mechatron.play.energy.activation import Means, activate, check_usable, means, offer
+from mechatron import odds
+from mechatron.dice import Choice, Kind, Note, Procedure, Roll, Source
+from mechatron.dice.procedure import Role, confirm, to
+from mechatron.play import gate, situations
+from mechatron.play.deed import UNAIDED, Intent
+from mechatron.play.energy.activation import activate, check_commanded, commander, offer
+from mechatron.play.gate import Takes
 from mechatron.play.gear import pincers
+from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
-from mechatron.robot import Tool, push
-from mechatron.robot.rolls import first_roll
+from mechatron.robot import Condition, Tool
+from mechatron.robot import rolls as pushing
 from mechatron.robot.unit import Status
-from mechatron.rulebook import Event, Range
-from mechatron.rulebook.effects import Aids
+from mechatron.rulebook import Attribute, Event, Range
+from mechatron.rulebook.effects import Aids, Confines
 from mechatron.rulebook.names import find
-from mechatron.rulebook.uses import Deploys
-from mechatron.rulebook.values import Value
+
+Opposition: TypeAlias = tuple[Actor | str, int | Procedure[int]]  # who resists, and with how many successes
+
+_BODILY = (Attribute.SERVOS, Attribute.STABILITY)
 
 
-class Effort(Value):
-    """What a player and the GM bring to a roll."""
-
-    modification: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = 0
-    helpers: tuple[str, ...] = ()  # ids
-    tool: str | None = None
-    situations: tuple[str, ...] = ()  # those that hold, of the ones that an effect or a rule asks about
-    own: bool = False  # it was the player, and not the GM, who set the modification
-
-
-UNAIDED = Effort()
-
-
-@dataclass
-class Check:
-    """A legal roll that is about to be made."""
-
-    actor: Actor
-    program: str
-    sources: list[Source]
-    tool: Tool | None
-    role: Role = "decides"
-
-    def made(self, until: int = 1) -> Procedure[int]:
-        """Roll, with the choice to push, and return the successes."""
-        return (yield from self.pushed((yield from self.first()), until))
-
-    def first(self) -> Procedure[Roll]:
-        actor, sources = self.actor, [*self.sources, *(yield from self._enhancements())]
-        if actor.sheet.condition(Status.REBOOTING):
-            if self.role == "decides":
-                raise Foiled
-            return Roll(())
-        calculated = self.role == "decides" and actor.sheet.condition(Status.CALCULATED)
-        for condition in actor.sheet.unit.conditions:
-            rule = actor.rules.conditions.get(condition.name)
-            applies = condition.detail == self.program if condition.detail else self.role == "decides"
-            if rule and rule.modifies and applies:
-                sources.append(Source(condition.name, condition.value))
-                if Event.ROLL in rule.ends:
-                    actor.lift(condition)
-        roll = yield from first_roll(actor.sheet, self.program, *sources, tool=self.tool, role=self.role)
-        question = "It was Calculated. Take the action back?"
-        if calculated and (yield from confirm(actor, "Calculate", question, "Take it back", no="Go on")):
-            actor.mark(acted=False)
-            yield Note.of("Calculate", "takes-back", who=actor)
-            raise Foiled
-        return roll
-
-    def pushed(self, roll: Roll, until: int = 1) -> Procedure[int]:
-        attribute = self.actor.sheet.program(self.program).attribute
-        self.actor.sheet, roll = yield from push(self.actor.sheet, roll, attribute, tool=self.tool, until=until)
-        yield from self.wear_out()
-        return roll.successes
-
-    def wear_out(self) -> Procedure[None]:
-        if self.tool and self.tool.slot is not None:
-            yield from pincers.use_up(self.actor, self.tool.slot)
-
-    def _enhancements(self) -> Procedure[list[Source]]:
-        actor, called = self.actor, self.actor.sheet.called(self.program)
-        attribute = actor.sheet.program(self.program).attribute
-        module, bonus = yield from offer(actor, "boosts", f"Boost the {called} roll?", "+{} dice", program=self.program)
-        sources = [Source(module, bonus)]
-        if lost := actor.sheet.full_attributes.get(attribute, 0) - actor.sheet.attributes.get(attribute, 0):
-            question = f"Roll {called} with all of its {actor.sheet.word(attribute)}?"
-            module, works = yield from offer(actor, "backs up", question, f"+{lost} Base Dice", program=self.program)
-            sources.append(Source(module, lost if works else 0, Kind.BASE))
-        return sources
-
-
-def prepare(
+def roll(
     actor: Actor,
     program: str,
-    effort: Effort = UNAIDED,
+    intent: Intent | None = None,
     *sources: Source,
-    situations: Sequence[str] = (),
-    distance: Range | None = None,
-    weapon: Tool | None = None,
+    takes: Takes = "action",
+    bodily: bool | None = None,
+    escaping: bool = False,
     role: Role = "decides",
-) -> Procedure[Check]:
-    """Refuse a roll that cannot be made. Otherwise its helpers give up their actions, and its tool is taken out."""
-    sheet, program, tool = actor.sheet, actor.sheet.program(program).name, weapon
-    if effort.tool and not weapon:
-        tools = sheet.tools(program)
-        tool = tools[find(effort.tool, tools, f"tool for {program}")]
-    sheet.check_can_use(program, tool)
+    weapon: Tool | None = None,
+    holding: Collection[str] = (),
+    distance: Range | None = None,
+    meanwhile: Procedure[None] | None = None,
+    against: Opposition | None = None,
+    until: int = 1,
+    then: Callable[[Roll], Procedure[Roll]] | None = None,
+) -> Procedure[int]:
+    """Roll for a program and return the successes or, `against` an opponent, the margin, which is negative for a loss.
+
+    The roll is refused, before anything is asked, if the unit cannot make it or has not the time that it `takes`.
+    A unit that is `escaping` a condition is not held back by its conditions.
+    Without an `intent`, nobody chose the roll, so the unit is asked for its tool and its situations.
+    `sources` are the rule's own modifications, and `holding` the situations that it knows to hold at this `distance`.
+    `meanwhile` is played once the roll is paid for, and `then` takes the place of the usual offer to push.
+
+    >>> from mechatron import Sheet, robot
+    >>> from mechatron.dice import Script, run
+    >>> from mechatron.play import Scene, Stage
+    >>> rani = Stage(Scene({"rani": robot.load("data/demo/rani.json")}))["rani"]
+    >>> run(roll(rani, "Move"), Script([6, 2, 3, 4, 5, 6], "keep"))
+    2
+    """
+    entry = actor.sheet.program(program)
+    program, bodily = entry.name, entry.attribute in _BODILY if bodily is None else bodily
+    gate.check_can_roll(actor, program, weapon, unbarred=role == "decides" and not escaping)
+    tool = weapon or _tool(actor, program, intent)
     if tool and tool.slot is not None:
         yield from pincers.ready(actor, tool.slot)
-    listed = [
-        *usual_sources(actor, program, (*situations, *effort.situations), distance),
-        *sources,
-        *(yield from _help(actor, program, [actor.stage[id] for id in dict.fromkeys(effort.helpers)])),
-        Source("Player’s modification" if effort.own else "GM’s modification", effort.modification),
-    ]
-    sheet.pool(program, tool, *listed)  # refuses more dice than a pool can hold
-    return Check(actor, program, listed, tool, role)
+    helpers = yield from _helpers(actor, program, intent or UNAIDED)
+    actor.sheet.pool(
+        program, tool, *sources, *_own(actor, program, intent or UNAIDED, helpers)
+    )  # refuses too many dice
+    _spend(actor, takes, bodily=bodily and not escaping)
+    for helper in helpers:
+        _spend(helper, "action at any time", bodily=True)
+
+    # Nothing is refused from here on.
+    yield from _carry_out(actor, takes)
+    helpers = yield from _help(actor, helpers)
+    if not intent:
+        intent = yield from _picked(actor, program, sources, holding, with_tool=not weapon, role=role)
+        if (tool := weapon or _tool(actor, program, intent)) and not weapon and tool.slot is not None:
+            yield from pincers.ready(actor, tool.slot)
+    yield from meanwhile or ()
+    opponent, resisting = against or ("", until - 1)
+    resisted = resisting if isinstance(resisting, int) else (yield from resisting)
+    holding = (*holding, *intent.situations, *_plain_to_see(opponent))
+    listed = [*modifications(actor, program, holding, distance), *sources, *_own(actor, program, intent, helpers)]
+    made = yield from _throw(actor, program, listed, tool, role, takes)
+    if role != "opposes":
+        made = yield from then(made) if then else push(actor, program, made, tool, resisted + 1)
+    if tool and tool.slot is not None:
+        yield from pincers.use_up(actor, tool.slot)
+    if against:
+        facts = {"successes": made.successes, "resisted": resisted, "margin": max(0, made.successes - resisted)}
+        yield Note.of("Opposed roll", "contest", who=actor, other=opponent, **facts)
+    return made.successes - resisted if against else made.successes
 
 
-def usual_sources(
-    actor: Actor, program: str, situations: Sequence[str] = (), distance: Range | None = None
-) -> Iterator[Source]:
-    yield from actor.stage.scene.collective.modifications(actor.sheet, program)
-    yield from actor.sheet.modifications(program, situations, distance)
-
-
-def act(actor: Actor, *, physical: bool = True, out_of_turn: bool = False) -> Procedure[None]:
-    """Spend a unit's action. A drone has to be given the order, and a lock bolt has to be overcome."""
-    if physical:
-        gate.check_hands_free(actor)
-    command = commander(actor)
-    gate.spend_action(actor, out_of_turn=out_of_turn)
-    if command:
-        owner, used = command
-        if used.use.takes == "maneuver" and owner.combatant:
-            owner.mark(maneuvers=owner.combatant.maneuvers + 1)
-        if used.use.ep and not (yield from activate(owner, used)):
-            raise Foiled
-    for name in dict.fromkeys(condition.name for condition in actor.sheet.unit.conditions):
-        test = actor.rules.conditions[name].before_acting if name in actor.rules.conditions else None
-        if test and not (yield from resist(actor, test.programs, Source(name, test.by))):
-            yield Note.of(name, "cannot-overcome", who=actor)
-            raise Foiled
-
-
-def attempt(
-    actor: Actor, program: str, effort: Effort, *sources: Source, situations: Sequence[str] = (), physical: bool = True
-) -> Procedure[int]:
-    """Roll for a program as the unit's action, and return the successes."""
-    check = yield from prepare(actor, program, effort, *sources, situations=situations)
-    gate.check_unbarred(actor, check.program)
-    yield from act(actor, physical=physical)
-    return (yield from check.made())
-
-
-def best_program(actor: Actor, programs: Sequence[str], *sources: Source) -> str | None:
-    usable = filter(actor.sheet.can_use, programs)
-    return max(usable, key=lambda program: chance(actor, program, *sources), default=None)
-
-
-def chance(actor: Actor, program: str, *sources: Source, tool: Tool | None = None) -> float:
-    return odds.chance(actor.sheet.pool(program, tool, *usual_sources(actor, program), *sources))
-
-
-def resist(actor: Actor, programs: Sequence[str], *sources: Source) -> Procedure[int]:
-    """Roll for the best of these programs, which takes no action. A unit that can use none has no successes."""
+def resist(actor: Actor, programs: Sequence[str], *sources: Source, holding: Collection[str] = ()) -> Procedure[int]:
+    """Roll for the best of these programs, in no time, and return the successes. A unit that can use none has none."""
     if not (program := best_program(actor, programs, *sources)):
         return 0
-    check = yield from prepare(actor, program, UNAIDED, *sources, role="aside")
-    return (yield from check.made())
+    holding = (*holding, Situation.SPEED)
+    return (yield from roll(actor, program, None, *sources, takes="no time", role="aside", holding=holding))
 
 
 def oppose(
-    actor: Actor, program: str, *sources: Source, situations: Sequence[str] = (), distance: Range | None = None
+    actor: Actor, program: str, other: Actor, *sources: Source, sneaking: bool = False, distance: Range | None = None
 ) -> Procedure[int]:
-    """The defender's half of an opposed roll, which cannot be pushed."""
+    """Make the defender's half of an opposed roll against the `other`, which cannot be pushed. Return the successes."""
     yield from leave_out(actor, "the dice that it resists with")
-    if not actor.sheet.can_use(program):
+    if not gate.can_roll(actor, program):
         return 0
-    check = yield from prepare(
-        actor, program, UNAIDED, *sources, situations=situations, distance=distance, role="opposes"
+    holding = [*_plain_to_see(other), *[Situation.SNEAKING_ROBOT] * (sneaking and not other.sheet.living)]
+    distance = distance or actor.range_to(other)
+    return (
+        yield from roll(
+            actor, program, None, *sources, takes="no time", role="opposes", holding=holding, distance=distance
+        )
     )
-    return (yield from check.first()).successes
 
 
-def beat(check: Check, opponent: Actor | str, resisted: int) -> Procedure[int]:
-    """The aggressor's half. Returns by how much it is ahead, or with a minus, behind."""
-    successes = yield from check.made(until=resisted + 1)
-    yield Note.of(
-        "Opposed roll",
-        "contest",
-        who=check.actor,
-        other=opponent,
-        successes=successes,
-        resisted=resisted,
-        margin=max(0, successes - resisted),
-    )
-    return successes - resisted
+def act(actor: Actor, takes: Takes = "action", *, bodily: bool = True) -> Procedure[None]:
+    """Pay for an action that takes no roll, just as `roll` pays for one that does."""
+    _spend(actor, takes, bodily=bodily)
+    yield from _carry_out(actor, takes)
+
+
+def push(actor: Actor, program: str, first: Roll, tool: Tool | None, until: int = 1) -> Procedure[Roll]:
+    """Offer to push a roll that needs `until` successes, pay for any push, and return the roll as it then lies."""
+    attribute = actor.sheet.program(program).attribute
+    actor.sheet, pushed = yield from pushing.push(actor.sheet, first, attribute, tool=tool, until=until)
+    return pushed
+
+
+def modifications(
+    actor: Actor, program: str, holding: Collection[str] = (), distance: Range | None = None
+) -> list[Source]:
+    """Return what the network and a unit's own effects add to its roll, in the situations that are `holding`."""
+    online = actor.stage.scene.collective.modifications(actor.sheet, program)
+    return [*online, *actor.sheet.modifications(program, holding, distance)]
+
+
+def chance(
+    actor: Actor, program: str, *sources: Source, tool: Tool | None = None, holding: Collection[str] = ()
+) -> float:
+    """Return a unit's chance of a success with a program, unpushed and with no module."""
+    return odds.chance(actor.sheet.pool(program, tool, *modifications(actor, program, holding), *sources))
+
+
+def best_program(actor: Actor, programs: Sequence[str], *sources: Source) -> str | None:
+    """Return the program that a unit has the best chance with, of those of these that it can roll."""
+    usable = (program for program in programs if gate.can_roll(actor, program))
+    return max(usable, key=lambda program: chance(actor, program, *sources), default=None)
+
+
+def tool_choice(
+    actor: Actor, program: str, tools: Sequence[Tool], question: str, *sources: Source, holding: Collection[str] = ()
+) -> Choice:
+    """Return the choice between rolling with no tool and with each of these, whose keys are their labels."""
+    chances = {tool: chance(actor, program, *sources, tool=tool, holding=holding) for tool in [None, *tools]}
+    options = tuple(situations.tool_option(tool, its) for tool, its in chances.items())
+    return Choice(rule=program, question=question, options=options, **to(actor))
 
 
 def outcome(actor: Actor, program: str, succeeded: int, rule: str = "", **figures: int) -> Note:
@@ -217,50 +177,162 @@ def leave_out(other: Actor, part: str) -> Procedure[None]:
         yield Note.of("Stat blocks", "left-out", who=other, part=part)
 
 
-def willing(actor: Actor, helpers: Sequence[str]) -> Procedure[tuple[str, ...]]:
-    """Those of these, by id, who agree to help."""
-    agreed = []
-    for helper in (actor.stage[id] for id in dict.fromkeys(helpers)):
-        cost = "it takes your action" if helper.combatant else ""
-        if (yield from confirm(helper, "Help", f"{actor} asks for your help.", "Help", cost)):
-            agreed.append(helper.id)
-    return tuple(agreed)
+# What it costs
 
 
-def _help(actor: Actor, program: str, helpers: list[Actor]) -> Procedure[list[Source]]:
-    figures, sources, plain = actor.rules.rolls, [], []
+def _spend(actor: Actor, takes: Takes, *, bodily: bool) -> None:
+    """Use up the unit's time, and for a drone any of its owner's. This is the part that can refuse."""
+    command = check_commanded(actor) if takes != "no time" else None
+    gate.spend(actor, takes, bodily=bodily)
+    if command and command[1].use.takes == "maneuver" and (combatant := command[0].combatant):
+        command[0].mark(maneuvers=combatant.maneuvers + 1)
+
+
+def _carry_out(actor: Actor, takes: Takes) -> Procedure[None]:
+    """Let a drone's owner pay for the order, and a unit overcome a lock bolt. This is the part that can ask."""
+    if takes == "no time":
+        return
+    if (command := commander(actor)) and command[1].use.ep and not (yield from activate(*command)):
+        raise Foiled
+    for name in dict.fromkeys(condition.name for condition in actor.sheet.unit.conditions):
+        test = actor.rules.conditions[name].before_acting if name in actor.rules.conditions else None
+        if test and not (yield from resist(actor, test.programs, Source(name, test.by))):
+            yield Note.of(name, "cannot-overcome", who=actor)
+            raise Foiled
+
+
+# Help
+
+
+def _helpers(actor: Actor, program: str, intent: Intent) -> Procedure[list[Actor]]:
+    """Return the helpers that were picked, or refuse one that cannot help with this program."""
+    helpers, most = [actor.stage[id] for id in dict.fromkeys(intent.helpers)], actor.rules.rolls.most_helpers
     for helper in helpers:
         if helper not in actor.company:
             raise Refusal(f"{helper} is not there to help.")
+        if helper.sheet.effects(Confines) and not helper.sheet.knows(program):
+            raise Refusal(f"{helper} is not able to {program}, and so cannot help with it.")
         yield from leave_out(helper, "any special aid of its own")
-        aids = [Source(name, effect.by) for name, effect in helper.sheet.effects(Aids) if effect.program == program]
-        sources += aids
-        plain += [] if aids else [helper]
+    plain = [helper for helper in helpers if not _aids(helper, program)]
     if plain and actor.sheet.program(program).special and not actor.sheet.living:
         raise Refusal(f"{program} is a special program, and nobody can help with one.")
-    group = bool(actor.sheet.block) and all(helper.sheet.block is actor.sheet.block for helper in plain)
-    if len(plain) > figures.most_helpers and not group:
-        raise Refusal(f"At most {figures.most_helpers} can help with a roll.")
+    if len(plain) > most and not _is_group(actor, plain):
+        raise Refusal(f"At most {most} can help with a roll.")
+    return helpers
+
+
+def _help(actor: Actor, helpers: list[Actor]) -> Procedure[list[Actor]]:
+    """Return the helpers that manage to do their part."""
+    able = []
     for helper in helpers:
-        gate.check_hands_free(helper)
-        gate.spend_action(helper, out_of_turn=True)
-    if helpers:
-        yield Note.of(
-            "Group rolls" if group else "Help", "helped", who=actor, helpers=helpers, several=len(helpers) > 1
-        )
-    each = Source("Group", figures.group_bonus) if group else Source("Help", figures.help_bonus)
-    return [*sources, Source(each.label, each.dice * len(plain))]
+        with suppress(Foiled):
+            yield from _carry_out(helper, "action at any time")
+            able.append(helper)
+    if able:
+        rule = "Group rolls" if _is_group(actor, able) else "Help"
+        yield Note.of(rule, "helped", who=actor, helpers=able, several=len(able) > 1)
+    return able
 
 
-def commander(drone: Actor) -> tuple[Actor, Means[Deploys]] | None:
-    """Who commands this unit and with what, if anyone does. Refuses if they cannot."""
-    if not (npc := drone.sheet.npc) or not npc.owner:
+def _aids(helper: Actor, program: str) -> list[Source]:
+    return [Source(name, effect.by) for name, effect in helper.sheet.effects(Aids) if effect.program == program]
+
+
+def _is_group(actor: Actor, helpers: list[Actor]) -> bool:
+    return bool(actor.sheet.block) and all(helper.sheet.block is actor.sheet.block for helper in helpers)
+
+
+# Its dice
+
+
+def _tool(actor: Actor, program: str, intent: Intent | None) -> Tool | None:
+    if not intent or not intent.tool:
         return None
-    owner = drone.stage[npc.owner]
-    used = next((used for used in means(owner.sheet, Deploys) if used.use.stat_block == npc.stat_block), None)
-    if not used:
-        raise Refusal(f"{owner} has nothing to command {drone} with.")
-    check_usable(owner, used)
-    if used.use.takes == "maneuver" and not gate.maneuvers_left(owner):
-        raise Refusal(f"Commanding {drone} takes a maneuver, and {owner} has none left this turn.")
-    return owner, used
+    tools = actor.sheet.tools(program)
+    actor.sheet.check_can_use(program, tool := tools[find(intent.tool, tools, f"tool for {program}")])
+    return tool
+
+
+def _picked(
+    actor: Actor, program: str, sources: Sequence[Source], holding: Collection[str], *, with_tool: bool, role: Role
+) -> Procedure[Intent]:
+    """Ask for what its player would have picked, had they chosen this roll, if there is anything to pick."""
+    judged = yield from situations.judged(actor, program, besides=[*Situation, *holding])
+    tools = (
+        situations.handy_tools(actor, program, in_hand=role == "opposes") if with_tool and not actor.sheet.out else []
+    )
+    if not tools:
+        return Intent(situations=judged)
+    usual = situations.usual_tool(actor, tools, (*holding, *judged)) or "roll"
+    question = f"Use a tool for the {actor.sheet.called(program)} roll?"
+    key = yield replace(
+        tool_choice(actor, program, tools, question, *sources, holding=(*holding, *judged)), usual=usual
+    )
+    return Intent(situations=judged, tool=next((tool.label for tool in tools if tool.label == key), None))
+
+
+def _plain_to_see(opponent: Actor | str) -> list[Situation]:
+    """Every robot and creature gives off heat, and a race against one is a matter of speed."""
+    return [Situation.WARM, Situation.SPEED] if isinstance(opponent, Actor) else []
+
+
+def _own(actor: Actor, program: str, intent: Intent, helpers: list[Actor]) -> list[Source]:
+    """Return what the helpers and the difficulty add."""
+    figures, plain = actor.rules.rolls, [helper for helper in helpers if not _aids(helper, program)]
+    each = Source("Group", figures.group_bonus) if _is_group(actor, plain) else Source("Help", figures.help_bonus)
+    return [
+        *(aid for helper in helpers for aid in _aids(helper, program)),
+        Source(each.label, each.dice * len(plain)),
+        Source("Player’s modification" if intent.own else "GM’s modification", intent.modification),
+    ]
+
+
+def _throw(
+    actor: Actor, program: str, sources: list[Source], tool: Tool | None, role: Role, takes: Takes
+) -> Procedure[Roll]:
+    """Add what modules and conditions give, and throw the dice."""
+    sources = [*sources, *(yield from _enhancements(actor, program))]
+    if actor.sheet.condition(Status.REBOOTING):
+        if role == "decides":
+            raise Foiled
+        return Roll(())
+    calculated = role == "decides" and actor.sheet.condition(Status.CALCULATED)
+    for condition in actor.sheet.unit.conditions:
+        sources += yield from _from_condition(actor, condition, program, role)
+    made = yield from pushing.first_roll(actor.sheet, program, *sources, tool=tool, role=role)
+    question = "It was Calculated. Take the action back?"
+    if calculated and (yield from confirm(actor, "Calculate", question, "Take it back", no="Go on")):
+        if takes != "no time":
+            actor.mark(acted=False)
+        yield Note.of("Calculate", "takes-back", who=actor)
+        raise Foiled
+    return made
+
+
+def _enhancements(actor: Actor, program: str) -> Procedure[list[Source]]:
+    called, attribute = actor.sheet.called(program), actor.sheet.program(program).attribute
+    module, bonus = yield from offer(actor, "boosts", f"Boost the {called} roll?", "+{} dice", program=program)
+    sources = [Source(module, bonus)]
+    if lost := actor.sheet.full_attributes.get(attribute, 0) - actor.sheet.attributes.get(attribute, 0):
+        question = f"Roll {called} with all of its {actor.sheet.word(attribute)}?"
+        module, works = yield from offer(actor, "backs up", question, f"+{lost} Base Dice", program=program)
+        sources.append(Source(module, lost if works else 0, Kind.BASE))
+    return sources
+
+
+def _from_condition(actor: Actor, condition: Condition, program: str, role: Role) -> Procedure[list[Source]]:
+    """A bonus to one roll is kept for the program that it names, or else for a roll that decides something."""
+    rule = actor.rules.conditions.get(condition.name)
+    if not rule or not rule.modifies or condition.detail not in ("", program):
+        return []
+    if Event.ROLL in rule.ends:
+        if role != "decides" and not condition.detail:
+            return []
+        actor.lift(condition)
+    if price := condition.count:
+        if actor.sheet.energy < price:
+            yield Note.of("Overclocking", "cannot-overclock", who=actor, energy=price)
+            return []
+        actor.charge(-price)
+        yield Note.of("Overclocking", "pays-for-bonus", who=actor, energy=price, asleep=actor.sheet.asleep)
+    return [Source(condition.name, condition.value)]

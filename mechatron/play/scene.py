@@ -106,6 +106,7 @@ def placed(order: tuple[Combatant, ...], new: Combatant) -> tuple[Combatant, ...
 class Setting(Value):
     dark: bool = False
     outside: bool = False
+    hours: NonNegativeInt = 0  # that have passed on the clock
     pool: NonNegativeInt | None = None  # the GM's EP; None while it is untouched in this game session
     present: tuple[str, ...] | None = None  # the robots' ids, once the game session has been started
 
@@ -171,6 +172,16 @@ class Scene:
         return bool(self.battle and self.battle.flooded)
 
     @property
+    def in_the_collective(self) -> bool:
+        """Whether the robots are in Mechatron-7, with its market and its charging stations."""
+        return not (self.setting.outside or self.fallen)
+
+    @property
+    def present(self) -> list[str]:
+        """The ids of the players' robots that are at this game session, which is all of them until it starts."""
+        return [sheet.id for sheet in self.sheets if self.setting.present is None or sheet.id in self.setting.present]
+
+    @property
     def zone_pool(self) -> int | None:
         """Once Mechatron-7 is no more, a game session starts the GM's pool at all the points that the players have."""
         if not (self.settlement or self.fallen):
@@ -183,6 +194,11 @@ class Scene:
         if self.conflict is None:
             raise Refusal("There is no conflict under way.")
         return self.conflict
+
+    def check_dome(self) -> None:
+        """Refuse what takes a Collective, once it is no more."""
+        if self.fallen:
+            raise Refusal("The dome has fallen, and Mechatron-7 is no more.")
 
     def check_peace(self) -> None:
         if self.conflict:

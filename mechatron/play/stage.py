@@ -5,13 +5,15 @@ rule can write back a stale sheet. The scene that the action began with is never
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from mechatron.dice import Option, Procedure, Who
+from mechatron.dice import Option, Procedure, Who, play
 from mechatron.dice.notes import UNSEEN
 from mechatron.dice.procedure import Asked, pick
 from mechatron.play.scene import Combatant, Conflict, Scene
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Sheet
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Event, Range, Rulebook
 
 GM = "The GM"
@@ -25,6 +27,7 @@ class Stage:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.called = scene.conflict.current if scene.conflict else None  # whose turn has been announced
+        self.crossed: list[tuple[Actor, str, int]] = []  # who set off which module by mistake, and how many times over
         self._actors: dict[str, Actor] = {}
 
     def __getitem__(self, id: str) -> "Actor":
@@ -95,6 +98,11 @@ class Actor:
     def change_item(self, slot: int, **changes: object) -> None:
         self.sheet = self.sheet.with_item(slot, **changes)
 
+    def rehearse(self, rule: Callable[["Actor"], Procedure[object]]) -> None:
+        """Refuse if this rule would refuse the unit, and change nothing."""
+        with suppress(Foiled):
+            play(rule(Stage(self.stage.scene)[self.id]))
+
     # Conditions
 
     def impose(self, condition: Condition) -> None:
@@ -133,6 +141,12 @@ class Actor:
 
     # The others
 
+    @property
+    def controller(self) -> "Actor | None":
+        """Whoever dictates its next action, if anyone does."""
+        controlled = self.sheet.condition(Status.CONTROLLED)
+        return self.stage[controlled.other] if controlled and controlled.other else None
+
     def sees(self, other: "Actor") -> bool:
         """Whether it knows that the other is there. Only the hidden know of the hidden."""
         return self.hidden or not other.hidden
@@ -168,6 +182,11 @@ class Actor:
     @property
     def enemies(self) -> list["Actor"]:
         return [other for other in self.company if not self.allied(other)]
+
+    @property
+    def others(self) -> list["Actor"]:
+        """Its company, with the enemies first."""
+        return [*self.enemies, *self.allies]
 
     def range_to(self, other: "Actor") -> Range | None:
         """Outside a conflict, ranges are not tracked and the GM judges them."""

@@ -97,8 +97,7 @@ def add_function(sheet: Sheet, name: str) -> Procedure[Sheet]:
     if function not in later_functions(sheet):
         raise Refusal(f"{function.name} belongs to another model.")
     sheet = _advanced(sheet, function.name).but(functions=(*sheet.robot.functions, function.name))
-    if sheet.energy < scrap:
-        raise Refusal(f"The scrap for it costs {scrap} EP, and {sheet.name} has {sheet.energy}.")
+    sheet.check_can_pay(scrap, "The scrap for it")
     yield Note.of(RULE, "adds-function", who=sheet, function=function.name, energy=scrap, left=sheet.robot.xp)
     return sheet.charged(-scrap)
 

@@ -1,10 +1,11 @@
 """An item read under a rulebook, with its improvements and its wear."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mechatron.robot.unit import Item
-from mechatron.rulebook import Rulebook, Weight
+from mechatron.robot.unit import Item, Unit
+from mechatron.rulebook import Range, Rulebook, Weight
 from mechatron.rulebook.effects import Equips
 from mechatron.rulebook.entries import Gear, Improvement, Weapon
 
@@ -76,9 +77,11 @@ class Belonging:
         if not isinstance(weapon := self.entry, Weapon):
             return None
         if self.improvements:
+            reach = weapon.range.steps(self.gain("bands"))
             weapon = weapon.but(
                 damage=weapon.damage + self.gain("damage"),
-                range=weapon.range.steps(self.gain("bands")),
+                range=reach,
+                program="Shoot" if self.gain("bands") and not Range.NEAR.reaches(reach) else weapon.program,
                 shots=weapon.shots and weapon.shots + self.gain("shots"),
             )
         return self._tool(weapon.bonus, weapon=weapon)
@@ -92,3 +95,9 @@ class Belonging:
     def _tool(self, bonus: int, weapon: Weapon | None = None, when: str = "") -> Tool:
         full = bonus + self.gain("bonus")
         return Tool(self.label, max(0, full - self.item.wear), self.slot, weapon, 0 < full <= self.item.wear, when)
+
+
+def acquired(entry: Gear, side: Iterable[Unit]) -> Item:
+    """Return an item as it is bought or found. An artifact is not understood, unless that side knows one like it."""
+    known = any(item.name == entry.name and item.understood for unit in side for item in unit.gear)
+    return Item(name=entry.name, understood=known or not entry.artifact)

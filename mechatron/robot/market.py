@@ -9,10 +9,11 @@ from mechatron import limits
 from mechatron.dice import Note, Procedure
 from mechatron.refusal import Refusal
 from mechatron.robot import refitting
+from mechatron.robot.gear import acquired
 from mechatron.robot.party import Party
 from mechatron.robot.robot import SparePart
 from mechatron.robot.sheet import Sheet
-from mechatron.robot.unit import Item, Status
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute
 from mechatron.rulebook.names import find
 
@@ -31,16 +32,17 @@ class Ware:
 def for_sale(sheet: Sheet) -> Iterator[Ware]:
     """All that this robot might buy."""
     rules, prices = sheet.rules, sheet.rules.prices
-    for service, (price, _) in _services(sheet).items():
+    for service, (price, _) in () if sheet.deactivated else _services(sheet).items():
         yield Ware("service", service, price)
     for item in sorted(rules.gear.values(), key=lambda item: item.name not in prices.goods):
-        yield Ware("item", item.name, prices.goods.get(item.name), item.about)
+        if item.name not in prices.treats:
+            yield Ware("item", item.name, prices.goods.get(item.name), item.about)
     for module in rules.modules.values():
         yield Ware("module", module.name, prices.module, module.about)
     for part in rules.parts.values():
         yield Ware("part", part.name, _part_price(sheet, part.name), part.about)
     for treat, price in prices.treats.items():
-        yield Ware("treat", treat, price)
+        yield Ware("treat", treat, price, rules.gear[treat].about if treat in rules.gear else "")
 
 
 def saleable(sheet: Sheet) -> Iterator[Ware]:
@@ -67,14 +69,14 @@ def saleable(sheet: Sheet) -> Iterator[Ware]:
 def buy(sheet: Sheet, kind: Kind, name: str, party: Party, price: int | None = None) -> Procedure[Sheet]:
     """At the usual price, unless another is named. A part or a module arrives as a spare."""
     ware, price = _priced(for_sale(sheet), kind, name, price)
-    if sheet.energy < price:
-        raise Refusal(f"That costs {price} EP, and {sheet.name} has {sheet.energy}.")
+    sheet.check_can_pay(price, "That")
     robot = sheet.robot
     if kind == "module" or kind == "part":
         party.check_obtainable(sheet, kind, ware.name)
     match kind:
-        case "item":
-            sheet = sheet.with_new_item(Item(name=ware.name))
+        case "item" | "treat" if ware.name in sheet.rules.gear:  # a drug comes as a dose, to be taken later
+            side = (owner.unit for owner in [sheet, *party.others])
+            sheet = sheet.with_new_item(acquired(sheet.rules.gear[ware.name], side))
         case "module":
             limits.within(len(robot.owned_modules) + 1, limits.ITEMS, "modules")
             sheet = sheet.but(spare_modules=(*robot.spare_modules, ware.name))

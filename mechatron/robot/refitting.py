@@ -72,9 +72,18 @@ def swapped(one: Sheet, ours: str, other: Sheet, theirs: str) -> tuple[Sheet, Sh
         check_intact(other)
         first, taken_off = exchanged(one, location, SparePart(name=theirs, modules=modules_in(other, location)))
         pair = first, exchanged(other, location, taken_off)[0]
-    broken = {*one.robot.broken_modules, *other.robot.broken_modules}
-    first, second = (s.but(broken_modules=tuple(m for m in s.robot.owned_modules if m in broken)) for s in pair)
-    return first, second
+    return _with_breaks(pair[0], one, other), _with_breaks(pair[1], other, one)
+
+
+def _with_breaks(after: Sheet, before: Sheet, giver: Sheet) -> Sheet:
+    """A module that a robot kept is as it was, and one that it got is as the giver had it."""
+    owned, got = after.robot.owned_modules, set(after.robot.modules) - set(before.robot.modules)
+    got |= {module for module, at in seats(after).items() if after.robot.chassis.at(at) != before.robot.chassis.at(at)}
+    return after.but(
+        broken_modules=tuple(
+            m for m in dict.fromkeys(owned) if m in (giver if m in got else before).robot.broken_modules
+        )
+    )
 
 
 def salvage(sheet: Sheet, block: StatBlock, location: Location, party: Party) -> Procedure[Sheet]:

@@ -157,7 +157,8 @@ class Sheet:
         return next(iter(self.conditions(name)), None)
 
     @cached_property
-    def _effects(self) -> list[tuple[str, Effect]]:
+    def entries(self) -> list[Capability]:
+        """All that works for it or on it now: its stat block, functions, modules, programs, conditions and gear."""
         rules, unit = self.rules, self.unit
         entries = [
             self.block,
@@ -167,7 +168,11 @@ class Sheet:
             *map(rules.conditions.get, dict.fromkeys(condition.name for condition in unit.conditions)),
             *(thing.entry for thing in self.belongings.values() if thing.at_hand and thing.item.understood),
         ]
-        return [(entry.name, effect) for entry in entries if entry for effect in entry.effects]
+        return [entry for entry in entries if entry]
+
+    @cached_property
+    def _effects(self) -> list[tuple[str, Effect]]:
+        return [(entry.name, effect) for entry in self.entries for effect in entry.effects]
 
     def effects(self, kind: type[E]) -> list[tuple[str, E]]:
         """Its effects of one kind, each with the name of what gives it."""
@@ -207,11 +212,8 @@ class Sheet:
 
     @property
     def full_armor(self) -> int:
-        """A stat block's already counts the functions that it lists, but not one that is drawn at random."""
-        if not self.block:
-            return self.figure("armor", sum(part.armor for part in self.parts.values()))
-        drawn = set(self.unit.functions) - set(self.block.functions)
-        return max(0, adjusted("armor", self.block.armor, (effect for name, effect in self._effects if name in drawn)))
+        """Its Armor Rating before any wear."""
+        return self._total("armor", self.block.armor if self.block else sum(p.armor for p in self.parts.values()))
 
     @property
     def armor(self) -> int:
@@ -224,8 +226,15 @@ class Sheet:
     @property
     def hierarchy(self) -> int:
         if self.block:
-            return self.rules.logic.usual_hierarchy if self.block.hierarchy is None else self.block.hierarchy
-        return self.figure("hierarchy", self.model.hierarchy if self.model else 0)
+            given = self.block.hierarchy
+            return self._total("hierarchy", self.rules.logic.usual_hierarchy if given is None else given)
+        return self._total("hierarchy", self.model.hierarchy if self.model else 0)
+
+    def _total(self, figure: SheetFigure, given: int) -> int:
+        """The book's stat blocks give totals, which already count the functions that the book lists for them."""
+        printed = book().stat_blocks.get(self.block.name) if self.block else None
+        counted = printed.functions if printed else ()
+        return max(0, adjusted(figure, given, (effect for name, effect in self._effects if name not in counted)))
 
     @property
     def pincers(self) -> int:
@@ -287,9 +296,19 @@ class Sheet:
             return "broken"
         return "asleep" if self.asleep else ""
 
-    def barring(self, *what: str) -> str | None:
-        """The name of a condition that bars any of these."""
-        rules = (self.rules.conditions.get(condition.name) for condition in self.unit.conditions)
+    @property
+    def communicates(self) -> bool:
+        """Whether it can speak and listen, which a robot with a broken Network cannot."""
+        return self.living or self.attributes.get(Attribute.NETWORK) != 0
+
+    @property
+    def online(self) -> bool:
+        """Whether it is connected to the network: it wants to be, and its Network works."""
+        return self.unit.online and self.communicates
+
+    def barring(self, *what: str, despite: str = "") -> str | None:
+        """Return the name of a condition that bars any of these, other than the one that it acts `despite`."""
+        rules = (self.rules.conditions.get(c.name) for c in self.unit.conditions if c.name != despite)
         return next((rule.name for rule in rules if rule and not {"everything", *what}.isdisjoint(rule.bars)), None)
 
     # Its programs
@@ -357,6 +376,17 @@ class Sheet:
             raise Refusal(f"{self.name} is {self.out}.")
         if condition := self.barring():
             raise Refusal(f"{self.name} can do nothing: {condition}.")
+
+    def check_can_pay(self, energy: int, what: str) -> None:
+        """Refuse something that takes more EP than the unit has."""
+        if energy > self.energy:
+            raise Refusal(
+                f"{what} takes {energy} EP, and {'the GM’s pool' if self.npc else self.name} has {self.energy}."
+            )
+
+    def check_communicates(self) -> None:
+        if not self.communicates:
+            raise Refusal(f"{self.name}’s Network is broken, so it cannot communicate.")
 
     def check_can_use(self, program: str, tool: Tool | None = None) -> None:
         self.check_active()

@@ -59,14 +59,17 @@ class Status(StrEnum):
     """The conditions that a rule names. `data/conditions.toml` has these, and those that only entries name."""
 
     ACTION_FORGONE = "Action forgone"
+    ADDICTED = "Addicted"
     AIMING = "Aiming"
     BACKED_UP = "Backed up"
     CALCULATED = "Calculated"
+    CONTROLLED = "Controlled"
     COORDINATED = "Coordinated"
     COVER = "In cover"
     DISORIENTED = "Disoriented"
     DONE_TODAY = "Done today"
     GRAPPLED = "Grappled"
+    HIGH = "High"
     IMMUNE = "Immune"
     INFECTED = "Infected"
     LOCKED_DOWN = "Locked down"
@@ -93,7 +96,7 @@ class Condition(Value):
     detail: str = ""  # the module, virus, program or task that it concerns
     attribute: Attribute | None = None
     value: int = 0  # a modification, cover's rating, hours to wait, or a level
-    count: int = 0  # extra damage, or rolls so far
+    count: int = 0  # extra damage, rolls so far, or EP that are owed
     turns: int | None = None  # how many of its own it still has to sit out
     tool: str = ""  # with which a repair failed
 

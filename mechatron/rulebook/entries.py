@@ -188,6 +188,7 @@ class StatBlock(Capability, Figures):
     armor: NonNegativeInt = 0
     hierarchy: NonNegativeInt | None = None
     self_aware: bool = False  # as is any robot with a level in Question
+    offline: bool = False  # it is a robot with a Network that is not connected to the Collective's
     resilience: PositiveInt = 1
     pushes: bool = True  # but a monster never does
     analyze: int | None = None
@@ -209,6 +210,11 @@ class StatBlock(Capability, Figures):
         if not all(isinstance(attribute, kind) for attribute in self.attributes):
             raise ValueError(f"the attributes of a {self.nature} are {', '.join(kind)}")
         return self
+
+    @property
+    def networked(self) -> bool:
+        """Whether it is online while it is in the Collective."""
+        return Attribute.NETWORK in self.attributes and not self.offline
 
     @property
     def salvage(self) -> list[Part]:

@@ -27,7 +27,12 @@ def mentions(rules: "Rulebook") -> Iterator[Mention]:
 
 def _of_the_zone(rules: "Rulebook") -> Iterator[Mention]:
     for name, threat in rules.zone.threats.items():
-        yield ("zone", "threats", name), threat.against(1), rules.stat_blocks
+        yield (
+            ("zone", "threats", name),
+            [*threat.npcs, *([threat.pack.stat_block] if threat.pack else [])],
+            rules.stat_blocks,
+        )
+        yield ("zone", "threats", name), threat.pack.one_of if threat.pack else (), rules.weapons
         yield ("zone", "threats", name), [threat.phenomenon] if threat.phenomenon else [], rules.phenomena
     for name, followers in rules.battle.leaders.items():
         yield ("battle", "leaders", name), [name, followers.stat_block], rules.stat_blocks

@@ -25,23 +25,18 @@ class Environment(D66Row):
 
 
 class Pack(Figures):
-    """NPCs whose number grows with the party."""
+    """Alike NPCs: so many for each robot, and so many D6s more."""
 
     stat_block: str
-    per_robot: PositiveInt
-
-    def against(self, robots: int) -> dict[str, int]:
-        return {self.stat_block: self.per_robot * max(1, robots)}
+    per_robot: NonNegativeInt = 0
+    dice: NonNegativeInt = 0
+    one_of: tuple[str, ...] = ()  # each has one of these weapons, besides its stat block's gear
 
 
 class Threat(D66Row):
     npcs: tuple[str, ...] = ()
     pack: Pack | None = None
     phenomenon: str | None = None
-
-    def against(self, robots: int) -> dict[str, int]:
-        """How many of each stat block a party of this size meets."""
-        return dict.fromkeys(self.npcs, 1) | (self.pack.against(robots) if self.pack else {})
 
 
 class ZoneRules(Figures):
@@ -95,4 +90,5 @@ class SettlementRules(Figures):
     starting_level: NonNegativeInt
     work_rolls: PositiveInt
     work_per_success: PositiveInt
+    artifact_dice: NonNegativeInt
     projects: dict[str, ProjectRule]

@@ -190,6 +190,7 @@ class EnergyRules(Figures):
     cable_range: Range
     dice_per_ep: NonNegativeInt
     saved: NonNegativeInt
+    controlled_module: NonNegativeInt
     glitch_multiplier: PositiveInt
     surge_multiplier: PositiveInt
     overheating: tuple[Overheating, Overheating, Overheating, Overheating, Overheating, Overheating]
@@ -249,6 +250,7 @@ class PrintedWorkOrder(Entry):
 
 class KeyEvent(Entry, Figures):
     after_work_orders: NonNegativeInt = 0  # that the book advises playing first
+    optional: bool = False  # the later events do not wait for it
     drop_dice: NonNegativeInt = 0
     decay_dice: NonNegativeInt = 0
 

@@ -105,6 +105,16 @@ class Charges(Deliberate):
     dice: NonNegativeInt = 0
     worked_with: tuple[str, ...] = ()  # someone must succeed with one of these programs
     effort: NonNegativeInt = 0  # the EP that the work costs a robot
+    drains: bool = False  # the item is left empty, and can be refilled
+
+
+class Intoxicates(Deliberate):
+    """A drug that lends EP for some hours. A user that fails a Question roll is addicted."""
+
+    kind: Literal["intoxicates"]
+    gain: NonNegativeInt
+    lasts_dice: PositiveInt
+    withdrawal: NonNegativeInt  # the EP that an addict loses on a day without it
 
 
 class Refills(Deliberate):
@@ -133,6 +143,6 @@ class Plain(Deliberate):
 
 
 AnyUse = Annotated[
-    Enhances | Judged | Affects | Explodes | Moves | Mends | Charges | Refills | Stores | Deploys | Plain,
+    Enhances | Judged | Affects | Explodes | Moves | Mends | Charges | Intoxicates | Refills | Stores | Deploys | Plain,
     Field(discriminator="kind"),
 ]

@@ -5,8 +5,8 @@ from typing import Literal, get_args
 from mechatron import Refusal
 from mechatron.campaign import actions
 from mechatron.play import Scene, gate
+from mechatron.play.deed import GMS_GROUPS, Group
 from mechatron.play.deeds import Deed, Intent, deed_of, deeds
-from mechatron.play.deeds.deed import GMS_GROUPS, Group
 from mechatron.play.deeds.preview import Preview, preview, usual_intent
 from mechatron.play.stage import Actor, Stage
 from mechatron.rulebook import Range
@@ -19,7 +19,7 @@ GROUPS: tuple[Group, ...] = get_args(Group)
 class ActingPage(PlayPage):
     _picked: str | None = None  # a unit, in place of whoever is up
     _group: Group = "Attack"
-    _deed: str | None = None  # the one whose particulars are being settled
+    _deed: str | None = None  # the one that is being settled
     _intent = Intent()
     _moment: object = ()  # all of those are forgotten when this changes
 
@@ -35,8 +35,8 @@ class ActingPage(PlayPage):
             "groups": {group: group for group in GROUPS if self.player is None or group not in GMS_GROUPS},
             "gm": self.player is None,
             "group": self._group,
-            "plan": self._settled(actor, known[key]) if key in known else None,
-            "offers": [preview(actor, deed, usual_intent(actor, deed)) for deed in listed],
+            "plan": self._settled(known[key]) if key in known else None,
+            "offers": [preview(deed, usual_intent(deed)) for deed in listed],
             "has_action": gate.has_action(actor),
             "maneuvers": gate.maneuvers_left(actor),
         }
@@ -56,14 +56,14 @@ class ActingPage(PlayPage):
     def _plan(self) -> Preview:
         if not (actor := self._actor(self.scene())):
             raise Refusal("Choose who acts.")
-        return self._settled(actor, deed_of(actor, "attack" if self._group == "Attack" else self._deed or ""))
+        return self._settled(deed_of(actor, "attack" if self._group == "Attack" else self._deed or ""))
 
-    def _settled(self, actor: Actor, deed: Deed) -> Preview:
+    def _settled(self, deed: Deed) -> Preview:
         """The deed as settled so far. What was picked and is no longer there is dropped."""
-        plan = preview(actor, deed, self._intent.but(own=self.player is not None))
-        if not plan.particulars and self._intent != Intent():
+        plan = preview(deed, self._intent.but(own=self.player is not None))
+        if not plan.deed.picked and self._intent != Intent():
             self._intent = Intent()
-            return preview(actor, deed, self._intent)
+            return preview(deed, self._intent)
         return plan
 
     def _open(self, deed: str | None) -> None:
@@ -92,7 +92,7 @@ class ActingPage(PlayPage):
             return
         if (deed := deed_of(actor, key)).for_the_gm:
             self.check_gm()
-        self._deed, self._intent = key, usual_intent(actor, deed)
+        self._deed, self._intent = key, usual_intent(deed)
         if not deed.asks:
             try:
                 self.go()
@@ -130,8 +130,7 @@ class ActingPage(PlayPage):
 
     @control
     def count(self, by: int) -> None:
-        if particulars := self._plan().particulars:
-            self._change(amount=max(0, particulars.amount + by))
+        self._change(amount=max(0, self._plan().deed.amount + by))
 
     @control
     def go(self) -> None:

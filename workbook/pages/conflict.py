@@ -1,7 +1,5 @@
 """A fight on one device, and the scene around it."""
 
-from typing import Literal
-
 import ipywidgets
 
 from mechatron import limits
@@ -122,11 +120,3 @@ class ConflictPage(ActingPage):
     @control
     def change_pool(self, by: int) -> None:
         self.campaign.act(actions.SetPool(energy=max(0, self.scene().pool + by)))
-
-    @control
-    def pass_time(self, span: Literal["hour", "day"]) -> None:
-        self.act(actions.PassTime(span=span))
-
-    @control
-    def recharge(self) -> None:
-        self.act(actions.Recharge())

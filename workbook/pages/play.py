@@ -1,7 +1,9 @@
 """The controls of any page on which rules are played: answers, real dice and undo."""
 
+from typing import Literal
+
 from mechatron import Refusal
-from mechatron.campaign.actions import Action, LoadDemo
+from mechatron.campaign.actions import Action, LoadDemo, PassTime, Recharge
 from mechatron.dice import Answer, Dice
 from workbook.pages.page import Page, control
 
@@ -39,6 +41,14 @@ class PlayPage(Page):
     @control
     def redo(self) -> None:
         self.campaign.redo(seen=self.seen)
+
+    @control
+    def pass_time(self, span: Literal["hour", "day"]) -> None:
+        self.act(PassTime(span=span, charging=True))
+
+    @control
+    def recharge(self) -> None:
+        self.act(Recharge())
 
     @control
     def load_demo(self) -> None:

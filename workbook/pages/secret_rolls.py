@@ -5,8 +5,7 @@ from mechatron.campaign import View, actions, gm
 from mechatron.campaign.actions import Action
 from mechatron.dice import Choice, Script, play
 from mechatron.play import Scene
-from mechatron.play.deeds import deed_of
-from mechatron.play.stage import Foiled, Stage
+from mechatron.play.stage import Foiled
 
 _MOST_CHOICES = 3  # in a row. A deed that asks for more is taken to be a roll, which gives nothing away.
 
@@ -29,10 +28,9 @@ def was_made(view: View, *, after: int) -> bool:
 
 def _may_roll(action: actions.Do, scene: Scene, *chosen: str) -> bool:
     """Rehearse the deed with each answer to each of its choices, until one leads to dice."""
-    actor = Stage(scene)[action.id]
     try:
-        deed = deed_of(actor, action.deed)
-        request = play(deed.play(deed.particulars(actor, action)), Script(*chosen)).request
+        deed = action.offered(scene).settled(action)
+        request = play(deed.play(deed), Script(*chosen)).request
     except (Refusal, Foiled):
         return False
     if isinstance(request, Choice) and len(chosen) < _MOST_CHOICES:

@@ -14,5 +14,6 @@ def collective_html(scene: Scene, name: str) -> str:
         sessions=collective.by_session(),
         story=scene.story.public,
         rules=scene.rules,
+        fallen=scene.fallen,
         sheets=scene.sheets,
     )

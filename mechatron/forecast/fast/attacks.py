@@ -9,15 +9,16 @@ from mechatron.dice.roll import FACES
 from mechatron.forecast.fast import harm, overheating
 from mechatron.forecast.fast.dice import ANY_FACE, Dice
 from mechatron.forecast.fast.fights import UNCOUNTED, Fights, less, which
-from mechatron.forecast.fast.lineup import STABILITY, Arm, Fighter
+from mechatron.forecast.fast.lineup import SERVOS, STABILITY, Arm, Fighter
 from mechatron.forecast.outcomes import Counts, Flags
+from mechatron.play.conflict.strike import aim_bonus
 
 _BASE, _PROGRAM, _GEAR = range(3)
 
 
 @dataclass(frozen=True)
 class Shot:
-    """The particulars of an attack, in each of the fights in which it is made."""
+    """An attack's target, range and aim, in each of the fights in which it is made."""
 
     where: Counts
     target: Counts
@@ -83,13 +84,13 @@ def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
             place(
                 fights, fighter, where.take(far), shot.target.take(far), np.full(len(far), weapon.range.band, np.int8)
             )
-    elif fights.has_rebooted:  # a target that is helpless is no harder to hit up close
-        program += shot.modification * ((shot.distance > 0) | (fights.rebooting.take(cells) == 0))
     else:
         program += shot.modification
+        if len(close := which(shot.distance == 0)):  # a target that is defenseless is no harder to hit up close
+            program[close] -= shot.modification.take(close) * _defenseless(fights, cells.take(close))
     if shot.aims is not None:
         covered = fights.cover[at].take(where) > 0
-        program += shot.aims * np.where(covered, figures.aim_bonus_in_cover, figures.aim_bonus)
+        program += shot.aims * np.where(covered, *(aim_bonus(fights.rules, from_cover=c) for c in (True, False)))
 
     sign = np.sign(program)
     program *= sign
@@ -102,6 +103,12 @@ def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
         if weapon.unarmed and fighter.adds_damage:
             points += _add_damage(fights, fighter, where.take(hits))
         harm.inflict(fights, fighter, arm.harm, cells.take(hits), points)
+
+
+def _defenseless(fights: Fights, cells: Counts) -> Flags:
+    """A target whose Stability is broken is out, so it is enough to look at Servos."""
+    lamed: Flags = fights.lineup.has_servos.take(cells // fights.count) & (fights.scores[SERVOS].take(cells) == 0)
+    return lamed | (fights.rebooting.take(cells) > 0)
 
 
 def _ready(fights: Fights, fighter: Fighter, arm: Arm, where: Counts) -> None:

@@ -14,8 +14,8 @@ from mechatron.forecast.fast.dice import Dice
 from mechatron.forecast.fast.lineup import ATTRIBUTES, SERVOS, STABILITY, Arm, Fighter, LineUp
 from mechatron.forecast.outcomes import DRAW, Cost, Counts, Flags, Outcomes
 from mechatron.play import gate
-from mechatron.play.damage.armor import cover_rating
-from mechatron.rulebook import Cause, Trait
+from mechatron.play.damage.armor import Protection
+from mechatron.rulebook import Trait
 from mechatron.rulebook.effects import Grants
 
 OVER = -1  # in place of the fighter that is up
@@ -44,7 +44,7 @@ class Fights:
         self.margin = self._each(lambda f: lineup.margins[f.index])  # 0 once it is out
         self.armor = self._each(lambda f: f.sheet.armor)
         self.worn = self._each(lambda f: sum(t.armor for t in f.sheet.belongings.values() if t.at_hand))
-        self.cover = self._each(lambda f: cover_rating(f.sheet, [Cause.RANGED]))
+        self.cover = self._each(lambda f: Protection.of(f.sheet).cover)
         self.packs = self._each(lambda f: f.packs)
         self.decoy = self._each(_has_decoy, np.bool_)
         self.faces = self._each(_open_faces, np.int8)  # a bit for each that the damage roll can still hit

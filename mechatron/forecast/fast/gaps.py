@@ -1,25 +1,25 @@
-"""What the fast engine cannot model. Any one of these sends a line-up to the reference."""
+"""What keeps the fast engine from a line-up, which then goes to the reference: all that is not in `taught`."""
 
 from collections.abc import Iterator
 
 from mechatron import limits
+from mechatron.forecast.fast import taught
 from mechatron.forecast.fast.lineup import Arm, Fighter, LineUp
 from mechatron.play.conflict import conduct
 from mechatron.play.damage.harm import immunity
-from mechatron.play.energy.activation import means
+from mechatron.play.energy.activation import abilities
 from mechatron.play.gear import pincers
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Trait
-from mechatron.rulebook.effects import Raises, Sprays
+from mechatron.rulebook.effects import Raises
 from mechatron.rulebook.uses import Deliberate, Enhances
 
 _SMALL = limits.DICE // 3  # so that no pool passes the limit, and no product 16 bits
-_HARMLESS = (Status.COVER, Status.MEMORY_WIPED, Status.INFECTED)
 
 
 def gaps(lineup: LineUp) -> list[str]:
-    """Each in a few words."""
+    """Return each thing in a line-up that the fast engine cannot play, in a few words."""
     found = list(_of_the_fight(lineup))
     for fighter in lineup.fighters:
         enemies = [
@@ -27,7 +27,10 @@ def gaps(lineup: LineUp) -> list[str]:
         ]
         name = fighter.sheet.block.name if fighter.sheet.block else fighter.sheet.name
         found += _of_tactics(fighter)
-        found += (f"{name}’s {gap}" for gap in (*_of_a_unit(fighter), *_of_its_modules(fighter)))
+        found += (
+            f"{name}’s {gap}"
+            for gap in (*taught.untaught(fighter.sheet), *_of_a_unit(fighter), *_of_its_modules(fighter))
+        )
         found += (f"{name}’s {arm.weapon.name}" for arm in fighter.arms if not _is_plain(fighter, arm, enemies))
     return list(dict.fromkeys(found))
 
@@ -56,29 +59,21 @@ def _of_tactics(fighter: Fighter) -> Iterator[str]:
     if tactics.out_at != "Stability 0":
         yield "fighting on at Stability 0"
     if tactics.modules == "freely" and (
-        any(means(fighter.sheet, Enhances))
-        or any(conduct.is_an_attack(m.use) for m in means(fighter.sheet, Deliberate))
+        any(abilities(fighter.sheet, Enhances))
+        or any(conduct.is_an_attack(m.use) for m in abilities(fighter.sheet, Deliberate))
     ):
         yield "using modules freely"
 
 
 def _of_a_unit(fighter: Fighter) -> Iterator[str]:
-    sheet, npc, block = fighter.sheet, fighter.sheet.npc, fighter.sheet.block
-    for condition in sheet.unit.conditions:
-        rule = sheet.rules.conditions.get(condition.name)
-        if rule and not rule.quiet and condition.name not in _HARMLESS:
-            yield f"condition ({condition.name})"
+    sheet, npc = fighter.sheet, fighter.sheet.npc
     things = sheet.belongings.values()
     scores = [*sheet.full_attributes.values(), sheet.armor, sheet.figure("padding"), *(t.armor for t in things)]
     scores += [c.value for c in sheet.conditions(Status.COVER)] + [sheet.figure("overheat_dice")]
     unusual = {
         "orders from its owner": npc and npc.owner,
-        "Resilience": block and block.resilience > 1,
-        "immunity as a swarm": sheet.has(Trait.SWARM),
-        "spray": sheet.effects(Sprays),
         "attributes": not fighter.tactics.vital(sheet) and fighter.tactics.out_at == "Stability 0",
         "very large figures": max(scores) > _SMALL or sheet.energy_cap * sheet.rules.energy.dice_per_ep > _SMALL,
-        "cost in EP": sheet.energy_cost(1) != 1,
         "layers of worn armor": sum(thing.at_hand and thing.armor > 0 for thing in things) > 1,
         "dropped weapon": any(thing.item.place == "dropped" and thing.as_weapon for thing in things),
         "full pincers": _may_stow(fighter) and any(not thing.as_weapon for thing in pincers.held(fighter.actor)),
@@ -93,7 +88,7 @@ def _of_its_modules(fighter: Fighter) -> Iterator[str]:
         more_pincers = all(isinstance(effect, Raises) and effect.figure == "pincers" for effect in effects)
         if effects and (not more_pincers or _may_stow(fighter)):  # which would change when it breaks
             yield name
-    found = [used for used in means(sheet, Enhances) if used.use.kind in fighter.tactics.moments]
+    found = [used for used in abilities(sheet, Enhances) if used.use.kind in fighter.tactics.moments]
     for used in found:
         second_blade = used.use.kind == "adds damage" and sum(m.use.kind == "adds damage" for m in found) > 1
         if used.kind != "module" or not used.use.ep or used.use.maneuver or used.use.by > _SMALL or second_blade:
@@ -104,8 +99,8 @@ def _is_plain(fighter: Fighter, arm: Arm, enemies: list[Fighter]) -> bool:
     weapon, harm = arm.weapon, arm.harm
     if not arm.works:
         return weapon.only_against != "robot" or not harm.points
-    special = weapon.blast_power or weapon.condition or weapon.attaches or (weapon.ranged and weapon.charge_from)
-    unusual_item = arm.power in ("Energy Bank", "crank") or (arm.item and arm.item.fragile)
+    special = not taught.knows(weapon) or (weapon.ranged and weapon.charge_from)
+    unusual_item = arm.item and not (taught.knows(arm.item) and arm.power in taught.POWER)
     in_vain = (
         immunity(enemy.sheet, harm.causes) or (harm.only and harm.only not in enemy.sheet.scores) for enemy in enemies
     )

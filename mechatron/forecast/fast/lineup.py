@@ -8,12 +8,12 @@ import numpy as np
 from mechatron.forecast.outcomes import Counts, Flags
 from mechatron.forecast.reference import Fight
 from mechatron.play import gate, rolls
-from mechatron.play.conflict import conduct, initiative
+from mechatron.play.conflict import conduct, initiative, strike
 from mechatron.play.conflict.blows import harm_of
 from mechatron.play.conflict.movement import step_cost
 from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.damage.harm import Harm
-from mechatron.play.energy.activation import means
+from mechatron.play.energy.activation import abilities
 from mechatron.play.gear import ammunition, pincers
 from mechatron.play.stage import Actor, Stage
 from mechatron.robot import Item, Sheet, Tool
@@ -69,7 +69,7 @@ class Fighter:
     @cached_property
     def uses(self) -> list[tuple[int, Enhances]]:
         """The enhancing and reactive uses of its modules, each with the module's place among them."""
-        modules, found = self.sheet.whole_modules, means(self.sheet, Enhances)
+        modules, found = self.sheet.whole_modules, abilities(self.sheet, Enhances)
         wanted = self.tactics.modules != "never"
         return [(modules.index(used.source), used.use) for used in found if wanted and used.source in modules]
 
@@ -133,7 +133,7 @@ class Fighter:
             thing.item if thing else None,
             harm,
             attribute=ATTRIBUTES.index(sheet.program(weapon.program).attribute),
-            program=sheet.level(weapon.program) + sum(s.dice for s in rolls.usual_sources(self.actor, weapon.program)),
+            program=sheet.level(weapon.program) + sum(s.dice for s in rolls.modifications(self.actor, weapon.program)),
             ready=ready,
             in_range=0 if weapon.charge_from else 2 ** (weapon.range.band + 1) - 1,
             closes_from=1 << start.band if start else 0,
@@ -152,8 +152,8 @@ class LineUp:
         self.margins = [fight.margin(id) for id in arena.sides]
         self.teams = slice(0, encounter.sides[0].size), slice(encounter.sides[0].size, len(self.fighters))
         self.ranges = np.array([[arena.range_between(a, b).band for b in arena.sides] for a in arena.sides], np.int8)
-        modification, anyone = self.rules.conflict.range_modification, self.fighters[0].actor
-        self.range_modifications = np.array([modification.at(band) for band in Range], np.int16)
+        anyone, shots = self.fighters[0].actor, [strike.shooting(band, self.rules) for band in Range]
+        self.range_modifications = np.array([sum(source.dice for source in shot) for shot in shots], np.int16)
         self.step_costs = np.array([step_cost(anyone, band, band.steps(-1)) for band in Range], np.int16)
         self.has_living = [any(fighter.sheet.living for fighter in self.fighters[team]) for team in self.teams]
         by_id = {fighter.actor.id: fighter for fighter in self.fighters}
@@ -183,6 +183,10 @@ class LineUp:
         most = max(len(fighter.arms) for fighter in self.fighters)
         listed = [[bool(arm.item) for arm in f.arms] + [False] * (most - len(f.arms)) for f in self.fighters]
         return np.array(listed, bool).T
+
+    @cached_property
+    def has_servos(self) -> Flags:
+        return np.array([fighter.has[SERVOS] for fighter in self.fighters])
 
     @cached_property
     def living(self) -> Flags:

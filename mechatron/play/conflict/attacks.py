@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from mechatron.dice import Note, Option, Procedure, Roll, Source
 from mechatron.dice.procedure import pick
 from mechatron.play import gate, rolls
-from mechatron.play.conflict import blows, defense, movement, stunts, turns
+from mechatron.play.conflict import blows, defense, movement, strike, stunts, turns
+from mechatron.play.conflict.strike import Strike
 from mechatron.play.damage import hazards
+from mechatron.play.damage.armor import Protection
+from mechatron.play.deed import UNAIDED, Intent
 from mechatron.play.energy.activation import offer
+from mechatron.play.gate import Takes
 from mechatron.play.gear import ammunition, pincers
-from mechatron.play.rolls import UNAIDED, Check, Effort
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
@@ -25,11 +28,13 @@ from mechatron.rulebook.names import find
 
 @dataclass(frozen=True)
 class Attack:
+    """One unit's attack on another, as it was declared."""
+
     attacker: Actor
     target: Actor
     label: str  # of the weapon
     distance: Range
-    effort: Effort = UNAIDED
+    intent: Intent = UNAIDED
     pin: bool = False
     full_auto: bool = False
     from_ambush: bool = False  # it is a hidden NPC's free action, for which the table has no turn of its own
@@ -53,6 +58,21 @@ class Attack:
         """Outside a conflict, no attack is expected."""
         return self.from_ambush or not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
 
+    @property
+    def strike(self) -> Strike:
+        """Its dice as things stand. It is refused if the weapon does not reach, or does not work on the target."""
+        attacker, target = self.attacker, self.target
+        return Strike.of(
+            self.weapon,
+            self.distance,
+            Protection.of(target.sheet),
+            attacker.rules,
+            damage=blows.damage_of(attacker, target, self.weapon),
+            aim=sum(aim.value for aim in attacker.sheet.conditions(Status.AIMING)),
+            target=strike.states(target.sheet, unaware=self.unaware),
+            name=target.name,
+        )
+
 
 def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
     """The whole of it: any maneuver to close in, draw or aim, then the action, and a second blow if one can be had."""
@@ -68,29 +88,20 @@ def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
         if not planned.weapon.ranged:
             raise Refusal("Only a ranged weapon can be aimed.")
         yield from take_aim(attacker, planned.tool)
-    check = yield from _prepare(planned)
-    if on_watch:
-        attacker.after(Event.ACTION)  # the action that it saved
-        if attacker.combatant and attacker.id not in attacker.stage.fight.queue[1:]:  # or else it was last turn's
-            attacker.mark(acted=True)
-    else:
-        yield from rolls.act(attacker, physical=not planned.grappling)
-    yield from _resolve(planned, check)
-    again = replace(planned, effort=planned.effort.but(helpers=()))
+    yield from _resolve(planned, "saved action" if on_watch else "action")
+    again = replace(planned, intent=planned.intent.but(helpers=()))
     if not planned.target.sheet.out and is_legal(again):
         question = f"Attack {attacker.name_for(planned.target)} a second time?"
-        if (yield from offer(attacker, "strikes again", question, program=planned.weapon.program))[1] and is_legal(
-            again
-        ):
-            yield from _resolve(again, (yield from _prepare(again)))
+        _, strikes = yield from offer(attacker, "strikes again", question, program=planned.weapon.program)
+        if strikes and is_legal(again):
+            yield from _resolve(again, "no time")
 
 
 def take_aim(actor: Actor, tool: Tool | None = None) -> Procedure[None]:
     if tool and tool.slot is not None:
         yield from pincers.ready(actor, tool.slot)  # first, since any later maneuver would spoil the aim
     gate.spend_maneuvers(actor, "Aiming")
-    figures = actor.rules.conflict
-    bonus = figures.aim_bonus_in_cover if actor.sheet.condition(Status.COVER) else figures.aim_bonus
+    bonus = strike.aim_bonus(actor.rules, from_cover=bool(actor.sheet.condition(Status.COVER)))
     actor.impose(Condition(name=Status.AIMING, value=bonus))
     yield Note.of("Aiming", "aims", who=actor, bonus=bonus)
 
@@ -136,20 +147,14 @@ def _close_in(planned: Attack) -> Procedure[Attack]:
 
 def _check(planned: Attack) -> None:
     attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
-    attacker.sheet.check_can_use(weapon.program, tool)
-    gate.check_unbarred(attacker, weapon.program, "exertion", "actions")
+    gate.check_can_roll(attacker, weapon.program, tool, unbarred=True)
+    gate.check_unbarred(attacker, "exertion", "actions")
     if planned.grappling and not weapon.unarmed:
         raise Refusal("In a grapple, an attack has to be unarmed.")
     if not planned.grappling:
         gate.check_hands_free(attacker)
-    if not weapon.range.reaches(planned.distance):
-        raise Refusal(f"{tool.label} reaches {weapon.range}, and {target} is at {planned.distance}.")
     if lack := ammunition.lacks(attacker.sheet, tool):
         raise Refusal(f"{attacker}’s {tool.label} {lack}.")
-    fits = {"robot": not target.sheet.living, "swarm": target.sheet.has(Trait.SWARM), "unaware": planned.unaware}
-    if weapon.only_against and not fits[weapon.only_against]:
-        whom = {"robot": "a robot", "swarm": "a swarm", "unaware": "a victim that is unaware"}[weapon.only_against]
-        raise Refusal(f"{tool.label} only works on {whom}.")
     reach = attacker.rules.hazards.darkness_reach
     if hazards.blind(attacker, shooting=weapon.ranged) and not reach.reaches(planned.distance):
         raise Refusal(f"In the dark, nothing beyond {reach} range can be attacked.")
@@ -162,11 +167,7 @@ def _check(planned: Attack) -> None:
 def _sources(planned: Attack) -> list[Source]:
     attacker, target, figures = planned.attacker, planned.target, planned.attacker.rules.conflict
     sources = [Source(name, effect.by) for name, effect in attacker.sheet.effects(Pins) if planned.pin]
-    if planned.weapon.ranged:
-        helpless = planned.unaware or target.sheet.out or target.sheet.barring()
-        if not (planned.distance is Range.ARMS_LENGTH and helpless):
-            sources.append(Source(f"{planned.distance} range", figures.range_modification.at(planned.distance)))
-        sources += [Source("Aim", aim.value) for aim in attacker.sheet.conditions(Status.AIMING)]
+    sources += planned.strike.modifications
     sources += [Source(unseen.name, unseen.value) for unseen in attacker.sheet.conditions(Status.UNSEEN)]
     if planned.grappling:
         sources.append(Source("Grapple", figures.grapple_bonus))
@@ -176,49 +177,56 @@ def _sources(planned: Attack) -> list[Source]:
     return sources
 
 
-def _prepare(planned: Attack) -> Procedure[Check]:
-    _check(planned)
-    if planned.tool.slot is not None:
-        yield from pincers.ready(planned.attacker, planned.tool.slot)
-    program = planned.weapon.program
-    return (
-        yield from rolls.prepare(planned.attacker, program, planned.effort, *_sources(planned), weapon=planned.tool)
-    )
-
-
-def _resolve(planned: Attack, check: Check) -> Procedure[None]:
+def _resolve(planned: Attack, takes: Takes) -> Procedure[None]:
     attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
-    if hazards.blind(attacker, shooting=weapon.ranged) and not planned.grappling:
-        yield from hazards.find_in_the_dark(attacker, target)
-    if weapon.ranged and planned.distance is Range.ARMS_LENGTH and not (planned.unaware or target.sheet.out):
-        yield from rolls.leave_out(target, "whether it is helpless, which would lift the penalty for the range")
-    parry = None
-    if not weapon.ranged:
-        target.after(Event.ASSAULTED)
-        parry = None if planned.grappling or planned.from_ambush else (yield from defense.declare(target, attacker))
-    first = yield from check.first()
-    attacker.lift(*attacker.sheet.conditions(Status.UNSEEN))
-    yield from ammunition.fire(attacker, tool, first)
-    hits = (
-        (yield from _full_auto(planned, check, first))
-        if planned.full_auto
-        else {target: (yield from check.pushed(first))}
+    parry, elsewhere = None, Counter[Actor]()
+
+    def face_the_target() -> Procedure[None]:
+        nonlocal parry
+        if hazards.blind(attacker, shooting=weapon.ranged) and not planned.grappling:
+            yield from hazards.find_in_the_dark(attacker, target)
+        if weapon.ranged and planned.distance is Range.ARMS_LENGTH and not (planned.unaware or target.sheet.out):
+            yield from rolls.leave_out(target, "whether it is defenseless, which would lift the penalty for the range")
+        if not weapon.ranged:
+            target.after(Event.ASSAULTED)
+            parry = None if planned.grappling or planned.from_ambush else (yield from defense.declare(target, attacker))
+
+    def fire(first: Roll) -> Procedure[Roll]:
+        attacker.lift(*attacker.sheet.conditions(Status.UNSEEN))
+        yield from ammunition.fire(attacker, tool, first)
+        if planned.full_auto:
+            return (yield from _full_auto(planned, first, elsewhere))
+        return (yield from rolls.push(attacker, weapon.program, first, tool))
+
+    _check(planned)
+    if tool.slot is not None:
+        yield from pincers.ready(attacker, tool.slot)  # first, since taking it in hand spoils an earlier aim
+    successes = yield from rolls.roll(
+        attacker,
+        weapon.program,
+        planned.intent,
+        *_sources(planned),
+        takes=takes,
+        bodily=not planned.grappling,
+        weapon=tool,
+        meanwhile=face_the_target(),
+        then=fire,
     )
-    for victim, successes in hits.items():
-        if successes and parry:
-            successes = yield from defense.defend(victim, attacker, parry, successes)
-        if successes <= 0:
+    for victim, hits in {target: successes - elsewhere.total(), **elsewhere}.items():
+        if hits > 0 and parry:
+            hits = yield from defense.defend(victim, attacker, parry, hits, planned.distance)
+        if hits <= 0:
             yield Note.of(weapon.program, "misses", who=attacker, other=victim)
         elif planned.pin:
             yield from stunts.grapple(attacker, victim, min(pin.escape for _, pin in attacker.sheet.effects(Pins)))
         else:
-            yield from blows.land(attacker, victim, tool, successes)
+            yield from blows.land(attacker, victim, tool, hits)
 
 
-def _full_auto(planned: Attack, check: Check, roll: Roll) -> Procedure[dict[Actor, int]]:
-    """Push as often as the shooter likes. What each push adds can go to another target."""
-    attacker, tool, hits = planned.attacker, planned.tool, Counter({planned.target: roll.successes})
-    attribute = attacker.sheet.program(check.program).attribute
+def _full_auto(planned: Attack, roll: Roll, elsewhere: Counter[Actor]) -> Procedure[Roll]:
+    """Push as often as the shooter likes. What a push adds against another target is counted in `elsewhere`."""
+    attacker, tool = planned.attacker, planned.tool
+    attribute = attacker.sheet.program(planned.weapon.program).attribute
     others = [enemy for enemy in attacker.enemies if attacker.reaches(enemy, planned.weapon.range)]
     options = {
         Option(v.id if attacker.sees(v) else "unseen", attacker.name_for(v)): v for v in [planned.target, *others]
@@ -227,10 +235,10 @@ def _full_auto(planned: Attack, check: Check, roll: Roll) -> Procedure[dict[Acto
         victim = yield from pick(attacker, "Full auto", "Who is this burst aimed at?", options)
         yield from ammunition.spend_round(attacker, tool)
         before, roll = roll.successes, (yield from reroll(attacker.sheet, roll))
-        hits[victim] += roll.successes - before
+        if victim is not planned.target:
+            elsewhere[victim] += roll.successes - before
     attacker.sheet = yield from pay(attacker.sheet, roll, attribute, tool)
-    yield from check.wear_out()
-    return hits
+    return roll
 
 
 def _has_rounds(attacker: Actor, tool: Tool) -> bool:

@@ -2,45 +2,36 @@
 
 from dataclasses import replace
 
-import polars as pl
-
-from mechatron import odds
-from mechatron.dice import Note, Option, Pool, Procedure
-from mechatron.play.conflict import stunts
-from mechatron.play.damage.armor import armor_pool, cover_rating
-from mechatron.play.damage.harm import Harm, immunity
-from mechatron.play.damage.hazards import explode, strike
+from mechatron.dice import Note, Option, Procedure
+from mechatron.play.conflict import strike, stunts
+from mechatron.play.damage.harm import Harm
+from mechatron.play.damage.hazards import explode, wound
 from mechatron.play.energy.activation import offer
 from mechatron.play.stage import Actor
 from mechatron.robot import Condition, Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Cause, Trait
+from mechatron.rulebook.entries import Weapon
 
 
 def harm_of(attacker: Actor, target: Actor, tool: Tool) -> Harm:
-    """Before any stunt."""
-    weapon = tool.weapon
-    assert weapon
-    points = attacker.sheet.weapon_damage(weapon)
-    points += sum(lock.count for lock in attacker.sheet.conditions(Status.TARGETING) if lock.other == target.id)
-    causes = (Cause.RANGED if weapon.ranged else Cause.CLOSE, *[Cause.ENERGY] * weapon.energy, *weapon.causes)
-    return Harm(points, causes, attacker, weapon.only_damages, weapon.ignores_armor, weapon.pierces)
+    """Return what a unit's hit with a weapon does to a target, before any stunt."""
+    assert tool.weapon
+    return replace(strike.harm_of(tool.weapon, damage_of(attacker, target, tool.weapon)), by=attacker)
 
 
-def outlook(attacker: Actor, target: Actor, tool: Tool, pool: Pool, pushes: int = 0) -> pl.DataFrame | None:
-    """The odds of the damage that gets past cover and armor, with every stunt spent on it, if it is a plain blow."""
-    harm, sheet = harm_of(attacker, target, tool), target.sheet
-    if not tool.weapon or tool.weapon.blast_power or not harm.points or immunity(sheet, harm.causes):
-        return None
-    armor = 0 if harm.ignores_armor else armor_pool(sheet, harm.causes, harm.pierces, stuns=bool(harm.only)).size
-    return odds.attack(pool, harm.points, cover_rating(sheet, harm.causes), armor, pushes, rules=attacker.rules)
+def damage_of(attacker: Actor, target: Actor, weapon: Weapon) -> int:
+    """Return a weapon's damage in this unit's pincers, with any bonus for having Targeted the target."""
+    locks = (lock for lock in attacker.sheet.conditions(Status.TARGETING) if lock.other == target.id)
+    damage = attacker.sheet.weapon_damage(weapon)
+    return damage and damage + sum(lock.count for lock in locks)
 
 
 def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedure[None]:
     weapon, harm = tool.weapon, harm_of(attacker, target, tool)
     assert weapon
     if weapon.blast_power:
-        yield from explode(target, weapon.blast_power, Harm(harm.points, weapon.causes, attacker))
+        yield from explode(target, weapon.blast_power, harm)
         return
     extra = (yield from _spend_stunts(attacker, target, harm, successes - 1)) if harm.points else 0
     if weapon.unarmed:
@@ -61,7 +52,7 @@ def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedur
             damage=harm.points + extra,
             ignores_armor=harm.ignores_armor,
         )
-        yield from strike(target, replace(harm, points=harm.points + extra))
+        yield from wound(target, replace(harm, points=harm.points + extra))
     if weapon.condition:
         rule = attacker.rules.conditions[weapon.condition]
         target.impose(Condition(name=rule.name, other=attacker.id if rule.held else None))

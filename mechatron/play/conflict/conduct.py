@@ -1,18 +1,18 @@
 """A unit's whole turn, played by its tactics: which weapon, whom to attack, and when to close in."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from mechatron.dice import Procedure
 from mechatron.dice.procedure import at_random
 from mechatron.dice.roll import FACES
 from mechatron.play import conditions, gate, rolls, uses
-from mechatron.play.conflict import attacks, movement
+from mechatron.play.conflict import attacks, movement, strike
 from mechatron.play.conflict.blows import harm_of
 from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.damage import hazards
 from mechatron.play.damage.harm import immunity
-from mechatron.play.energy.activation import Means, U, check_usable, cost, means
+from mechatron.play.deed import UNAIDED
+from mechatron.play.energy.activation import Ability, U, abilities, check_commanded, check_usable, cost
 from mechatron.play.gear import ammunition, handling, pincers
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.play.stage import Actor
@@ -23,19 +23,8 @@ from mechatron.rulebook import Cause, Range, Trait
 from mechatron.rulebook.entries import Weapon
 from mechatron.rulebook.uses import Affects, Deliberate, Enhances, Explodes
 
+Arm = Tool | Ability[Deliberate]  # a weapon, or a module that attacks
 Enemies = Mapping[Actor, int]  # those who are still in the fight, each with the damage that it takes to put it out
-
-
-@dataclass(frozen=True)
-class Plan:
-    """An attack that can be made this turn."""
-
-    means: Tool | Means[Deliberate]
-    worth: int  # dice times damage
-
-    @property
-    def improvised(self) -> bool:
-        return isinstance(self.means, Tool) and bool(self.means.weapon and is_improvised(self.means.weapon))
 
 
 def is_improvised(weapon: Weapon) -> bool:
@@ -70,27 +59,33 @@ def take_turn(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[Non
     if not _is_commanded(actor, tactics):
         return
     tools = _usable(actor, tactics)
-    in_reach = [e for e in enemies if any(not plan.improvised for plan in _plans(actor, tactics, e, tools))]
+    in_reach = [e for e in enemies if any(_is_proper(arm) for arm, _ in _attacks(actor, tactics, e, tools))]
     target = yield from _whom(actor, tactics, enemies, in_reach)
     advancing = not in_reach and tactics.closes_in
     if advancing and _can_step(actor, target):
         yield from movement.step(actor, target, -1)
         tools = _usable(actor, tactics)  # in the dark, a step can do damage
-    if plan := max(_plans(actor, tactics, target, tools), key=lambda plan: plan.worth, default=None):
-        yield from _carry_out(actor, tactics, plan, target)
+    if best := max(_attacks(actor, tactics, target, tools), key=lambda pair: pair[1], default=None):
+        yield from _carry_out(actor, tactics, best[0], target)
         return
     while advancing and _can_step(actor, target):
         yield from movement.step(actor, target, -1)
 
 
+def _is_proper(arm: Arm) -> bool:
+    return not (isinstance(arm, Tool) and arm.weapon and is_improvised(arm.weapon))
+
+
 def _recover(actor: Actor) -> Procedure[bool]:
     """Get free, get up, and pick up or crank a weapon. Returns whether it can still attack."""
     yield from conditions.let_go(actor)
-    if actor.sheet.barring("exertion") or (actor.sheet.barring("movement") and actor.sheet.can_use("Force")):
+    if actor.sheet.barring("exertion") or (
+        actor.sheet.barring("movement", despite=Status.PRONE) and actor.sheet.can_use("Force")
+    ):
         for condition in conditions.escapable(actor, actor)[:1]:
-            yield from conditions.break_free(actor, actor, condition, rolls.UNAIDED)
+            yield from conditions.break_free(actor, actor, condition, UNAIDED)
         return False
-    if actor.sheet.condition(Status.PRONE) and _spare_maneuvers(actor) > 0 and _can_move(actor):
+    if actor.sheet.condition(Status.PRONE) and _spare_maneuvers(actor) > 0 and _can_move(actor, despite=Status.PRONE):
         yield from movement.get_up(actor)
     for thing in actor.sheet.belongings.values():
         if thing.item.place == "dropped" and thing.as_weapon and _spare_maneuvers(actor) > 0:
@@ -113,8 +108,8 @@ def _whom(actor: Actor, tactics: Tactics, enemies: Enemies, in_reach: list[Actor
     return (max if tactics.target == "strongest" else min)(candidates, key=enemies.__getitem__)
 
 
-def _carry_out(actor: Actor, tactics: Tactics, plan: Plan, target: Actor) -> Procedure[None]:
-    if not isinstance(tool := plan.means, Tool):
+def _carry_out(actor: Actor, tactics: Tactics, tool: Arm, target: Actor) -> Procedure[None]:
+    if not isinstance(tool, Tool):
         yield from uses.make(actor, tool, target)
         return
     assert tool.weapon
@@ -160,7 +155,8 @@ def _readying(actor: Actor, tool: Tool) -> int:
     return (not pincers.is_ready(thing)) + unloaded * (whole_turn if thing.item.power == "crank" else 1)
 
 
-def _plans(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Plan]:
+def _attacks(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[tuple[Arm, int]]:
+    """Yield each attack that it can make on this enemy in this turn, with its worth, which is dice times damage."""
     if not gate.has_action(actor) or actor.sheet.out:
         return
     sheet, distance, spare = actor.sheet, movement.distance_to(actor, enemy), _spare_maneuvers(actor)
@@ -174,7 +170,7 @@ def _plans(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> I
         if hazards.blind(actor, shooting=weapon.ranged) and (closing or not _in_reach_blind(actor, distance)):
             continue
         if _harms(actor, tool, enemy) and not (weapon.blast_power and _is_too_close(actor, enemy)):
-            yield Plan(tool, _worth(actor, tactics, tool, distance))
+            yield tool, _worth(actor, tactics, tool, distance)
     for used in _module_attacks(actor, tactics, enemy, tools):
         use = used.use
         blast = use.blast_power if isinstance(use, Explodes) else 0
@@ -182,41 +178,46 @@ def _plans(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> I
         drawing = bool(used.belonging and not pincers.is_ready(used.belonging))
         if fits and drawing <= spare and not (blast and _is_too_close(actor, enemy)):
             # What needs no roll is worth the dice that average one success.
-            yield Plan(used, (blast or len(FACES) * tactics.times(use)) * getattr(use, "damage", 0))
+            yield used, (blast or len(FACES) * tactics.times(use)) * getattr(use, "damage", 0)
 
 
 def _worth(actor: Actor, tactics: Tactics, tool: Tool, distance: Range) -> int:
     sheet, weapon = actor.sheet, tool.weapon
     assert weapon
     dice = sheet.attributes.get(sheet.program(weapon.program).attribute, 0) + sheet.level(weapon.program) + tool.bonus
-    dice += sum(source.dice for source in rolls.usual_sources(actor, weapon.program))
-    dice += actor.rules.conflict.range_modification.at(distance) if weapon.ranged else 0
+    dice += sum(source.dice for source in rolls.modifications(actor, weapon.program))
+    dice += sum(source.dice for source in strike.shooting(distance, actor.rules) if weapon.ranged)
     damage = sheet.weapon_damage(weapon) + weapon.blast_power // len(FACES)
     if weapon.unarmed and tactics.modules != "never":
-        adding = (used for used in means(sheet, Enhances) if used.use.kind == "adds damage")
+        adding = (used for used in abilities(sheet, Enhances) if used.use.kind == "adds damage")
         damage += next((used.use.by for used in adding if _can_pay(actor, tactics, used)), 0)
     return max(0, dice) * damage
 
 
-def _module_attacks(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Means[Deliberate]]:
+def _module_attacks(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Ability[Deliberate]]:
     """Sparing tactics keep these for a swarm that no weapon can harm."""
     needed = enemy.sheet.has(Trait.SWARM) and not any(_harms(actor, tool, enemy) for tool in tools)
     if tactics.modules == "freely" or (tactics.modules == "sparingly" and needed):
-        for used in means(actor.sheet, Deliberate):
+        for used in abilities(actor.sheet, Deliberate):
             use = used.use
             causes = use.causes if isinstance(use, Affects) else (Cause.EXPLOSION,)
             harms = is_an_attack(use) and uses.fits(actor, use, enemy) and not immunity(enemy.sheet, causes)
-            if harms and _can_pay(actor, tactics, used) and (not used.belonging or used.belonging.item.understood):
+            able = not use.roll or rolls.best_program(actor, use.roll)
+            if (
+                harms
+                and able
+                and _can_pay(actor, tactics, used)
+                and (not used.belonging or used.belonging.item.understood)
+            ):
                 yield used
 
 
 def _harms(actor: Actor, tool: Tool, enemy: Actor) -> bool:
     weapon, sheet = tool.weapon, enemy.sheet
     assert weapon
-    fits = {"robot": not sheet.living, "swarm": sheet.has(Trait.SWARM), "unaware": _is_sneaking(actor), None: True}
-    causes = (Cause.EXPLOSION, *weapon.causes) if weapon.blast_power else harm_of(actor, enemy, tool).causes
+    works = strike.works_on(weapon, strike.states(sheet, unaware=_is_sneaking(actor)))
     stuns_in_vain = weapon.only_damages and not sheet.scores.get(weapon.only_damages)
-    return fits[weapon.only_against] and not stuns_in_vain and not immunity(sheet, causes)
+    return works and not stuns_in_vain and not immunity(sheet, harm_of(actor, enemy, tool).causes)
 
 
 def _is_too_close(actor: Actor, enemy: Actor) -> bool:
@@ -224,14 +225,14 @@ def _is_too_close(actor: Actor, enemy: Actor) -> bool:
     return any(enemy.reaches(friend, Range.NEAR) for friend in [actor, *actor.allies])
 
 
-def _can_pay(actor: Actor, tactics: Tactics, used: Means[U]) -> bool:
+def _can_pay(actor: Actor, tactics: Tactics, used: Ability[U]) -> bool:
     return allows(check_usable, actor, used) and cost(actor, used) <= tactics.spare_energy(actor.sheet)
 
 
 def _is_commanded(actor: Actor, tactics: Tactics) -> bool:
     """A drone acts only if its owner can spare what the order takes."""
     try:
-        command = rolls.commander(actor)
+        command = check_commanded(actor)
     except Refusal:
         return False
     return not command or cost(*command) <= tactics.spare_energy(command[0].sheet)
@@ -250,8 +251,8 @@ def _spare_maneuvers(actor: Actor) -> int:
     return 0 if _is_sneaking(actor) or actor.sheet.barring("maneuvers") else gate.maneuvers_left(actor) - 1
 
 
-def _can_move(actor: Actor) -> bool:
-    return allows(gate.check_can_move, actor) and not actor.sheet.out and not _is_sneaking(actor)
+def _can_move(actor: Actor, despite: str = "") -> bool:
+    return allows(gate.check_can_move, actor, despite) and not actor.sheet.out and not _is_sneaking(actor)
 
 
 def _can_step(actor: Actor, target: Actor) -> bool:

@@ -1,18 +1,22 @@
 """Defending against an attack in close combat."""
 
+from contextlib import suppress
+
 from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.notes import UNSEEN, counted
 from mechatron.dice.procedure import pick
 from mechatron.play import gate, rolls
 from mechatron.play.conflict import stunts
 from mechatron.play.conflict.blows import harm_of
-from mechatron.play.damage.hazards import strike
-from mechatron.play.energy.activation import enhancements, offer
+from mechatron.play.damage.hazards import wound
+from mechatron.play.energy.activation import check_commanded, enhancements, offer
 from mechatron.play.gear import ammunition, pincers
 from mechatron.play.scene import SNEAK_TURN
-from mechatron.play.stage import Actor
+from mechatron.play.stage import Actor, Foiled
+from mechatron.refusal import allows
 from mechatron.robot import Tool
 from mechatron.robot.unit import Status
+from mechatron.rulebook import Range
 
 RULE = "Defense"
 
@@ -22,7 +26,7 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
     sheet, combatant = defender.sheet, defender.combatant
     again = bool(combatant and combatant.defended)
     unaware = bool(combatant) and defender.stage.fight.turn == SNEAK_TURN
-    if unaware or not sheet.can_use("Assault") or sheet.barring("actions", "exertion") or gate.held_by(defender):
+    if unaware or not _can_defend(defender):
         return None
     if again and not any(enhancements(defender, "defends again")):
         return None
@@ -44,17 +48,20 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
     return chosen
 
 
-def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int) -> Procedure[int]:
-    """Returns the attacker's successes that are left."""
-    if not defender.sheet.can_use("Assault"):  # the module that let it defend again has put it out
-        return successes
-    check = yield from rolls.prepare(defender, "Assault", weapon=tool, role="aside")
-    left, taken = (yield from check.made(until=successes)), list[str]()
+def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int, distance: Range) -> Procedure[int]:
+    """Roll the defense against an attack with so many successes, spend its stunts, and return those that are left."""
+    left, taken = 0, list[str]()
+    if _can_defend(defender):  # the module that let it defend again may have put it out
+        with suppress(Foiled):
+            left = yield from rolls.roll(
+                defender, "Assault", takes="lost action", role="aside", weapon=tool, until=successes
+            )
+    reaches = tool.weapon and tool.weapon.range.reaches(distance) and not defender.sheet.barring("Assault")
     while True:
         parried = min(left, successes)
         options = [Option("parry", f"Cancel {counted(parried, 'success')}", f"of {successes}")] * bool(parried)
         harm = harm_of(defender, attacker, tool)
-        if harm.points and "counter" not in taken and not ammunition.lacks(defender.sheet, tool):
+        if reaches and harm.points and "counter" not in taken and not ammunition.lacks(defender.sheet, tool):
             options.append(Option("counter", "Strike back", f"for {harm.points} damage"))
         if not (
             stunt := (yield from stunts.spend(defender, left, options + stunts.tactical(defender, attacker, taken)))
@@ -68,9 +75,14 @@ def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int) -> Proc
         elif stunt == "counter":
             yield Note.of(RULE, "strikes-back", who=defender, damage=harm.points)
             yield from ammunition.spend_shot(defender, tool)
-            yield from strike(attacker, harm)
+            yield from wound(attacker, harm)
         else:
             yield from stunts.take(defender, attacker, stunt)
+
+
+def _can_defend(defender: Actor) -> bool:
+    free = not (defender.sheet.barring("actions", "exertion") or gate.held_by(defender))
+    return free and gate.can_roll(defender, "Assault") and allows(check_commanded, defender)
 
 
 def _parries(defender: Actor, tool: Tool) -> bool:

@@ -4,8 +4,9 @@ from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import confirm
 from mechatron.play import gate, rolls
 from mechatron.play.damage import hazards
+from mechatron.play.deed import Intent
 from mechatron.play.energy.activation import enhancements, offer
-from mechatron.play.rolls import Effort
+from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, pick_some
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
@@ -73,13 +74,13 @@ def take_cover(actor: Actor, kind: str) -> Procedure[None]:
 
 
 def get_up(actor: Actor) -> Procedure[None]:
-    gate.check_can_move(actor)
+    gate.check_can_move(actor, despite=Status.PRONE)
     gate.spend_maneuvers(actor, "Getting up")
     actor.lift(*actor.sheet.conditions(Status.PRONE))
     yield Note.of("Close combat", "gets-up", who=actor)
 
 
-def flee(actor: Actor, effort: Effort) -> Procedure[None]:
+def flee(actor: Actor, intent: Intent) -> Procedure[None]:
     gate.check_can_move(actor)
     ranges = (distance_to(actor, enemy) for enemy in actor.enemies if not enemy.sheet.out)
     nearest = min(ranges, key=lambda distance: distance.band, default=Range.DISTANT)
@@ -88,7 +89,7 @@ def flee(actor: Actor, effort: Effort) -> Procedure[None]:
         yield from leave(actor)
         return
     modification = Source(f"Enemy at {nearest}", actor.rules.conflict.flee_modification.at(nearest))
-    successes = yield from rolls.attempt(actor, "Move", effort, modification)
+    successes = yield from rolls.roll(actor, "Move", intent, modification, holding=[Situation.SPEED])
     if not successes:
         yield Note.of("Fleeing", "pinned-down", who=actor)
     for saved in (yield from get_through(actor, successes)):

@@ -5,10 +5,11 @@ from typing import Literal
 
 from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import in_secret
-from mechatron.play import rolls
+from mechatron.play import gate, rolls
 from mechatron.play.conflict import initiative, turns
 from mechatron.play.gear import pincers
 from mechatron.play.scene import SNEAK_TURN, Conflict, Scene
+from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
@@ -16,7 +17,6 @@ from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
 
 Opening = Literal["open", "surprise", "sneak", "ambush"]
-SNEAKING_ROBOT = "for a sneaking robot"
 
 
 def start(
@@ -82,18 +82,25 @@ def _sneak(
         raise Refusal(f"They start at {distance}, so they cannot sneak up to {approach}.")
     sources = [Source(f"To {approach}", figures.sneak_modification.at(approach))]
     sources += [Source("Ambush", figures.ambush_bonus)] * (opening == "ambush")
-    checks = []
     for sneaker in sneakers:
-        checks.append((yield from rolls.prepare(sneaker, "Infiltrate", rolls.UNAIDED, *sources, role="aside")))
-    situations = [SNEAKING_ROBOT] * any(not sneaker.sheet.living for sneaker in sneakers)
+        gate.check_can_roll(sneaker, "Infiltrate", unbarred=True)
+    telltale = min(sneakers, key=lambda sneaker: sneaker.sheet.living)  # a robot, if there is one
     best, margins = 0, {}
     for watcher in watchers:
         if not watcher.allied(sneakers[0]) or all(watcher.allied(other) for other in watchers + sneakers):
-            best = max(best, (yield from rolls.oppose(watcher, "Scan", situations=situations, distance=approach)))
-    for check in checks:
-        margins[check.actor] = yield from rolls.beat(check, "the watch", best)
-        if margins[check.actor] <= 0:
-            yield Note.of("Sneak attack", "spotted", who=check.actor, range=distance)
+            best = max(best, (yield from rolls.oppose(watcher, "Scan", telltale, sneaking=True, distance=approach)))
+    for sneaker in sneakers:
+        margins[sneaker] = yield from rolls.roll(
+            sneaker,
+            "Infiltrate",
+            None,
+            *sources,
+            takes="no time",
+            holding=[Situation.HIDING],
+            against=("the watch", best),
+        )
+        if margins[sneaker] <= 0:
+            yield Note.of("Sneak attack", "spotted", who=sneaker, range=distance)
             return False
     for sneaker, margin in margins.items():
         if margin > 1:

@@ -7,8 +7,9 @@ from mechatron.dice.procedure import confirm, pick
 from mechatron.play import gate, rolls
 from mechatron.play.conflict import attacks
 from mechatron.play.conflict.attacks import Attack
+from mechatron.play.energy.activation import check_commanded
 from mechatron.play.stage import Actor, Foiled
-from mechatron.refusal import Refusal
+from mechatron.refusal import Refusal, allows
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
@@ -25,7 +26,7 @@ def assume(actor: Actor) -> Procedure[None]:
     ]:
         raise Refusal(f"{close[0]} is at Arm’s Length, which is too close for overwatch.")
     gate.spend_maneuvers(actor, "Overwatch")
-    gate.spend_action(actor)
+    gate.spend(actor, "action")
     actor.impose(Condition(name=Status.OVERWATCH))
     yield Note.of(RULE, "on-overwatch", who=actor)
 
@@ -47,20 +48,19 @@ def interrupt(actor: Actor) -> Procedure[None]:
         replies = _shots(actor, watcher)
         question = f"{watcher} is about to shoot. Try to shoot first?"
         if replies and (yield from confirm(actor, RULE, question, "Try", "an opposed Scan roll")):
-            spotted = yield from rolls.oppose(actor, "Scan")
-            if not watcher.sheet.can_use("Scan") or (yield from _outscan(watcher, actor, spotted)) <= 0:
+            spotted = rolls.oppose(actor, "Scan", watcher)
+            if (
+                not gate.can_roll(watcher, "Scan")
+                or (yield from rolls.roll(watcher, "Scan", takes="no time", role="aside", against=(actor, spotted)))
+                <= 0
+            ):
                 yield from _shoot(replies[0])
         if watcher.sheet.condition(Status.OVERWATCH):
             yield from _shoot(shot)
 
 
-def _outscan(watcher: Actor, actor: Actor, spotted: int) -> Procedure[int]:
-    check = yield from rolls.prepare(watcher, "Scan", role="aside")
-    return (yield from rolls.beat(check, actor, spotted))
-
-
 def _shoot(shot: Attack) -> Procedure[None]:
-    if attacks.is_legal(shot):
+    if attacks.is_legal(shot) and allows(check_commanded, shot.attacker):
         yield Note.of(RULE, "shoots-first", who=shot.attacker)
         with suppress(Foiled):
             yield from attacks.attack(shot)
@@ -68,6 +68,8 @@ def _shoot(shot: Attack) -> Procedure[None]:
 
 def _shots(watcher: Actor, target: Actor) -> list[Attack]:
     if not watcher.sheet.condition(Status.OVERWATCH) or not (distance := watcher.range_to(target)):
+        return []
+    if not allows(check_commanded, watcher):
         return []
     guns = (label for label, tool in watcher.sheet.weapons.items() if tool.weapon and tool.weapon.program == "Shoot")
     return [shot for label in guns if attacks.is_legal(shot := Attack(watcher, target, label, distance))]

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mechatron import limits
-from mechatron.dice import Choice, Kind
+from mechatron.dice import Choice, Dice, Kind
 from mechatron.play.energy.activation import Bid, Offer
 from mechatron.robot import PushChoice, Sheet
 from mechatron.robot.rolls import CostChoice, ways_to_pay
@@ -58,28 +58,32 @@ class Tactics(Value):
         """How many times over its stake pays for a use: at least once."""
         return max(1, self.stake // use.ep) if use.scales and use.ep else 1
 
+    def decide(self, choice: Choice) -> str | None:
+        """Return the key of the option that these tactics take, or None if the choice is the GM's to judge."""
+        keys = [option.key for option in choice.options]
+        match choice:
+            case PushChoice():
+                return "push" if _pushes(choice, self) else "keep"
+            case CostChoice():
+                return next(key for key in keys if _would_pay(self, int(key), choice.leaves[key]))
+            case Offer():
+                bid = _protection(choice, self) if choice.damage else _enhancement(choice, self)
+                return bid.key if bid else "no"
+            case Choice(rule="Stunts") if "damage" in keys:
+                return self.stunts if self.stunts in keys else "damage"
+            case Choice(rule="Damage roll") if Attribute.STABILITY in keys:
+                return Attribute.STABILITY
+            case Choice(rule="Stunts" | "Defense" | "Damage roll"):
+                return keys[0]  # the plain one, such as taking the blow
+        return choice.usual
+
+    def plainly(self, request: Dice | Choice) -> str | None:
+        """A driver for when nobody can be asked: it takes what `decide` takes, or else the first and plain option."""
+        return (self.decide(request) or request.options[0].key) if isinstance(request, Choice) else None
+
 
 DEFAULTS = Tactics()
-
-
-def decide(choice: Choice, tactics: Tactics = DEFAULTS) -> str | None:
-    """The key of the option that these tactics take, or None if the choice is the GM's to judge."""
-    keys = [option.key for option in choice.options]
-    match choice:
-        case PushChoice():
-            return "push" if _pushes(choice, tactics) else "keep"
-        case CostChoice():
-            return next(key for key in keys if _would_pay(tactics, int(key), choice.leaves[key]))
-        case Offer():
-            bid = _protection(choice, tactics) if choice.damage else _enhancement(choice, tactics)
-            return bid.key if bid else "no"
-        case Choice(rule="Stunts") if "damage" in keys:
-            return tactics.stunts if tactics.stunts in keys else "damage"
-        case Choice(rule="Damage roll") if Attribute.STABILITY in keys:
-            return Attribute.STABILITY
-        case Choice(rule="Stunts" | "Defense" | "Damage roll"):
-            return keys[0]  # the plain one, such as taking the blow
-    return None
+CAUTIOUS = Tactics(push="never", modules="never", reserve=0)  # these take up nothing that is offered
 
 
 def _pushes(choice: PushChoice, tactics: Tactics) -> bool:

@@ -1,7 +1,8 @@
 """Cover and armor, and their wear."""
 
-from collections.abc import Collection
+from dataclasses import dataclass
 from operator import attrgetter
+from typing import TYPE_CHECKING, Self
 
 from mechatron.dice import Kind, Note, Pool, Procedure, Source
 from mechatron.dice.procedure import throw
@@ -11,52 +12,71 @@ from mechatron.robot.gear import Belonging
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Cause
 
-
-def cover_rating(sheet: Sheet, causes: Collection[Cause]) -> int:
-    cover = sheet.condition(Status.COVER)
-    return cover.value if cover and Cause.RANGED in causes else 0
+if TYPE_CHECKING:
+    from mechatron.play.damage.harm import Harm
 
 
-def worn_armor(sheet: Sheet) -> Belonging | None:
-    """What it wears, if that is better than its own armor. The two never add up."""
-    worn = (thing for thing in sheet.belongings.values() if thing.at_hand and thing.armor > sheet.armor)
-    return max(worn, key=attrgetter("armor"), default=None)
+@dataclass(frozen=True)
+class Protection:
+    """The ratings of all that stands between a unit and damage. Its own `plating` and `worn` armor never add up."""
+
+    cover: int = 0
+    plating: int = 0
+    worn: int = 0
+    padding: int = 0  # against blows and falls alone
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Self:
+        """Return the protection that a unit has now."""
+        cover, worn = sheet.condition(Status.COVER), _best_worn(sheet)
+        return cls(cover.value if cover else 0, sheet.armor, worn.armor if worn else 0, sheet.figure("padding"))
+
+    def cover_against(self, harm: "Harm") -> int:
+        """Return the Gear Dice that cover gives, which are none unless the harm is from a ranged attack."""
+        return self.cover if Cause.RANGED in harm.causes else 0
+
+    def relies_on_worn(self, harm: "Harm") -> bool:
+        """Return whether worn armor is rolled in place of the plating. It is no use against a stun weapon."""
+        return self.worn > self.plating and not harm.only
+
+    def armor_against(self, harm: "Harm", worn: str = "Worn armor") -> Pool:
+        """Return the Gear Dice that armor gives against this harm. `worn` is the label for worn armor."""
+        if harm.ignores_armor:
+            return Pool()
+        label, rating = (worn, self.worn) if self.relies_on_worn(harm) else ("Armor", self.plating)
+        padding = self.padding if Cause.CLOSE in harm.causes or Cause.FALL in harm.causes else 0
+        layers = {label: rating, "Padding": padding, "Pierced": -min(harm.pierces, rating)}
+        return Pool.of(*(Source(name, dice, Kind.GEAR) for name, dice in layers.items()))
 
 
-def armor_pool(sheet: Sheet, causes: Collection[Cause] = (), pierces: int = 0, *, stuns: bool = False) -> Pool:
-    """The Gear Dice that protect a unit. Worn armor is no use against what `stuns`."""
-    worn = None if stuns else worn_armor(sheet)
-    padding = sheet.figure("padding") if Cause.CLOSE in causes or Cause.FALL in causes else 0
-    armor = Source(worn.label, worn.armor, Kind.GEAR) if worn else Source("Armor", sheet.armor, Kind.GEAR)
-    return Pool.of(
-        armor, Source("Padding", padding, Kind.GEAR), Source("Pierced", -min(pierces, armor.dice), Kind.GEAR)
-    )
-
-
-def shelter(actor: Actor, damage: int, causes: Collection[Cause]) -> Procedure[int]:
-    """Roll its cover, and return the damage that gets through."""
+def shelter(actor: Actor, harm: "Harm") -> Procedure[int]:
+    """Roll a unit's cover against some harm, and return the damage that gets through."""
     if not (cover := actor.sheet.condition(Status.COVER)):
-        return damage
-    pool = Pool.of(Source(cover.detail, cover_rating(actor.sheet, causes), Kind.GEAR))
-    through, wear = yield from _layer(actor, "Cover", pool, cover.value, damage)
+        return harm.points
+    pool = Pool.of(Source(cover.detail, Protection.of(actor.sheet).cover_against(harm), Kind.GEAR))
+    through, wear = yield from _layer(actor, "Cover", pool, cover.value, harm.points)
     actor.lift(cover)
     if wear < cover.value:
         actor.impose(cover.but(value=cover.value - wear))
     return through
 
 
-def absorb(
-    actor: Actor, damage: int, causes: Collection[Cause] = (), pierces: int = 0, *, stuns: bool = False
-) -> Procedure[int]:
-    """Roll its armor, and return the damage that gets through."""
-    sheet = actor.sheet
-    worn, pool = None if stuns else worn_armor(sheet), armor_pool(sheet, causes, pierces, stuns=stuns)
-    through, wear = yield from _layer(actor, "Armor", pool, worn.armor if worn else sheet.armor, damage)
+def absorb(actor: Actor, harm: "Harm") -> Procedure[int]:
+    """Roll a unit's armor against some harm, and return the damage that gets through."""
+    sheet, protection = actor.sheet, Protection.of(actor.sheet)
+    worn = _best_worn(sheet) if protection.relies_on_worn(harm) else None
+    pool = protection.armor_against(harm, worn.label if worn else "")
+    through, wear = yield from _layer(actor, "Armor", pool, worn.armor if worn else sheet.armor, harm.points)
     if worn:
         actor.change_item(worn.slot, wear=worn.item.wear + wear)
     elif wear:
         actor.sheet = sheet.but(armor_lost=sheet.full_armor - sheet.armor + wear)
     return through
+
+
+def _best_worn(sheet: Sheet) -> Belonging | None:
+    worn = (thing for thing in sheet.belongings.values() if thing.at_hand and thing.armor)
+    return max(worn, key=attrgetter("armor"), default=None)
 
 
 def _layer(actor: Actor, rule: str, pool: Pool, rating: int, damage: int) -> Procedure[tuple[int, int]]:

@@ -45,7 +45,7 @@ def inflict(target: Actor, harm: Harm) -> Procedure[int]:
     if why_not := immunity(target.sheet, harm.causes):
         yield why_not
         return 0
-    points = yield from shelter(target, harm.points, harm.causes)
+    points = yield from shelter(target, harm)
     if harm.by:
         points = yield from _protect(target, replace(harm, points=points))
     return (yield from _land(target, replace(harm, points=points)))
@@ -61,10 +61,7 @@ def roll_damage(target: Actor, rule: str, dice: int, damage: int | None = None) 
 
 
 def _land(target: Actor, harm: Harm) -> Procedure[int]:
-    points = harm.points
-    if points and not harm.ignores_armor:
-        points = yield from absorb(target, points, harm.causes, harm.pierces, stuns=bool(harm.only))
-    pierced = points
+    points = pierced = yield from absorb(target, harm)
     for moment, gives in _REACTIONS.items():
         while points:
             question = f"{points} damage is coming. Stop it?"
@@ -81,20 +78,22 @@ def _land(target: Actor, harm: Harm) -> Procedure[int]:
 
 
 def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
-    """Let each Security Robot nearby step in. Returns the damage that is left for the victim."""
+    """Let each Security Robot nearby step in, whichever side it is on. Returns the damage that is left for the victim."""
     points, figures = harm.points, victim.rules.special
-    for guard in victim.allies:
+    for guard in victim.company:
         able = (
             guard is not harm.by
             and guard.sees(victim)
-            and guard.sheet.can_use("Protect")
+            and gate.can_roll(guard, "Protect")
             and guard.reaches(victim, figures.protect_range)
         )
         busy = (guard.combatant and guard.combatant.protected) or guard.sheet.barring("movement") or gate.held_by(guard)
         if not points or not able or busy:
             continue
-        question, hint = f"{victim} is about to take {points} damage. Step in?", f"{rolls.chance(guard, 'Protect'):.0%}"
-        if (yield from confirm(guard, "Protect", question, "Protect", f"{hint} to take some of it")):
+        usual = None if guard.allied(victim) else "no"
+        question = f"{victim} is about to take {points} damage. Step in?"
+        hint = f"{rolls.chance(guard, 'Protect'):.0%} to take some of it"
+        if (yield from confirm(guard, "Protect", question, "Protect", hint, usual=usual)):
             guard.mark(protected=True)
             taken = min(points, (yield from rolls.resist(guard, ["Protect"])) * figures.protect_per_success)
             yield Note.of("Protect", "protects", who=guard, other=victim, taken=taken, damage=points)

@@ -7,6 +7,7 @@ from mechatron.dice import Note, Procedure
 from mechatron.play import rolls
 from mechatron.play.damage.harm import Harm, immunity, inflict, roll_damage
 from mechatron.play.damage.systems import suffer
+from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, Foiled, within
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Cause, Range, Trait
@@ -19,7 +20,7 @@ def blind(actor: Actor, *, shooting: bool = False) -> bool:
 
 
 def find_in_the_dark(actor: Actor, target: Actor) -> Procedure[None]:
-    if not (yield from rolls.resist(actor, ["Scan"])):
+    if not (yield from rolls.resist(actor, ["Scan"], holding=[Situation.WARM])):
         yield Note.of("Darkness", "cannot-find", who=actor, other=target)
         raise Foiled
 
@@ -58,7 +59,7 @@ def caught_in_blast(victim: Actor, power: int, distance: Range, harm: Harm) -> P
 
 def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -> Procedure[None]:
     """An explosion where this unit is, which catches friend and foe."""
-    power, harm = min(power, limits.DICE), replace(harm, causes=(Cause.EXPLOSION, *harm.causes))
+    power, harm = min(power, limits.DICE), replace(harm, causes=tuple(dict.fromkeys([Cause.EXPLOSION, *harm.causes])))
     yield Note.of("Explosions", "explosion", who=mark, power=power)
     near = yield from within(mark, Range.NEAR, "Explosions", mark.around)
     victims = ({} if spares_mark else {mark: Range.ARMS_LENGTH}) | {a: mark.range_to(a) or Range.NEAR for a in near}
@@ -70,7 +71,7 @@ def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -
             yield from caught_in_blast(victim, power, distance, harm)
 
 
-def strike(target: Actor, harm: Harm) -> Procedure[None]:
+def wound(target: Actor, harm: Harm) -> Procedure[None]:
     """An attack's damage, and the spray from a creature that bursts when it is wounded."""
     if (yield from inflict(target, harm)):
         for _, spray in target.sheet.effects(Sprays):

@@ -1,53 +1,69 @@
 """All that a unit can do, or have done to it, as things stand."""
 
-from contextlib import suppress
-
-from mechatron.dice import Note, Procedure, play
+from mechatron.dice import Note, Procedure
+from mechatron.dice.procedure import confirm
 from mechatron.play.conflict import overwatch
-from mechatron.play.deeds.deed import Deed, Intent, Particulars
+from mechatron.play.deed import Deed, Intent
 from mechatron.play.deeds.fighting import fighting
 from mechatron.play.deeds.rolling import rolling
 from mechatron.play.deeds.ruling import ruling
 from mechatron.play.deeds.using import using
-from mechatron.play.stage import Actor, Foiled, Stage
+from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.rulebook.names import fold
 
-__all__ = ["Deed", "Intent", "Particulars", "deed_of", "deeds", "do", "rehearse"]
+__all__ = ["Deed", "Intent", "deed_of", "deeds", "do"]
 
 
 def deeds(actor: Actor) -> dict[str, Deed]:
-    """By key. One that is listed may still be refused, with the reason."""
+    """Return every deed that a unit is offered, by key. One that is listed may still be refused, with the reason."""
     return {deed.key: deed for listing in (fighting, rolling, using, ruling) for deed in listing(actor)}
 
 
 def deed_of(actor: Actor, key: str) -> Deed:
-    """The deed with this key, however it is typed, or a refusal."""
+    """Return the unit's deed with this key, however it is typed, or refuse."""
     known = deeds(actor)
     if deed := known.get(key) or next((deed for deed in known.values() if fold(deed.key) == fold(key)), None):
         return deed
     raise Refusal(f"“{key}” is not something that {actor} can do now.")
 
 
-def do(actor: Actor, key: str, intent: Intent) -> Procedure[None]:
-    """Enemies on overwatch may shoot first, once the deed is known to be legal. That can leave it impossible."""
-    if deed_of(actor, key).provokes and overwatch.watchers(actor):
-        rehearse(actor, key, intent)
+def do(actor: Actor, key: str, intent: Intent, *, asking: bool = False) -> Procedure[None]:
+    """Play a unit's deed. Once it is known to be legal, others may have a say: helpers if `asking`, a friend that it
+    puts at risk, and enemies on overwatch, whose shots can leave it impossible.
+    """
+
+    def played(actor: Actor) -> Procedure[None]:
+        deed = deed_of(actor, key).settled(intent)
+        return deed.play(deed)
+
+    deed = deed_of(actor, key).settled(intent)
+    risk = deed.risk(deed) if deed.target is not actor and not deed.target.sheet.npc else ""
+    asking, watched = asking and bool(intent.helpers), deed.provokes and overwatch.watchers(actor)
+    if not (risk or asking or watched):
+        yield from deed.play(deed)
+        return
+    actor.rehearse(played)
+    question = f"{deed.target.name_for(actor)} offers: {deed.label}. {risk} Agree?"
+    if risk and not (yield from confirm(deed.target, "Help", question, "Agree")):
+        yield Note.of("Help", "declines", who=deed.target, other=actor)
+        return
+    if asking:
+        intent = intent.but(helpers=(yield from _willing(actor, intent.helpers)))
+    if watched:
         yield from overwatch.interrupt(actor)
         try:
-            rehearse(actor, key, intent)
+            actor.rehearse(played)
         except Refusal as why_not:
             yield Note.of(overwatch.RULE, "interrupted", who=actor, reason=str(why_not))
             return
-    yield from _play(actor, key, intent)
+    yield from played(actor)
 
 
-def _play(actor: Actor, key: str, intent: Intent) -> Procedure[None]:
-    deed = deed_of(actor, key)
-    return deed.play(deed.particulars(actor, intent))
-
-
-def rehearse(actor: Actor, key: str, intent: Intent) -> None:
-    """Refuse a deed that is not legal, and change nothing."""
-    with suppress(Foiled):
-        play(_play(Stage(actor.stage.scene)[actor.id], key, intent))
+def _willing(actor: Actor, helpers: tuple[str, ...]) -> Procedure[tuple[str, ...]]:
+    agreed = []
+    for helper in (actor.stage[id] for id in dict.fromkeys(helpers)):
+        cost = "it takes your action" if helper.combatant else ""
+        if (yield from confirm(helper, "Help", f"{actor} asks for your help.", "Help", cost)):
+            agreed.append(helper.id)
+    return tuple(agreed)

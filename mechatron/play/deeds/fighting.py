@@ -7,7 +7,7 @@ from typing import Any
 from mechatron.dice import Option, Procedure
 from mechatron.play import conditions, gate
 from mechatron.play.conflict import attacks, movement, overwatch, turns
-from mechatron.play.deeds.deed import Deed, Particulars
+from mechatron.play.deed import Deed
 from mechatron.play.gear import ammunition
 from mechatron.play.programs import planning
 from mechatron.play.stage import Actor
@@ -23,14 +23,15 @@ def fighting(actor: Actor) -> Iterator[Deed]:
     def unlikeliness(other: Actor) -> tuple[bool, ...]:
         return other not in held, bool(other.sheet.out)
 
-    others = sorted([*actor.enemies, *actor.allies], key=unlikeliness)
+    others = sorted(actor.others, key=unlikeliness)
     yield Deed(
+        actor,
         "attack",
         "Attack",
         "Attack",
         "Assault or Shoot",
         _attack,
-        program=lambda p: p.subject.weapon.program,
+        program=lambda deed: deed.subject.weapon.program,
         targets=[*others, *actor.unseen],  # which only the GM's scene has
         subjects=lambda _: {
             Option(label, label, _about(actor, tool)): tool for label, tool in actor.sheet.weapons.items()
@@ -45,36 +46,42 @@ def fighting(actor: Actor) -> Iterator[Deed]:
 
 
 def _moves(actor: Actor, others: list[Actor]) -> Iterator[Deed]:
-    def move(key: str, label: str, hint: str, play: Callable[[Particulars], Procedure[None]], **rest: Any) -> Deed:
-        return Deed(key, "Move", label, hint, play, **rest)
+    def move(key: str, label: str, hint: str, play: Callable[[Deed], Procedure[None]], **rest: Any) -> Deed:
+        return Deed(actor, key, "Move", label, hint, play, **rest)
 
     unprovoking, band = partial(move, provokes=False), partial(move, targets=others)
     for victim in [actor, *actor.company]:
         for condition in conditions.escapable(actor, victim):
             yield _breaking_free(actor, victim, condition)
     if gate.held_by(actor):
-        yield unprovoking("let go", "Let go", "takes no time", lambda p: conditions.let_go(actor))
+        yield unprovoking("let go", "Let go", "takes no time", lambda deed: conditions.let_go(actor))
     if actor.sheet.condition(Status.PRONE):
-        yield move("get up", "Get up", "a maneuver", lambda p: movement.get_up(actor))
+        yield move("get up", "Get up", "a maneuver", lambda deed: movement.get_up(actor))
     if actor.sheet.condition(Status.COORDINATED):
         yield unprovoking(
-            "stray", "Stray from the plan", "the team loses its bonus", lambda p: planning.break_plan(actor)
+            "stray", "Stray from the plan", "the team loses its bonus", lambda deed: planning.break_plan(actor)
         )
     if actor.combatant:
-        yield band("advance", "Advance", "one range band", lambda p: movement.step(actor, p.target, -1))
-        yield band("retreat", "Retreat", "one range band", lambda p: movement.step(actor, p.target, 1))
+        yield band("advance", "Advance", "one range band", lambda deed: movement.step(actor, deed.target, -1))
+        yield band("retreat", "Retreat", "one range band", lambda deed: movement.step(actor, deed.target, 1))
     kinds = {Option(kind, kind, f"Armor Rating {rating}"): kind for kind, rating in actor.rules.conflict.cover.items()}
     cover = partial(move, subjects=lambda _: kinds, subject_label="Cover")
-    yield cover("cover", "Take cover", "a maneuver", lambda p: movement.take_cover(actor, p.subject))
+    yield cover("cover", "Take cover", "a maneuver", lambda deed: movement.take_cover(actor, deed.subject))
     if actor.combatant:
-        yield unprovoking("aim", "Aim", "a maneuver, for a later shot", lambda p: attacks.take_aim(actor))
-        yield unprovoking("overwatch", "Overwatch", "save the action to shoot first", lambda p: overwatch.assume(actor))
+        yield unprovoking("aim", "Aim", "a maneuver, for a later shot", lambda deed: attacks.take_aim(actor))
+        yield unprovoking(
+            "overwatch", "Overwatch", "save the action to shoot first", lambda deed: overwatch.assume(actor)
+        )
         later = turns.can_wait_for(actor)
         yield unprovoking(
-            "hold", "Hold the action", "go after another", lambda p: turns.hold(actor, p.target), targets=later
+            "hold", "Hold the action", "go after another", lambda deed: turns.hold(actor, deed.target), targets=later
         )
         yield move(
-            "flee", "Flee", "Move, to leave the conflict", lambda p: movement.flee(actor, p.intent), program="Move"
+            "flee",
+            "Flee",
+            "Move, to leave the conflict",
+            lambda deed: movement.flee(actor, deed.intent),
+            program="Move",
         )
 
 
@@ -84,8 +91,8 @@ def _about(actor: Actor, tool: Tool) -> str:
     return trouble or f"+{tool.bonus} · damage {actor.sheet.weapon_damage(tool.weapon)} · {tool.weapon.range}"
 
 
-def _ways(p: Particulars) -> dict[str, str]:
-    weapon, sheet = p.subject.weapon, p.actor.sheet
+def _ways(deed: Deed) -> dict[str, str]:
+    weapon, sheet = deed.subject.weapon, deed.actor.sheet
     ways = {
         "Aim": weapon.ranged and not sheet.condition(Status.AIMING) and "a maneuver",
         "Full auto": weapon.full_auto and "push at will",
@@ -94,12 +101,14 @@ def _ways(p: Particulars) -> dict[str, str]:
     return {way: hint for way, hint in ways.items() if hint}
 
 
-def _attack(p: Particulars) -> Procedure[None]:
+def _attack(deed: Deed) -> Procedure[None]:
     """A distance that is given is the GM's word on where the two stand."""
-    actor, ways = p.actor, p.intent.switches
-    if actor.range_to(p.target) not in (None, p.distance):
-        actor.stage.fight = actor.stage.fight.with_range(actor.id, p.target.id, p.distance)
-    planned = attacks.Attack(actor, p.target, p.subject.label, p.distance, p.intent, "Pin" in ways, "Full auto" in ways)
+    actor, ways = deed.actor, deed.intent.switches
+    if actor.range_to(deed.target) not in (None, deed.distance):
+        actor.stage.fight = actor.stage.fight.with_range(actor.id, deed.target.id, deed.distance)
+    planned = attacks.Attack(
+        actor, deed.target, deed.subject.label, deed.distance, deed.intent, "Pin" in ways, "Full auto" in ways
+    )
     return attacks.attack(planned, aim="Aim" in ways)
 
 
@@ -108,10 +117,11 @@ def _breaking_free(actor: Actor, victim: Actor, condition: Condition) -> Deed:
     assert escape
     program = conditions.escape_program(actor, escape)
     return Deed(
+        actor,
         f"free/{victim.id}/{condition.name}",
         "Move",
         "Break free" if victim is actor else f"Free {victim}",
         f"{condition.name}: {actor.sheet.called(program)}",
-        lambda p: conditions.break_free(actor, victim, condition, p.intent),
+        lambda deed: conditions.break_free(actor, victim, condition, deed.intent),
         program,
     )

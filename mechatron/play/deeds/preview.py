@@ -6,17 +6,20 @@ So the odds on a button cannot differ from the dice that it rolls.
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 from mechatron import limits, odds
 from mechatron.dice import Answer, Choice, Dice, Kind, Note, Pool, Procedure, play
 from mechatron.dice.roll import BANE, SUCCESS
-from mechatron.play.conflict import blows
-from mechatron.play.deeds import Deed, Intent, Particulars
-from mechatron.play.gear import pincers
+from mechatron.play import situations
+from mechatron.play.conflict.attacks import Attack
+from mechatron.play.conflict.tactics import CAUTIOUS
+from mechatron.play.damage.harm import immunity
+from mechatron.play.deed import Deed, Intent
 from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
 from mechatron.robot import Tool
-from mechatron.rulebook.effects import Modifies
+from mechatron.rulebook import Range
 
 _FEW = 6
 _LONGEST = 40  # requests, after which a rehearsal that has met no deciding roll is taken to have none
@@ -24,24 +27,27 @@ _LONGEST = 40  # requests, after which a rehearsal that has met no deciding roll
 
 @dataclass(frozen=True)
 class Preview:
-    actor: Actor
-    deed: Deed
-    intent: Intent
-    particulars: Particulars | None = None
+    """A deed before it is done: why it would be refused, or else the dice that it would roll."""
+
+    deed: Deed  # as it was settled, if it could be
     refusal: str = ""
     pool: Pool | None = None
     against: Pool | None = None
     left_out: tuple[Note, ...] = ()  # each part of the roll that depends on a sheet which is secret from its reader
 
-    @cached_property
-    def program(self) -> str | None:
-        program = self.deed.program
-        return (program(self.particulars) if self.particulars else None) if callable(program) else program
+    @property
+    def actor(self) -> Actor:
+        return self.deed.actor
 
     @property
-    def veiled(self) -> bool:
-        """Whether the target's figures are unknown, so that only this side's dice can be reckoned."""
-        return bool(self.particulars and self.particulars.target.sheet.stand_in)
+    def intent(self) -> Intent:
+        return self.deed.intent
+
+    @cached_property
+    def program(self) -> str | None:
+        """The program that is rolled, if any is."""
+        program = self.deed.program
+        return (program(self.deed) if self.deed.picked else None) if callable(program) else program
 
     def chance(self, *, pushed: bool = False) -> float | None:
         """Of success, if no module is used and nobody defends."""
@@ -56,17 +62,22 @@ class Preview:
     @property
     def chance_to_wound(self) -> float | None:
         """That an attack's damage gets past cover and armor."""
-        p = self.particulars
+        deed, tool = self.deed, self.deed.subject
         if (
             self.pool is None
-            or not p
-            or not isinstance(p.subject, Tool)
-            or self.veiled
+            or not isinstance(tool, Tool)
+            or deed.target.sheet.stand_in
             or "Pin" in self.intent.switches
         ):
             return None
-        through = blows.outlook(self.actor, p.target, p.subject, self.pool)
-        return None if through is None else float(through.filter(through["damage"] > 0)["probability"].sum())
+        attack = Attack(
+            self.actor, deed.target, tool.label, Range.ARMS_LENGTH, from_ambush=True
+        )  # the pool already has the range
+        strike = attack.strike
+        if attack.weapon.blast_power or not strike.harm.points or immunity(deed.target.sheet, strike.harm.causes):
+            return None
+        through = strike.outcomes(self.pool, 0, self.actor.rules)
+        return float(through.filter(through["damage"] > 0)["probability"].sum())
 
     @property
     def tools(self) -> dict[str, Tool]:
@@ -75,65 +86,62 @@ class Preview:
     @property
     def situations(self) -> dict[str, str]:
         """Those for the GM to judge: the rule's, and those that the unit's functions ask about."""
-        effects = (e for _, e in self.actor.sheet.effects(Modifies) if e.program == self.program and e.when)
-        hints = {e.when: f"{e.by:+}" + f", within {e.within} range" * bool(e.within) for e in effects}
-        return {**self.deed.situations, **hints}
+        return {**self.deed.situations, **situations.asked_about(self.actor, self.program)}
 
 
-def usual_intent(actor: Actor, deed: Deed) -> Intent:
-    """With the best tool that always helps, and takes neither a maneuver nor one of its uses."""
-
-    def is_free(tool: Tool) -> bool:
-        thing = actor.sheet.belongings[tool.label]
-        lasts = not (thing.item.fragile or thing.entry.use_dice)
-        can_take = not actor.combatant and thing.entry.pincers <= actor.sheet.pincers
-        return lasts and thing.item.understood and (pincers.is_ready(thing) or can_take)
-
-    tools = actor.sheet.tools(deed.program).values() if isinstance(deed.program, str) else ()
-    handy = [tool for tool in tools if tool.bonus and not tool.when and is_free(tool)]
-    return Intent(tool=max(handy, key=lambda tool: tool.bonus).label) if handy else Intent()
+def usual_intent(deed: Deed) -> Intent:
+    """Return the picks that a page starts with: the best tool that always helps and costs nothing."""
+    tools = situations.handy_tools(deed.actor, deed.program) if isinstance(deed.program, str) else []
+    return Intent(tool=situations.usual_tool(deed.actor, tools))
 
 
-def preview(actor: Actor, deed: Deed, intent: Intent) -> Preview:
-    """Rehearse a deed. If no target or subject is given, take the first of the first few with which it is legal."""
+def preview(deed: Deed, intent: Intent) -> Preview:
+    """Rehearse a deed. If no target or subject is given, take the first of the first few with which it is legal.
+
+    >>> from mechatron import robot
+    >>> from mechatron.play import Scene, Stage
+    >>> from mechatron.play.deeds import deed_of
+    >>> rani = Stage(Scene({"rani": robot.load("data/demo/rani.json")}))["rani"]
+    >>> str(preview(deed_of(rani, "Move"), Intent(modification=-1)).pool)
+    '4b 1p'
+    """
     targets: list[str | None] = [other.id for other in (deed.targets or ())[:_FEW] if not intent.target]
     first = None
     for target in targets or [intent.target]:
         with suppress(Refusal):
-            listed = {} if intent.subject else deed.subjects_for(actor, actor.stage[target or actor.id], intent)
+            listed = {} if intent.subject else deed.subjects_for(deed.actor.stage[target or deed.actor.id], intent)
             subjects: list[str | None] = [*listed]
             for subject in subjects[:_FEW] or [intent.subject]:
-                tried = _rehearse(actor, deed, intent.but(target=target, subject=subject))
+                tried = _rehearse(deed, intent.but(target=target, subject=subject))
                 if not tried.refusal:
                     return tried
                 first = first or tried
-    return first or _rehearse(actor, deed, intent)
+    return first or _rehearse(deed, intent)
 
 
-def _rehearse(actor: Actor, deed: Deed, intent: Intent) -> Preview:
-    asked: list[Dice | Choice] = []
+def _rehearse(deed: Deed, intent: Intent) -> Preview:
+    deed, stage, requests = replace(deed, intent=intent), deed.actor.stage, count()
 
-    def plainly(request: Dice | Choice) -> Answer | None:
-        """Decline what is offered, and pass whatever has to be passed on the way."""
-        asked.append(request)
-        if len(asked) > _LONGEST or not deed.program:
+    def on_the_way(request: Dice | Choice) -> Answer | None:
+        """Decline what is offered, and pass whatever has to be passed before the deciding roll."""
+        if next(requests) >= _LONGEST or not deed.program:
             return None
         if isinstance(request, Choice):
-            return request.options[0].key
+            return CAUTIOUS.plainly(request)
         return None if request.role == "decides" else [BANE if k is Kind.NEGATIVE else SUCCESS for k in request.kinds]
 
-    particulars, before, notes = None, actor.stage.scene, list[Note]()
+    before = stage.scene
     try:
-        particulars = deed.particulars(actor, intent)
-        notes += play(_until_foiled(deed.play(particulars)), plainly).notes
+        deed = deed.settled(intent)
+        progress = play(_until_foiled(deed.play(deed)), on_the_way)
     except Refusal as refusal:
-        return Preview(actor, deed, intent, particulars, str(refusal))
+        return Preview(deed, str(refusal))
     finally:
-        actor.stage.scene = before
-    known = (r for r in asked if isinstance(r, Dice) and r.unit not in before.stand_ins)
-    pools = {request.role: request.pool for request in known}
-    left_out = _by_sheet([note for note in notes if note.kind == "left-out"]) if pools.get("decides") else ()
-    return Preview(actor, deed, intent, particulars, "", pools.get("decides"), pools.get("opposes"), left_out)
+        stage.scene = before
+    asked = (*progress.answered, progress.request)
+    pools = {r.role: r.pool for r in asked if isinstance(r, Dice) and r.unit not in before.stand_ins}
+    left_out = _by_sheet([note for note in progress.notes if note.kind == "left-out"]) if pools.get("decides") else ()
+    return Preview(deed, "", pools.get("decides"), pools.get("opposes"), left_out)
 
 
 def _by_sheet(left_out: list[Note]) -> tuple[Note, ...]:

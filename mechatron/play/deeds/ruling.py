@@ -9,8 +9,9 @@ from mechatron.play import cast, fiat, uses
 from mechatron.play.conflict import movement, turns
 from mechatron.play.damage import fever, hazards
 from mechatron.play.damage.harm import Harm
-from mechatron.play.deeds.deed import Deed, Particulars
+from mechatron.play.deed import Deed
 from mechatron.play.deeds.using import things
+from mechatron.play.gear import artifacts
 from mechatron.play.stage import Actor
 from mechatron.rulebook import Cause, Range
 from mechatron.rulebook.uses import Deliberate
@@ -23,7 +24,7 @@ def ruling(actor: Actor) -> Iterator[Deed]:
 
 
 def _hazards(actor: Actor) -> Iterator[Deed]:
-    rules, hazard = actor.rules, partial(Deed, group="Hazards", provokes=False)
+    rules, hazard = actor.rules, partial(Deed, actor, group="Hazards", provokes=False)
     causes = {Option("other", "Anything"): ()} | {Option(cause, cause.label): (cause,) for cause in Cause}
     yield hazard(
         "damage",
@@ -32,24 +33,27 @@ def _hazards(actor: Actor) -> Iterator[Deed]:
         play=_damage,
         subjects=lambda _: causes,
         subject_label="From",
-        amount=("Damage", 1),
-        switches=lambda p: {"Ignores armor": ""},
+        amount_label="Damage",
+        amount=1,
+        switches=lambda deed: {"Ignores armor": ""},
     )
     yield hazard(
         "fall",
         label="Fall",
         hint="onto something hard",
-        play=lambda p: hazards.fall(actor, p.amount),
-        amount=("Yards", rules.hazards.fall_from),
+        play=lambda deed: hazards.fall(actor, deed.amount),
+        amount_label="Yards",
+        amount=rules.hazards.fall_from,
     )
     yield hazard(
         "explosion",
         label="Explosion",
         hint="on this unit, or on all around it",
         play=_explosion,
-        amount=("Blast Power", rules.hazards.blast_short_reduction),
+        amount_label="Blast Power",
+        amount=rules.hazards.blast_short_reduction,
         distances=[Range.ARMS_LENGTH, Range.NEAR, Range.SHORT],
-        switches=lambda p: {"Shrapnel": "", "All around it": "it is at the centre"},
+        switches=lambda deed: {"Shrapnel": "", "All around it": "it is at the centre"},
     )
     if not actor.sheet.living:
         strains = {
@@ -61,7 +65,7 @@ def _hazards(actor: Actor) -> Iterator[Deed]:
             "fever",
             label="Machine fever",
             hint="a virus attacks",
-            play=lambda p: fever.expose(actor, *p.subject),
+            play=lambda deed: fever.expose(actor, *deed.subject),
             subjects=lambda _: strains,
             subject_label="Virus",
         )
@@ -72,23 +76,29 @@ def _hazards(actor: Actor) -> Iterator[Deed]:
 
 
 def _decisions(actor: Actor) -> Iterator[Deed]:
-    sheet, rules, stage, decide = actor.sheet, actor.rules, actor.stage, partial(Deed, group="GM", provokes=False)
+    sheet, rules, stage, decide = (
+        actor.sheet,
+        actor.rules,
+        actor.stage,
+        partial(Deed, actor, group="GM", provokes=False),
+    )
     adjust = partial(decide, discreet=True)
     whose = "the GM’s pool" if sheet.npc else "a reward, a purchase"
     yield adjust(
         "energy",
         label="Set the EP",
         hint=whose,
-        play=lambda p: fiat.set_energy(actor, p.amount),
-        amount=("EP", min(sheet.energy, limits.DICE)),
+        play=lambda deed: fiat.set_energy(actor, deed.amount),
+        amount_label="EP",
+        amount=min(sheet.energy, limits.DICE),
     )
-    yield adjust("restore", label="Restore", hint="as good as new", play=lambda p: fiat.restore(actor))
+    yield adjust("restore", label="Restore", hint="as good as new", play=lambda deed: fiat.restore(actor))
     gear = {Option(name, name): entry for name, entry in sorted(rules.gear.items())}
     yield adjust(
         "give",
         label="Give an item",
         hint="an artifact must be understood",
-        play=lambda p: fiat.give(actor, p.subject),
+        play=lambda deed: fiat.give(actor, deed.subject),
         subjects=lambda _: gear,
         subject_label="Item",
     )
@@ -97,7 +107,7 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
             "take",
             label="Take an item",
             hint="lost, sold or stolen",
-            play=lambda p: fiat.take(actor, p.subject),
+            play=lambda deed: fiat.take(actor, deed.subject),
             subjects=things,
             subject_label="Item",
         )
@@ -107,17 +117,18 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
             "stock",
             label="Set ammunition or uses",
             hint="",
-            play=lambda p: fiat.stock(actor, p.subject, p.amount),
+            play=lambda deed: fiat.stock(actor, deed.subject, deed.amount),
             subjects=lambda _: counted,
             subject_label="Item",
-            amount=("Number", 1),
+            amount_label="Number",
+            amount=1,
         )
     imposed = {Option(name, name): name for name, rule in rules.conditions.items() if rule.imposed}
     yield adjust(
         "impose",
         label="Add a condition",
         hint="",
-        play=lambda p: fiat.impose(actor, p.subject),
+        play=lambda deed: fiat.impose(actor, deed.subject),
         subjects=lambda _: imposed,
         subject_label="Condition",
     )
@@ -126,46 +137,56 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
             "lift",
             label="End a condition",
             hint="",
-            play=lambda p: fiat.lift(actor, p.subject),
+            play=lambda deed: fiat.lift(actor, deed.subject),
             subjects=lambda _: current,
             subject_label="Condition",
         )
+    if stage.scene.settlement and not sheet.npc and (finds := things(actor, lambda t: t.entry.artifact and t.loose)):
+        yield decide(
+            "hand in",
+            label="Hand in an artifact",
+            hint=f"for {stage.scene.settlement.name}’s Technology",
+            play=lambda deed: artifacts.hand_in(actor, deed.subject),
+            subjects=lambda _: finds,
+            subject_label="Item",
+        )
     if actor.combatant:
-        others = [*actor.enemies, *actor.allies]
         yield decide(
             "range",
             label="Set a range",
             hint="with no maneuver",
-            play=lambda p: fiat.set_range(actor, p.target, p.distance),
-            targets=others,
+            play=lambda deed: fiat.set_range(actor, deed.target, deed.distance),
+            targets=actor.others,
             distances=list(Range),
         )
-        yield decide("leave", label="Take out of the conflict", hint="", play=lambda p: movement.leave(actor))
+        yield decide("leave", label="Take out of the conflict", hint="", play=lambda deed: movement.leave(actor))
     elif stage.scene.conflict and not sheet.deactivated:
         yield decide(
             "join",
             label="Bring into the conflict",
             hint="it rolls initiative",
-            play=lambda p: turns.join(stage, [actor]),
+            play=lambda deed: turns.join(stage, [actor]),
         )
     if sheet.npc:
         if not sheet.npc.owner:
-            yield decide("sides", label="Change sides", hint="", play=lambda p: fiat.change_sides(actor))
-        yield decide("remove", label="Remove from the scene", hint="", play=lambda p: cast.remove(actor))
+            yield decide("sides", label="Change sides", hint="", play=lambda deed: fiat.change_sides(actor))
+        yield decide("remove", label="Remove from the scene", hint="", play=lambda deed: cast.remove(actor))
 
 
-def _befall(name: str, use: Deliberate, p: Particulars) -> Procedure[None]:
-    return uses.befall(p.actor, name, use)
+def _befall(name: str, use: Deliberate, deed: Deed) -> Procedure[None]:
+    return uses.befall(deed.actor, name, use)
 
 
-def _damage(p: Particulars) -> Procedure[None]:
-    yield Note.of("GM’s call", "damage-to", who=p.actor, damage=p.amount)
-    yield from hazards.strike(p.actor, Harm(p.amount, p.subject, ignores_armor="Ignores armor" in p.intent.switches))
+def _damage(deed: Deed) -> Procedure[None]:
+    yield Note.of("GM’s call", "damage-to", who=deed.actor, damage=deed.amount)
+    yield from hazards.wound(
+        deed.actor, Harm(deed.amount, deed.subject, ignores_armor="Ignores armor" in deed.intent.switches)
+    )
 
 
-def _explosion(p: Particulars) -> Procedure[None]:
-    figures, switches = p.actor.rules.hazards, p.intent.switches
+def _explosion(deed: Deed) -> Procedure[None]:
+    figures, switches = deed.actor.rules.hazards, deed.intent.switches
     damage = figures.shrapnel_damage if "Shrapnel" in switches else figures.damage_per_success
     if "All around it" in switches:
-        return hazards.explode(p.actor, p.amount, Harm(damage))
-    return hazards.caught_in_blast(p.actor, p.amount, p.distance, Harm(damage, (Cause.EXPLOSION,)))
+        return hazards.explode(deed.actor, deed.amount, Harm(damage))
+    return hazards.caught_in_blast(deed.actor, deed.amount, deed.distance, Harm(damage, (Cause.EXPLOSION,)))

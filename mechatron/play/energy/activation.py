@@ -15,7 +15,7 @@ from mechatron.robot import Sheet
 from mechatron.robot.gear import Belonging
 from mechatron.rulebook import Attribute, Cause
 from mechatron.rulebook.entries import Capability
-from mechatron.rulebook.uses import Enhances, Moment, Use
+from mechatron.rulebook.uses import Deploys, Enhances, Moment, Use
 
 U = TypeVar("U", bound=Use)
 Holder: TypeAlias = Literal["module", "mutation", "function", "item", "phenomenon"]
@@ -23,8 +23,8 @@ Effect: TypeAlias = Callable[[int], Procedure[None]]  # of a use, given how many
 
 
 @dataclass(frozen=True)
-class Means(Generic[U]):
-    """A use, and what gives it."""
+class Ability(Generic[U]):
+    """A use that a unit has, with the module, mutation, function or item that gives it."""
 
     source: str
     kind: Holder
@@ -41,7 +41,7 @@ class Bid:
     """One way to take up an offer."""
 
     key: str
-    used: Means[Enhances]
+    used: Ability[Enhances]
     times: int
 
     @property
@@ -60,7 +60,7 @@ class Offer(Choice):
     only: Attribute | None = None  # the one attribute that it can hit
 
 
-def means(sheet: Sheet, kind: type[U]) -> Iterator[Means[U]]:
+def abilities(sheet: Sheet, kind: type[U]) -> Iterator[Ability[U]]:
     """Each use of this kind that a unit has, also those of modules that are not working."""
     unit, found = sheet.unit, list[tuple[Capability | None, Holder, Belonging | None]]()
     found += [
@@ -74,25 +74,45 @@ def means(sheet: Sheet, kind: type[U]) -> Iterator[Means[U]]:
     found += [(thing.entry, "item", thing) for thing in sheet.belongings.values() if thing.at_hand]
     for entry, holder, thing in found:
         listed: tuple[Use, ...] = entry.uses if entry else ()
-        yield from (Means(entry.name, holder, use, thing) for use in listed if entry and isinstance(use, kind))
+        yield from (Ability(entry.name, holder, use, thing) for use in listed if entry and isinstance(use, kind))
 
 
-def cost(actor: Actor, used: Means[U], times: int = 1) -> int:
+def cost(actor: Actor, used: Ability[U], times: int = 1) -> int:
     return actor.sheet.energy_cost(used.use.ep * times)
 
 
-def check_usable(actor: Actor, used: Means[U]) -> None:
+def check_usable(actor: Actor, used: Ability[U]) -> None:
     sheet = actor.sheet
     sheet.check_active()
     if used.kind in ("module", "mutation") and used.source not in sheet.working_modules:
         state = "shut off" if used.source in sheet.whole_modules else "broken"
         raise Refusal(f"{actor}’s {used.source} is {state}.")
-    if cost(actor, used) > sheet.energy:
-        has = f"the GM’s pool has {sheet.energy}" if sheet.npc else f"{actor} has {sheet.energy}"
-        raise Refusal(f"{used.use.name} takes {cost(actor, used)} EP, and {has}.")
+    sheet.check_can_pay(cost(actor, used), used.use.name)
 
 
-def amounts(actor: Actor, used: Means[U], most: int | None = None) -> range:
+def commander(drone: Actor) -> tuple[Actor, Ability[Deploys]] | None:
+    """Return the owner of a drone and what commands it, or None for a unit that is its own master."""
+    if not (npc := drone.sheet.npc) or not npc.owner:
+        return None
+    owner = drone.stage[npc.owner]
+    for used in abilities(owner.sheet, Deploys):
+        if used.use.stat_block == npc.stat_block:
+            return owner, used
+    raise Refusal(f"{owner} has nothing to command {drone} with.")
+
+
+def check_commanded(drone: Actor) -> tuple[Actor, Ability[Deploys]] | None:
+    """Return the same as `commander`, but refuse if the owner cannot give an order now."""
+    if command := commander(drone):
+        owner, used = command
+        check_usable(owner, used)
+        owner.sheet.check_communicates()
+        if used.use.takes == "maneuver" and not gate.maneuvers_left(owner):
+            raise Refusal(f"Commanding {drone} takes a maneuver, and {owner} has none left this turn.")
+    return command
+
+
+def amounts(actor: Actor, used: Ability[U], most: int | None = None) -> range:
     """How many times over it can pay. No NPC spends more of the pool at once than a robot could hold."""
     if not used.use.scales or not (each := cost(actor, used)):
         return range(1, 2)
@@ -100,7 +120,7 @@ def amounts(actor: Actor, used: Means[U], most: int | None = None) -> range:
     return range(1, min(affordable, most or affordable) + 1)
 
 
-def price(actor: Actor, used: Means[U], times: int = 1) -> str:
+def price(actor: Actor, used: Ability[U], times: int = 1) -> str:
     """What it costs and risks, in a few words."""
     if not (energy := cost(actor, used, times)):
         return ""
@@ -112,7 +132,7 @@ def price(actor: Actor, used: Means[U], times: int = 1) -> str:
     return ", ".join(words)
 
 
-def activate(actor: Actor, used: Means[U], times: int = 1) -> Procedure[int]:
+def activate(actor: Actor, used: Ability[U], times: int = 1) -> Procedure[int]:
     """Pay, and run the risk. Returns how many times over it takes effect, which may be none."""
     energy = cost(actor, used, times)
     if used.kind != "phenomenon":
@@ -138,9 +158,9 @@ def activate(actor: Actor, used: Means[U], times: int = 1) -> Procedure[int]:
 
 def enhancements(
     actor: Actor, moment: Moment, program: str = "", causes: Collection[Cause] = ()
-) -> Iterator[Means[Enhances]]:
+) -> Iterator[Ability[Enhances]]:
     """The uses that apply at this moment, and that it can make now."""
-    for used in means(actor.sheet, Enhances):
+    for used in abilities(actor.sheet, Enhances):
         use = used.use
         fits = (
             use.kind == moment and program in (use.programs or [program]) and (not use.against or use.against in causes)

@@ -18,6 +18,8 @@ def room(actor: Actor, most: int) -> int:
 
 def pay(actor: Actor, energy: int) -> Procedure[None]:
     """Spend EP on something that no rule prices."""
+    actor.sheet.check_active()
+    actor.sheet.check_can_pay(energy, "That")
     return gain(actor, -energy, "Energy", spent=energy)
 
 
@@ -36,7 +38,7 @@ def gain(actor: Actor, energy: int, rule: str = "Charging", *, spent: int | None
 
 def draw_ration(stage: Stage) -> Procedure[None]:
     """Each robot visits a charging station, which fills it up to the ration once a day."""
-    if stage.scene.setting.outside:
+    if not stage.scene.in_the_collective:
         raise Refusal("There is no charging station in the Outside.")
     ration = stage.scene.collective.ration(stage.rules)
     robots = [stage[sheet.id] for sheet in stage.scene.sheets if sheet.energy < ration and not sheet.deactivated]
@@ -55,8 +57,9 @@ def transfer(actor: Actor, other: Actor, energy: int) -> Procedure[None]:
         raise Refusal("Only a robot has EP to give, and NPCs already share theirs.")
     if actor.sheet.npc and not actor.sheet.secret:
         raise Refusal(f"{actor} has no EP of its own to give.")
-    if not 0 < energy <= actor.sheet.energy:
-        raise Refusal(f"{actor} has {actor.sheet.energy} EP to give.")
+    if not energy:
+        raise Refusal("A transfer takes at least 1 EP.")
+    actor.sheet.check_can_pay(energy, "The transfer")
     if room(other, energy) < energy:
         raise Refusal(f"{other} has room for {room(other, energy)} EP.")
     actor.check_reaches(other, actor.rules.energy.cable_range, "The cable")

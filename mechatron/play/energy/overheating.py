@@ -44,6 +44,7 @@ def overheat(actor: Actor, module: str, use: Use, energy: int, times: int) -> Pr
                 kind = "glitch"
             case "Crossed Wires" if others:
                 other = yield from at_random(actor, "Which module", others)
+                actor.stage.crossed.append((actor, other, times))
                 kind, times = "crossed-wires", 0
             case "Bluescreen":
                 actor.impose(Condition(name=Status.REBOOTING, turns=gate.turns_to_next(actor)))

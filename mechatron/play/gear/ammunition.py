@@ -20,7 +20,11 @@ def bank(sheet: Sheet) -> Belonging | None:
 
 
 def spare_packs(sheet: Sheet) -> list[Belonging]:
-    return [thing for thing in sheet.belongings.values() if thing.at_hand and thing.item.name == E_PACK]
+    return [
+        thing
+        for thing in sheet.belongings.values()
+        if thing.at_hand and thing.item.name == E_PACK and not thing.item.fired
+    ]
 
 
 def lacks(sheet: Sheet, tool: Tool) -> str:
@@ -102,8 +106,8 @@ def reload(actor: Actor, thing: Belonging) -> Procedure[None]:
     else:
         if weapon.energy:
             if not (spares := spare_packs(actor.sheet)):
-                raise Refusal(f"{actor} has no spare E-Pack.")
-            actor.change_item(spares[0].slot, place="gone")
+                raise Refusal(f"{actor} has no charged E-Pack to spare.")
+            actor.change_item(spares[0].slot, fired=1)  # the drained one takes its place
         elif thing.item.uses == 0:
             raise Refusal(f"{actor} has no {weapon.ammunition} for the {thing.label}.")
         gate.spend_maneuvers(actor, "Reloading")

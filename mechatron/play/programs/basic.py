@@ -1,93 +1,77 @@
 """Rolling for a program whose outcome the GM tells, and the stunts that its entry lists."""
 
-from mechatron.dice import Choice, Note, Option, Procedure, Source
-from mechatron.dice.procedure import in_secret, pick, to
-from mechatron.play import gate, rolls
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mechatron.dice import Note, Option, Procedure, Source
+from mechatron.dice.procedure import in_secret, pick
+from mechatron.play import gate, rolls, situations
 from mechatron.play.conflict import movement, stunts
-from mechatron.play.conflict.openings import SNEAKING_ROBOT
 from mechatron.play.damage import hazards
 from mechatron.play.damage.harm import Harm
 from mechatron.play.damage.systems import suffer
-from mechatron.play.gear import pincers
-from mechatron.play.rolls import Effort
+from mechatron.play.deed import Deed, Intent
+from mechatron.play.programs import offers
 from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
-from mechatron.robot.gear import Belonging
 from mechatron.rulebook import Attribute
-from mechatron.rulebook.entries import Program
-
-BODILY = (Attribute.SERVOS, Attribute.STABILITY)
 
 
-def roll(actor: Actor, name: str, effort: Effort, *sources: Source) -> Procedure[None]:
-    program = actor.sheet.program(name)
-    if program.name == "Move":
-        actor.sheet.check_can_use(program.name)
-        gate.check_can_move(actor)
-    successes = yield from rolls.attempt(actor, name, effort, *sources, physical=program.attribute in BODILY)
-    yield from _tell(actor, program, successes)
+def roll(actor: Actor, name: str, intent: Intent, *sources: Source) -> Procedure[None]:
+    """Roll for a program as a unit's action, tell the outcome, and spend its stunts."""
+    yield from _tell(actor, name, (yield from rolls.roll(actor, name, intent, *sources)))
 
 
 def roll_on_request(actor: Actor, name: str, modification: int) -> Procedure[None]:
-    """A roll that the GM asks for, which takes no action. It waits for its player, who may pick a tool."""
-    sheet, program = actor.sheet, actor.sheet.program(name)
-    sheet.check_can_use(program.name)
-    asked, options = Source("GM’s modification", modification), dict[Option, str | None]()
-    for tool in [None, *(tool for tool in sheet.tools(program.name).values() if not tool.broken)]:
-        thing = sheet.belongings[tool.label] if tool else None
-        if not thing or (thing.item.understood and (pincers.is_ready(thing) or not actor.combatant)):
-            hint = f"{rolls.chance(actor, program.name, asked, tool=tool):.0%} to succeed"
-            label = f"Roll with the {tool.label}" if tool else "Roll"
-            options[Option(tool.label if tool else "roll", label, hint)] = tool.label if tool else None
-    question = f"Roll for {sheet.called(program.name)}" + f", at {modification:+}" * bool(modification) + "."
-    key = yield Choice(rule=program.name, question=question, options=tuple(options), **to(actor))
-    effort = Effort(modification=modification, tool=next(tool for option, tool in options.items() if option.key == key))
-    check = yield from rolls.prepare(actor, program.name, effort, role="aside")
-    yield from _tell(actor, program, (yield from check.made()))
+    """Make a roll that the GM asks for, which takes no action. It waits for its player, who may pick a tool."""
+    program, asked = actor.sheet.program(name).name, Intent(modification=modification)
+    actor.rehearse(lambda actor: rolls.roll(actor, program, asked, takes="no time"))
+    holding = yield from situations.judged(actor, program)
+    question = f"Roll for {actor.sheet.called(program)}" + f", at {modification:+}" * bool(modification) + "."
+    key = yield rolls.tool_choice(
+        actor, program, situations.handy_tools(actor, program), question, Source("", modification), holding=holding
+    )
+    intent = asked.but(situations=holding, tool=None if key == "roll" else key)
+    yield from _tell(actor, program, (yield from rolls.roll(actor, program, intent, takes="no time")))
 
 
-def contest(actor: Actor, name: str, opponent: Actor, against: str, effort: Effort) -> Procedure[None]:
-    """An opposed roll, which takes no action of the opponent's."""
-    program = actor.sheet.program(name)
-    check = yield from rolls.prepare(actor, name, effort)
-    yield from rolls.act(actor, physical=program.attribute in BODILY)
-    sneaking = [SNEAKING_ROBOT] * (program.name == "Infiltrate" and not actor.sheet.living)
-    resisting = rolls.oppose(opponent, against, situations=sneaking, distance=actor.range_to(opponent))
-    resisted = yield from resisting if opponent.sees(actor) else in_secret(resisting)
-    margin = yield from rolls.beat(check, opponent, resisted)
-    yield from _tell(actor, program, max(0, margin))
+def contest(actor: Actor, name: str, opponent: Actor, against: str, intent: Intent) -> Procedure[None]:
+    """Make an opposed roll for one program `against` another, which takes no action of the opponent's."""
+    resisting = rolls.oppose(opponent, against, actor, sneaking=name == "Infiltrate")
+    resisting = resisting if opponent.sees(actor) else in_secret(resisting)
+    yield from _tell(actor, name, max(0, (yield from rolls.roll(actor, name, intent, against=(opponent, resisting)))))
 
 
-def analyze(actor: Actor, subject: str, effort: Effort) -> Procedure[None]:
-    """A creature or a phenomenon, which is as hard to make out as it is rare."""
-    rules = actor.rules
-    entry = rules.phenomena.get(subject) or rules.stat_blocks.get(subject)
-    return roll(actor, "Analyze", effort, Source(subject, (entry and entry.analyze) or 0))
+@offers("Analyze")
+def _analyzing(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    """A creature or a phenomenon is as hard to make out as it is rare."""
+    blocks = (other.sheet.block for other in actor.others)
+    known = {block.name: block.analyze for block in blocks if block and block.analyze is not None}
+    known |= {name: phenomenon.analyze for name, phenomenon in actor.rules.phenomena.items()}
+    subjects = {Option("other", "Something else"): Source("", 0)}
+    subjects |= {Option(name, name, f"{by:+}"): Source(name, by) for name, by in known.items()}
+    yield replace(
+        plain, play=lambda deed: roll(actor, "Analyze", deed.intent, deed.subject), subjects=lambda _: subjects
+    )
 
 
-def clean(actor: Actor, effort: Effort) -> Procedure[None]:
+@offers("Clean")
+def _cleaning(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(plain, play=lambda deed: clean(actor, deed.intent))
+
+
+def clean(actor: Actor, intent: Intent) -> Procedure[None]:
     program, side = actor.sheet.program("Clean"), actor.rules.special.clean_area
-    successes = yield from rolls.attempt(actor, program.name, effort)
+    successes = yield from rolls.roll(actor, program.name, intent)
     yield rolls.outcome(actor, program.name, successes, areas=successes, side=side)
 
 
-def understand(actor: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
-    """Whoever understands an artifact shares that with its side."""
-    if not (yield from rolls.attempt(actor, "Datamine", effort, physical=False)):
-        yield Note.of("Understanding artifacts", "puzzled", who=actor, item=thing.label)
-        return
-    for other in [actor, *actor.allies]:
-        gear = (item.but(understood=True) if item.name == thing.item.name else item for item in other.sheet.unit.gear)
-        other.sheet = other.sheet.but(gear=tuple(gear))
-    yield Note.of("Understanding artifacts", "understands", who=actor, item=thing.entry.name)
-
-
-def trudge(actor: Actor, effort: Effort) -> Procedure[None]:
+def trudge(actor: Actor, intent: Intent) -> Procedure[None]:
     """Go a long way with more than it can carry."""
     gate.check_can_move(actor)
     if not actor.sheet.overloaded:
         raise Refusal(f"{actor} is within its load.")
-    if (yield from rolls.attempt(actor, "Overload", effort)):
+    if (yield from rolls.roll(actor, "Overload", intent)):
         yield Note.of("Encumbrance", "carries-on", who=actor)
         return
     damage = actor.rules.sheet.overload_damage
@@ -105,14 +89,15 @@ def trudge(actor: Actor, effort: Effort) -> Procedure[None]:
                     yield Note.of("Encumbrance", "drops", who=actor, item=thing.label)
 
 
-def _tell(actor: Actor, program: Program, successes: int) -> Procedure[None]:
+def _tell(actor: Actor, name: str, successes: int) -> Procedure[None]:
+    program = actor.sheet.program(name)
     yield rolls.outcome(actor, program.name, successes)
     if any(stunt.kind == "friend" for stunt in program.stunts):
         if (through := (yield from movement.get_through(actor, successes))) not in ([], [actor]):
             yield Note.of("Stunts", "get-through", who=actor, others=through, left_behind=actor not in through)
         return
     left, reach = max(0, successes - 1), actor.rules.conflict.hurl_range
-    near = {Option(o.id, o.name): o for o in [*actor.enemies, *actor.allies] if actor.reaches(o, reach)}
+    near = {Option(o.id, o.name): o for o in actor.others if actor.reaches(o, reach)}
     open_ = {stunt.name: stunt for stunt in program.stunts if stunt.kind != "throw" or near}
     while name := (yield from stunts.spend(actor, left if open_ else 0, [*(Option(n, n) for n in open_), _DONE])):
         if name == _DONE.key:
@@ -120,7 +105,7 @@ def _tell(actor: Actor, program: Program, successes: int) -> Procedure[None]:
         if open_[name].kind == "throw":
             victim = yield from pick(actor, "Stunts", f"Who takes {left} damage?", near)
             yield Note.of("Stunts", "hurls", who=actor, other=victim, damage=left)
-            yield from hazards.strike(victim, Harm(left, by=actor))
+            yield from hazards.wound(victim, Harm(left, by=actor))
             break
         yield Note.of("Stunts", "stunt", who=actor, stunt=name)
         left -= 1

@@ -1,15 +1,18 @@
 """The special programs that make things: Manufacture with its overclocking, and Recycle."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from mechatron import limits
 from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import d6
-from mechatron.play import conditions, gate, rolls
+from mechatron.play import conditions, rolls
 from mechatron.play.conflict import stunts
 from mechatron.play.damage.systems import suffer
+from mechatron.play.deed import Deed, Intent
 from mechatron.play.energy import charging
-from mechatron.play.rolls import Effort
+from mechatron.play.programs import offers
 from mechatron.play.stage import Actor
-from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item
 from mechatron.robot.gear import Belonging
 from mechatron.robot.unit import Status
@@ -21,14 +24,50 @@ RECYCLED_TOOL, RECYCLED_WEAPON, HANDIER = "Recycled Tool", "Blunt Instrument", "
 TRADING = "Scrap trading"
 
 
-def manufacture(actor: Actor, device: Gear, effort: Effort) -> Procedure[None]:
+@offers("Manufacture")
+def _manufacturing(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    devices = {Option(entry.name, entry.name): entry for entry in actor.rules.gear.values() if entry.manufactured}
+    yield replace(plain, play=lambda deed: manufacture(actor, deed.subject, deed.intent), subjects=lambda _: devices)
+    yield replace(
+        plain,
+        key="overclock",
+        label="Overclock",
+        hint="Manufacture, for a bonus to one roll",
+        play=lambda deed: overclock(actor, deed.target, deed.subject, deed.intent),
+        targets=[actor, *(ally for ally in actor.allies if not ally.sheet.living)],
+        subjects=lambda robot: {Option(each.name, each.name): each.name for each in robot.sheet.programs},
+        subject_label="Program",
+        risk=lambda deed: f"The bonus to {deed.subject} costs you EP, and a failure damages you.",
+    )
+    if owners := [owner for owner in [actor, *actor.allies] if _crankable(owner)]:
+        yield replace(
+            plain,
+            key="crank",
+            label="Fit a crank",
+            hint="Manufacture, so that an energy weapon needs no E-pack",
+            play=lambda deed: fit_crank(actor, deed.target, deed.subject, deed.intent),
+            targets=owners,
+            subjects=lambda owner: {Option(thing.label, thing.label): thing for thing in _crankable(owner)},
+            subject_label="Weapon",
+            risk=lambda deed: f"Your {deed.subject.label} will have to be cranked after each shot.",
+        )
+
+
+@offers("Recycle")
+def _recycling(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    finds = {Option("tool", "A tool"): RECYCLED_TOOL, Option("weapon", "A weapon"): RECYCLED_WEAPON}
+    yield replace(plain, play=lambda deed: recycle(actor, deed.subject, deed.intent), subjects=lambda _: finds)
+    yield replace(
+        plain, key="trade", label="Trade scrap", hint="Recycle, once a day", play=lambda deed: trade(actor, deed.intent)
+    )
+
+
+def manufacture(actor: Actor, device: Gear, intent: Intent) -> Procedure[None]:
     """Scrap has to be bought in the Collective, and lies about in the Outside."""
-    gate.check_leisure(actor)
-    price = 0 if actor.stage.scene.setting.outside else actor.rules.special.scrap_energy
-    if actor.sheet.energy < price:
-        raise Refusal(f"The scrap costs {price} EP.")
+    price = actor.rules.special.scrap_energy * actor.stage.scene.in_the_collective
+    actor.sheet.check_can_pay(price, "The scrap")
     actor.sheet.check_room_for_an_item()
-    successes = yield from rolls.attempt(actor, "Manufacture", effort)
+    successes = yield from rolls.roll(actor, "Manufacture", intent, takes="hours")
     if price:
         yield Note.of("Manufacture", "scrap-costs", who=actor, energy=price)
         yield from charging.gain(actor, -price, "Energy")
@@ -45,37 +84,35 @@ def manufacture(actor: Actor, device: Gear, effort: Effort) -> Procedure[None]:
     )
 
 
-def crankable(owner: Actor) -> list[Belonging]:
+def _crankable(owner: Actor) -> list[Belonging]:
     things = (thing for thing in owner.sheet.belongings.values() if thing.at_hand and thing.item.power != "crank")
     return [thing for thing in things if isinstance(thing.entry, Weapon) and thing.entry.energy]
 
 
-def fit_crank(actor: Actor, owner: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
-    gate.check_leisure(actor)
-    if (yield from rolls.attempt(actor, "Manufacture", effort)):
+def fit_crank(actor: Actor, owner: Actor, thing: Belonging, intent: Intent) -> Procedure[None]:
+    if (yield from rolls.roll(actor, "Manufacture", intent, takes="hours")):
         owner.change_item(thing.slot, power="crank", fired=0)
         yield Note.of("Crank", "crank-fitted", who=owner, item=thing.label)
     else:
         yield rolls.outcome(actor, "Manufacture", False)
 
 
-def overclock(actor: Actor, robot: Actor, program: str, effort: Effort) -> Procedure[None]:
+def overclock(actor: Actor, robot: Actor, program: str, intent: Intent) -> Procedure[None]:
     figures, attribute = actor.rules.special, robot.sheet.program(program).attribute
-    if not (successes := (yield from rolls.attempt(actor, "Manufacture", effort))):
+    if not (successes := (yield from rolls.roll(actor, "Manufacture", intent))):
         yield Note.of("Overclocking", "burns-out", who=robot)
         yield from suffer(robot, figures.overclock_damage, attribute)
     elif (bonus := successes * figures.overclock_bonus) > robot.sheet.energy:
         yield Note.of("Overclocking", "cannot-overclock", who=robot, energy=bonus)
     else:
-        robot.impose(Condition(name=Status.OVERCLOCKED, detail=program, value=bonus))
+        robot.impose(Condition(name=Status.OVERCLOCKED, detail=program, value=bonus, count=bonus))
         yield Note.of("Overclocking", "overclocked", who=robot, bonus=bonus, program=program)
-        yield from charging.gain(robot, -bonus, "Energy")
 
 
-def recycle(actor: Actor, name: str, effort: Effort) -> Procedure[None]:
+def recycle(actor: Actor, name: str, intent: Intent) -> Procedure[None]:
     """A tool's Gear Bonus is the successes that are not spent on making it last. A weapon's extra ones are stunts."""
     actor.sheet.check_room_for_an_item()
-    if not (successes := (yield from rolls.attempt(actor, "Recycle", effort))):
+    if not (successes := (yield from rolls.roll(actor, "Recycle", intent, bodily=True))):
         yield rolls.outcome(actor, "Recycle", False)
         return
     found = Item(name=name, fragile=True, improvements=(HANDIER,) * (name == RECYCLED_TOOL))
@@ -84,10 +121,9 @@ def recycle(actor: Actor, name: str, effort: Effort) -> Procedure[None]:
     yield Note.of("Recycle", "digs-out", who=actor, item=_described(item))
 
 
-def trade(actor: Actor, effort: Effort) -> Procedure[None]:
-    gate.check_leisure(actor)
+def trade(actor: Actor, intent: Intent) -> Procedure[None]:
     conditions.check_not_today(actor, TRADING)
-    successes = yield from rolls.attempt(actor, "Recycle", effort)
+    successes = yield from rolls.roll(actor, "Recycle", intent, takes="hours", bodily=True)
     actor.impose(Condition(name=Status.DONE_TODAY, detail=TRADING))
     yield Note.of("Recycle", "trades-scrap", who=actor, energy=actor.rules.special.trade_energy * bool(successes))
     if successes:
@@ -116,7 +152,8 @@ def _improve(actor: Actor, item: Item, left: int, *, recycled: bool) -> Procedur
 def _fits(improvement: Improvement, thing: Belonging, *, recycled: bool) -> bool:
     figures, tool = thing.rules.special, thing.as_weapon
     weapon = tool.weapon if tool else None
-    if improvement.name in thing.item.improvements and not improvement.repeats:
+    repeats = not improvement.durable if recycled else improvement.repeats
+    if improvement.name in thing.item.improvements and not repeats:
         return False
     if improvement.bands:  # junk can be given reach of any kind, and a made weapon only if it shoots
         return bool(weapon and (recycled or weapon.ranged) and weapon.range.band < figures.improved_range.band)

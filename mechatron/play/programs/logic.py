@@ -1,14 +1,18 @@
 """Logic conflicts and orders: Interact, Manipulate and Question."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from mechatron.dice import Note, Option, Procedure, Source
 from mechatron.dice.notes import UNSEEN
-from mechatron.dice.procedure import confirm
+from mechatron.dice.procedure import pick
 from mechatron.play import rolls
 from mechatron.play.conflict import stunts
 from mechatron.play.damage import fever
 from mechatron.play.damage.systems import suffer
-from mechatron.play.rolls import Effort
-from mechatron.play.stage import Actor
+from mechatron.play.deed import Deed, Intent
+from mechatron.play.programs import offers
+from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Nature, Range, Trait
@@ -16,48 +20,62 @@ from mechatron.rulebook import Attribute, Nature, Range, Trait
 RULE = "Logic conflicts"
 
 
-def interact(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
-    check, theirs = yield from _argument(actor, other, effort)
-    yield from rolls.act(actor, physical=False)
-    yield from _argue(check, other, theirs)
+@offers("Interact")
+def _arguing(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    figures = actor.rules.logic
+    basis = dict.fromkeys(figures.factors_for, "for") | dict.fromkeys(figures.factors_against, "against")
+    arguing = replace(plain, targets=[other for other in actor.others if not other.sheet.living], situations=basis)
+    yield replace(arguing, play=lambda deed: interact(actor, deed.target, deed.intent))
+    yield replace(
+        arguing,
+        key="order",
+        label="Give an order",
+        hint="to a robot of lower Hierarchy",
+        play=lambda deed: order(actor, deed.target, deed.intent),
+    )
 
 
-def order(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
-    """From a robot of higher Hierarchy. One that is self-aware may Question it, which makes it a logic conflict."""
+@offers("Manipulate")
+def _manipulating(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(plain, play=lambda deed: manipulate(actor, deed.target, deed.intent), targets=actor.others)
+
+
+def interact(actor: Actor, other: Actor, intent: Intent, meanwhile: Procedure[None] | None = None) -> Procedure[None]:
+    """Argue with another robot. Successes to spare can do damage to its Network."""
+    ours, theirs = yield from _basis(actor, other, intent)
+    margin = yield from _against_question(actor, "Interact", other, intent, ours, theirs, meanwhile)
+    yield rolls.outcome(actor, "Interact", margin > 0, RULE)
+    if margin > 1 and Attribute.NETWORK in other.sheet.scores:
+        each = actor.rules.logic.stunt_damage
+        options = [
+            Option(str(n), f"{n * each} damage to Network" if n else "No harm") for n in range(margin - 1, -1, -1)
+        ]
+        yield from suffer(other, int((yield from stunts.spend(actor, margin - 1, options))) * each, Attribute.NETWORK)
+    if _linked(actor, other):
+        yield from fever.contact(actor, other)
+
+
+def order(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
+    """Give an order to a robot of lower Hierarchy. If it is self-aware and Questions it, that is a logic conflict."""
     _check_listens(actor, other)
     if actor.sheet.hierarchy <= other.sheet.hierarchy and not other.sheet.stand_in:
         raise Refusal(f"{actor} has Hierarchy {actor.sheet.hierarchy}, which is not above {other}’s. It can Interact.")
     if not other.sheet.hierarchy and not other.sheet.stand_in:
         raise Refusal(f"{other} has Hierarchy 0, and nobody expects it to obey. {actor} can Interact.")
-    check, theirs = yield from _argument(actor, other, effort)
-    yield from rolls.act(actor, physical=False)
-    question = f"{actor.name if other.sees(actor) else UNSEEN} outranks you, and gives an order."
-    if not other.sheet.can_use("Question") or not (
-        yield from confirm(other, "Orders", question, "Question it", no="Obey")
-    ):
-        yield Note.of("Orders", "obeys", who=other, other=actor)
-        if _linked(actor, other):
-            yield from fever.contact(actor, other)
-        return
-    if other.sheet.unit.online:
-        yield Note.of("Orders", "defies-online", who=other)
-    yield from _argue(check, other, theirs)
+    return interact(actor, other, intent, _answer(other, actor))
 
 
-def manipulate(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
+def manipulate(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
     """A Companion Robot's wiles, or a human's order. Hierarchy does not count."""
     program, figures = actor.sheet.program("Manipulate"), actor.rules.logic
     _check_listens(actor, other, living=True)
     if other.sheet.nature is Nature.MONSTER:
         raise Refusal(f"{other} has no mind to work on.")
-    if actor.sheet.living and not other.sheet.living:
-        if actor.sheet.nature is not Nature.HUMAN:
-            raise Refusal(f"{actor} is not human, so no robot has to obey it.")
-        if other.sheet.has(Trait.COMMAND_OVERRIDE):
-            raise Refusal(f"{other} has Command Override, and takes orders from no human but its owner.")
-    check = yield from rolls.prepare(actor, program.name, effort)
-    yield from rolls.act(actor, physical=False)
-    margin = yield from _against_question(check, other)
+    if actor.sheet.living and not other.sheet.living and actor.sheet.nature is not Nature.HUMAN:
+        raise Refusal(f"{actor} is not human, so no robot has to obey it.")
+    if other.sheet.has(Trait.COMMAND_OVERRIDE):
+        raise Refusal(f"{other} has Command Override, so Manipulate has no effect on it.")
+    margin = yield from _against_question(actor, program.name, other, intent)
     if actor.sheet.living and not other.sheet.living:
         yield Note.of("Orders", "is-ordered", who=other, other=actor, obeys=margin > 0)
         return
@@ -74,7 +92,7 @@ def manipulate(actor: Actor, other: Actor, effort: Effort) -> Procedure[None]:
 
 
 def _linked(actor: Actor, other: Actor) -> bool:
-    return actor.sheet.unit.online and other.sheet.unit.online
+    return actor.sheet.online and other.sheet.online
 
 
 def _check_listens(actor: Actor, other: Actor, *, living: bool = False) -> None:
@@ -86,18 +104,17 @@ def _check_listens(actor: Actor, other: Actor, *, living: bool = False) -> None:
         raise Refusal(f"{other} heeds only its master, and nothing that is said will sway it.")
     if any(lock.other == actor.id for lock in other.sheet.conditions(Status.TARGETING)):
         raise Refusal(f"{other} has Targeted {actor}, and is past listening.")
-    if other.sheet.attributes.get(Attribute.NETWORK) == 0:
-        raise Refusal(f"{other}’s Network is broken, so it cannot communicate.")
+    other.sheet.check_communicates()
     if actor.range_to(other) is Range.DISTANT and not _linked(actor, other):
         raise Refusal("They are out of earshot, and not both online.")
 
 
-def _argument(actor: Actor, other: Actor, effort: Effort) -> Procedure[tuple[rolls.Check, list[Source]]]:
-    """The speaker's roll, and the listener's modifications. If it does not roll, they count against the speaker."""
+def _basis(actor: Actor, other: Actor, intent: Intent) -> Procedure[tuple[list[Source], list[Source]]]:
+    """Return the modifications of both sides. If the listener does not roll, its own count against the speaker."""
     _check_listens(actor, other)
     figures, steps = actor.rules.logic, actor.sheet.hierarchy - other.sheet.hierarchy
-    ours = [Source(factor, figures.factor) for factor in figures.factors_for if factor in effort.situations]
-    theirs = [Source(factor, figures.factor) for factor in figures.factors_against if factor in effort.situations]
+    ours = [Source(factor, figures.factor) for factor in figures.factors_for if factor in intent.situations]
+    theirs = [Source(factor, figures.factor) for factor in figures.factors_against if factor in intent.situations]
     yield from rolls.leave_out(other, "the difference in Hierarchy")
     if not other.sheet.stand_in:
         (ours if steps > 0 else theirs).append(Source("Hierarchy", abs(steps) * figures.hierarchy_step))
@@ -108,30 +125,45 @@ def _argument(actor: Actor, other: Actor, effort: Effort) -> Procedure[tuple[rol
             yield from rolls.leave_out(other, f"the effect of “{source.label}”")
     elif not other.sheet.can_use("Question"):
         ours += [Source(source.label, -source.dice) for source in theirs]
-    return (yield from rolls.prepare(actor, "Interact", effort, *ours)), theirs
+    return ours, theirs
 
 
-def _argue(check: rolls.Check, other: Actor, theirs: list[Source]) -> Procedure[None]:
-    actor = check.actor
-    margin = yield from _against_question(check, other, *theirs)
-    yield rolls.outcome(actor, "Interact", margin > 0, RULE)
-    if margin > 1 and Attribute.NETWORK in other.sheet.scores:
-        each = actor.rules.logic.stunt_damage
-        options = [
-            Option(str(n), f"{n * each} damage to Network" if n else "No harm") for n in range(margin - 1, -1, -1)
-        ]
-        yield from suffer(other, int((yield from stunts.spend(actor, margin - 1, options))) * each, Attribute.NETWORK)
+def _answer(other: Actor, actor: Actor) -> Procedure[None]:
+    """Ask how an order is taken, and end the action unless it is Questioned. An NPC may have other orders."""
+    options = [Option("no", "Obey"), *[Option("yes", "Question it")] * other.sheet.can_use("Question")]
+    options += [Option("overruled", "Refuse", "it has other orders from higher up")] * other.sheet.secret
+    question = f"{actor.name if other.sees(actor) else UNSEEN} outranks you, and gives an order."
+    answer = yield from pick(other, "Orders", question, {option: option.key for option in options})
+    if answer == "yes":
+        if other.sheet.online:
+            yield Note.of("Orders", "defies-online", who=other)
+        return
+    yield Note.of("Orders", "obeys" if answer == "no" else "has-other-orders", who=other, other=actor)
     if _linked(actor, other):
         yield from fever.contact(actor, other)
+    raise Foiled
 
 
-def _against_question(check: rolls.Check, other: Actor, *theirs: Source) -> Procedure[int]:
-    """Returns the speaker's margin. A listener that holds with successes to spare may ask a robot questions."""
-    if not other.sheet.can_use("Question"):
+def _against_question(
+    actor: Actor,
+    program: str,
+    other: Actor,
+    intent: Intent,
+    ours: Sequence[Source] = (),
+    theirs: Sequence[Source] = (),
+    meanwhile: Procedure[None] | None = None,
+) -> Procedure[int]:
+    """Return the speaker's margin. A listener that holds may ask a robot a question for each success past its first."""
+    resisted = 0
+
+    def questioning() -> Procedure[int]:
+        nonlocal resisted
+        return (resisted := (yield from rolls.oppose(other, "Question", actor, *theirs)))
+
+    against = (other, questioning()) if other.sheet.can_use("Question") else None
+    if not against:
         yield from rolls.leave_out(other, "the dice that it resists with")
-        return (yield from check.made())
-    resisted = yield from rolls.oppose(other, "Question", *theirs)
-    margin = yield from rolls.beat(check, other, resisted)
-    if (spare := min(resisted - 1, -margin)) > 0 and not check.actor.sheet.living and not other.sheet.living:
-        yield Note.of("Question", "may-ask", who=other, other=check.actor, questions=spare)
+    margin = yield from rolls.roll(actor, program, intent, *ours, meanwhile=meanwhile, against=against)
+    if margin <= 0 and resisted > 1 and not actor.sheet.living and not other.sheet.living:
+        yield Note.of("Question", "may-ask", who=other, other=actor, questions=resisted - 1)
     return margin

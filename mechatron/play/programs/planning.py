@@ -1,30 +1,46 @@
 """The special programs that set up a later roll: Target, Coordinate and Calculate."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from mechatron.dice import Note, Option, Procedure
-from mechatron.play import gate, rolls
+from mechatron.play import gate, rolls, situations
 from mechatron.play.conflict import stunts, turns
 from mechatron.play.damage import hazards
-from mechatron.play.rolls import Effort
+from mechatron.play.deed import Deed, Intent
+from mechatron.play.programs import offers
 from mechatron.play.scene import SNEAK_TURN
+from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, pick_some
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
-from mechatron.rulebook.effects import Modifies
-
-PLANNING_A_FIGHT = "to plan a fight"
-COORDINATED_ACTION = "for a Coordinated action"
 
 
-def target(actor: Actor, enemy: Actor, effort: Effort) -> Procedure[None]:
+@offers("Target")
+def _targeting(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(plain, play=lambda deed: target(actor, deed.target, deed.intent), targets=actor.others)
+
+
+@offers("Coordinate")
+def _coordinating(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(plain, play=lambda deed: coordinate(actor, deed.target, deed.intent), targets=team_for(actor))
+
+
+@offers("Calculate")
+def _calculating(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(plain, play=lambda deed: calculate(actor, deed.target, deed.intent), targets=[*actor.allies, actor])
+
+
+def target(actor: Actor, enemy: Actor, intent: Intent) -> Procedure[None]:
     program, figures = actor.sheet.program("Target"), actor.rules.special
     band = (actor.range_to(enemy) or Range.DISTANT).band
     if any(lost.other == enemy.id and band >= lost.value for lost in actor.sheet.conditions(Status.NO_LOCK)):
         raise Refusal(f"{actor} has failed to Target {enemy}, and must wait until it is a range band closer.")
     if hazards.blind(actor):
         raise Refusal(f"{actor} cannot see {enemy} in the dark.")
-    if not (successes := (yield from rolls.attempt(actor, program.name, effort, physical=False))):
+    if not (successes := (yield from rolls.roll(actor, program.name, intent, bodily=False))):
         actor.impose(Condition(name=Status.NO_LOCK, other=enemy.id, value=band))
         yield rolls.outcome(actor, program.name, False)
         return
@@ -48,10 +64,10 @@ def target(actor: Actor, enemy: Actor, effort: Effort) -> Procedure[None]:
 def team_for(actor: Actor) -> list[Actor]:
     """Those who could still keep to a plan."""
     waiting = (a for a in actor.allies if not a.combatant or gate.is_to_come(a))
-    return [ally for ally in waiting if not ally.sheet.out and gate.has_action(ally)]
+    return [ally for ally in waiting if not ally.sheet.out and ally.sheet.communicates and gate.has_action(ally)]
 
 
-def coordinate(actor: Actor, first: Actor, effort: Effort) -> Procedure[None]:
+def coordinate(actor: Actor, first: Actor, intent: Intent) -> Procedure[None]:
     """The team acts in the order picked, on the coordinator's initiative."""
     figures = actor.rules.special
     if actor.combatant and actor.stage.fight.turn != SNEAK_TURN:
@@ -60,15 +76,15 @@ def coordinate(actor: Actor, first: Actor, effort: Effort) -> Procedure[None]:
             raise Refusal(f"A plan is made at the start of a turn, and {early} has already had its go.")
         if early := next(filter(gate.has_acted, actor.company), None):
             raise Refusal(f"A plan is made at the start of a turn, and {early} has already acted.")
-    check = yield from rolls.prepare(actor, "Coordinate", effort, situations=[PLANNING_A_FIGHT] * bool(actor.combatant))
-    yield from rolls.act(actor, physical=False, out_of_turn=True)
-    gate.forgo_action(actor)  # so that another can still make a plan of its own
-    others = [ally for ally in team_for(actor) if ally is not first]
-    team = [
-        first,
-        *(yield from pick_some(actor, "Coordinate", "Who acts next in the plan?", others, figures.coordinate_team - 1)),
-    ]
-    if successes := (yield from check.made()):
+    team, holding = [first], [Situation.PLANNING_A_FIGHT] * bool(actor.combatant)
+
+    def gather() -> Procedure[None]:
+        gate.forgo_action(actor)  # so that another can still make a plan of its own
+        others, question = [ally for ally in team_for(actor) if ally is not first], "Who acts next in the plan?"
+        team.extend((yield from pick_some(actor, "Coordinate", question, others, figures.coordinate_team - 1)))
+
+    planning = rolls.roll(actor, "Coordinate", intent, takes="action at any time", holding=holding, meanwhile=gather())
+    if successes := (yield from planning):
         for member in team:
             member.impose(
                 Condition(name=Status.COORDINATED, other=actor.id, value=successes * figures.coordinate_bonus)
@@ -92,16 +108,19 @@ def break_plan(actor: Actor) -> Procedure[None]:
     yield Note.of("Coordinate", "strays", who=actor)
 
 
-def calculate(actor: Actor, friend: Actor, effort: Effort) -> Procedure[None]:
+def calculate(actor: Actor, friend: Actor, intent: Intent) -> Procedure[None]:
     """At any point in the turn, for the next action that a friend takes."""
     figures = actor.rules.special
     actor.check_reaches(friend, figures.calculate_range, "Calculate")
-    if any(effect.when == COORDINATED_ACTION for _, effect in actor.sheet.effects(Modifies)):
+    if friend is not actor:
+        actor.sheet.check_communicates()
+        friend.sheet.check_communicates()
+    if Situation.COORDINATED in situations.asked_about(actor, "Calculate"):
         yield from rolls.leave_out(friend, "whether it is keeping to a plan")
-    situations = [COORDINATED_ACTION] * bool(friend.sheet.condition(Status.COORDINATED))
-    check = yield from rolls.prepare(actor, "Calculate", effort, situations=situations)
-    yield from rolls.act(actor, physical=False, out_of_turn=True)
-    if not (successes := (yield from check.made())):
+    holding = [Situation.COORDINATED] * bool(friend.sheet.condition(Status.COORDINATED))
+    if not (
+        successes := (yield from rolls.roll(actor, "Calculate", intent, takes="action at any time", holding=holding))
+    ):
         yield rolls.outcome(actor, "Calculate", False)
         return
     bonus = (successes - 1) * figures.calculate_stunt

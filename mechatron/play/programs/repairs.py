@@ -1,15 +1,19 @@
 """The Repair program: mending robots and gear, purging viruses, and rebuilding."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from mechatron import limits
-from mechatron.dice import Note, Procedure, Source
+from mechatron.dice import Note, Option, Procedure, Source
+from mechatron.dice.notes import counted
+from mechatron.dice.procedure import pick
 from mechatron.play import gate, rolls
 from mechatron.play.damage import fever
-from mechatron.play.rolls import Effort
-from mechatron.play.stage import Actor
+from mechatron.play.deed import Deed, Intent
+from mechatron.play.programs import offers
+from mechatron.play.situations import Situation
+from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Sheet, refitting
 from mechatron.robot.gear import Belonging
@@ -18,12 +22,13 @@ from mechatron.rulebook import Attribute, Trait
 from mechatron.rulebook.entries import Weapon
 
 RULE = "Repairs"
-ON_A_ROBOT = "on a robot"
 ONE_ROLL = "a living mechanic’s one roll"
 
 
 @dataclass(frozen=True)
 class Job:
+    """One thing that a Repair roll can be made for, with what success and failure do."""
+
     label: str
     hint: str
     done: Callable[[Actor, int], Procedure[None]]  # given the repairer and its successes
@@ -37,26 +42,43 @@ class Job:
     tool_helps: bool = True  # a new tool earns another try, as a higher level always does
     by_another: bool = False
 
+    @property
+    def task(self) -> str:
+        """What a failure is remembered by. Other damage to the same thing is another task."""
+        return f"{self.label}, {self.hint}"
+
+
+@offers("Repair")
+def _repairing(actor: Actor, plain: Deed) -> Iterator[Deed]:
+    yield replace(
+        plain,
+        play=lambda deed: repair(actor, deed.target, deed.subject, deed.intent),
+        targets=sorted([actor, *actor.allies, *actor.enemies], key=lambda patient: not jobs(patient)),
+        subjects=lambda patient: {Option(label, label, job.hint): job for label, job in jobs(patient).items()},
+        risk=lambda deed: f"A failure spoils your {deed.subject.label} for good." * bool(deed.subject.failed),
+    )
+    yield replace(plain, key="tinker", label="Tinker", hint=f"{plain.label}, on anything else")
+
 
 def jobs(patient: Actor) -> dict[str, Job]:
     """All that could be repaired, on it or in its gear."""
     return {job.label: job for job in _jobs(patient)}
 
 
-def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[None]:
+def repair(actor: Actor, patient: Actor, job: Job, intent: Intent) -> Procedure[None]:
     gate.check_leisure(actor)
     sheet, figures = actor.sheet, actor.rules.rolls
     if job.blocked:
         raise Refusal(job.blocked)
     if job.on_body and patient.sheet.living and not sheet.living:
         raise Refusal(f"{patient} is flesh and blood, which Repair does not mend.")
-    if job.paid and not sheet.living and sheet.energy < figures.repair_energy:
-        raise Refusal(f"Repairs take EP, and there are only {sheet.energy}.")
+    if job.paid and not sheet.living:
+        sheet.check_can_pay(sheet.energy_cost(figures.repair_energy), "A repair")
     if job.by_another and actor is patient:
         raise Refusal(f"{actor} needs someone else to do this.")
     one_roll = sheet.living and job.paid and not patient.sheet.living
-    task, level = f"{job.label}, {job.hint}", sheet.level("Repair")
-    tool = (effort.tool or "") * job.tool_helps
+    task, level = job.task, sheet.level("Repair")
+    tool = (intent.tool or "") * job.tool_helps
     for failure in sheet.conditions(Status.STUMPED):
         if failure.other != patient.id or level > failure.value:
             continue
@@ -70,18 +92,14 @@ def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[
         Source("No electronic tools", figures.electronics_modification * unequipped),
         Source("Easy to mount", job.bonus),
     )
-    check = yield from rolls.prepare(
-        actor, "Repair", effort, *sources, situations=[ON_A_ROBOT] * (job.on_body and machine)
+    virus, holding = actor.rules.viruses.get(job.virus or ""), [Situation.ON_A_ROBOT] * (job.on_body and machine)
+    against = (virus.name, fever.roll_virulence(actor, virus)) if virus else None
+    successes = yield from rolls.roll(
+        actor, "Repair", intent, *sources, takes="hours", holding=holding, against=against
     )
-    if virus := actor.rules.viruses.get(job.virus or ""):
-        successes = max(0, (yield from rolls.beat(check, virus.name, (yield from fever.roll_virulence(actor, virus)))))
-    else:
-        successes = yield from check.made()
-    if successes:
+    if successes > 0:
         yield from job.done(actor, successes)
-        for other in actor.stage.cast:  # when it next breaks, that is a new repair
-            failures = (c for c in other.sheet.conditions(Status.STUMPED) if c.other == patient.id)
-            other.lift(*(failure for failure in failures if failure.detail == task))
+        _forget(actor.stage, lambda failure: failure.other == patient.id and failure.detail == task)
     elif job.failed:
         yield from job.failed()
     else:
@@ -91,6 +109,27 @@ def repair(actor: Actor, patient: Actor, job: Job, effort: Effort) -> Procedure[
         actor.impose(
             Condition(name=Status.STUMPED, other=patient.id, detail=ONE_ROLL, value=level, count=_harm(patient))
         )
+
+
+def forget_failures(stage: Stage) -> None:
+    """Forget each failed repair whose damage has changed since, by whatever means. Later damage is a new repair."""
+    scene = stage.scene
+
+    def is_over(failure: Condition) -> bool:
+        if not failure.other or (failure.other not in scene.robots and failure.other not in scene.npcs):
+            return False
+        patient = stage[failure.other]
+        if failure.detail == ONE_ROLL:
+            return _harm(patient) < failure.count
+        return not failure.detail.endswith(", ") and all(job.task != failure.detail for job in _jobs(patient))
+
+    _forget(stage, is_over)
+
+
+def _forget(stage: Stage, is_over: Callable[[Condition], bool]) -> None:
+    for id, unit in (*stage.scene.robots.items(), *stage.scene.npcs.items()):
+        if failures := [c for c in unit.conditions if c.name == Status.STUMPED and is_over(c)]:
+            stage[id].lift(*failures)
 
 
 def mounting(owner: Actor, thing: Belonging) -> Job:
@@ -104,13 +143,14 @@ def mounting(owner: Actor, thing: Belonging) -> Job:
     )
 
 
-def mount(actor: Actor, thing: Belonging, effort: Effort) -> Procedure[None]:
-    job = mounting(actor, thing)
-    if actor.sheet.has(Trait.QUICK_MOUNT) and isinstance(thing.entry, Weapon):
+def mount(actor: Actor, owner: Actor, thing: Belonging, intent: Intent) -> Procedure[None]:
+    """Mount one of a robot's items on it. With a Weapons Rig, it snaps on a weapon of its own with no roll."""
+    job = mounting(owner, thing)
+    if actor is owner and actor.sheet.has(Trait.QUICK_MOUNT) and isinstance(thing.entry, Weapon):
         yield from rolls.act(actor)
         yield from job.done(actor, 1)
     else:
-        yield from repair(actor, actor, job, effort)
+        yield from repair(actor, owner, job, intent)
 
 
 def wiring(owner: Actor, thing: Belonging) -> Job:
@@ -118,26 +158,26 @@ def wiring(owner: Actor, thing: Belonging) -> Job:
     return Job(f"Connect the {thing.label}", "", done, on_body=False)
 
 
-def install(actor: Actor, module: str, effort: Effort) -> Procedure[None]:
-    """Put a module in, or take it out if it is in."""
-    sheet = actor.sheet
+def install(actor: Actor, robot: Actor, module: str, intent: Intent) -> Procedure[None]:
+    """Put one of a robot's spare modules into it, or take a module out if it is in."""
+    sheet = robot.sheet
     removing = module in sheet.unit.modules
     if not sheet.npc:
         if removing:
             limits.within(len(sheet.robot.spare_modules) + 1, limits.ITEMS, "spare modules")
         elif module not in sheet.robot.spare_modules:
-            raise Refusal(f"{actor} has no spare {module}.")
+            raise Refusal(f"{robot} has no spare {module}.")
         elif len(sheet.unit.modules) >= sheet.module_slots:
-            raise Refusal(f"{actor} has no free module slot. Take a module out first.")
+            raise Refusal(f"{robot} has no free module slot. Take a module out first.")
 
     def done(repairer: Actor, successes: int) -> Procedure[None]:
-        actor.sheet = _refitted(actor.sheet, module)
-        yield Note.of("Installing modules", "refits", who=actor, module=module, removing=removing)
+        robot.sheet = _refitted(robot.sheet, module)
+        yield Note.of("Installing modules", "refits", who=robot, module=module, removing=removing)
 
     if actor.rules.options.installing_needs_a_roll:
-        yield from repair(actor, actor, Job(f"Refit the {module}", "", done, tool_helps=False), effort)
+        yield from repair(actor, robot, Job(f"Refit the {module}", "", done, tool_helps=False), intent)
     else:
-        gate.check_leisure(actor)
+        yield from rolls.act(actor, "hours", bodily=False)
         yield from done(actor, 1)
 
 
@@ -165,14 +205,14 @@ def _jobs(patient: Actor) -> Iterator[Job]:
     infections = sheet.conditions(Status.INFECTED)
     for attribute, full in sheet.full_attributes.items():
         if sheet.stand_in:  # whose damage the player cannot see
-            yield Job(sheet.word(attribute), "if it is damaged", partial(_restore, patient, attribute), paid=True)
+            yield Job(sheet.word(attribute), "if it is damaged", partial(_mend, patient, attribute), paid=True)
         elif sheet.scores[attribute] < full:
             infected = any(infection.attribute is attribute for infection in infections)
             blocked = f"{attribute.label} cannot be repaired until its virus is beaten or purged." * infected
-            done = partial(_restore, patient, attribute)
+            done = partial(_mend, patient, attribute)
             yield Job(sheet.word(attribute), f"{sheet.scores[attribute]} of {full}", done, paid=True, blocked=blocked)
     for module in sheet.unit.broken_modules:
-        yield Job(module, "broken", partial(_mend_module, patient, module), paid=True)
+        yield Job(module, "broken", partial(_mend, patient, module), paid=True)
     if sheet.armor < sheet.full_armor and not sheet.living:
         yield Job("Armor", f"{sheet.armor} of {sheet.full_armor}", partial(_mend_armor, patient), electronic=False)
     for wipe in sheet.conditions(Status.MEMORY_WIPED):
@@ -189,37 +229,42 @@ def _jobs(patient: Actor) -> Iterator[Job]:
             yield Job(thing.label, f"worn {item.wear}", done, failed, on_body=False, electronic=thing.entry.electronic)
 
 
+def _affordable(repairer: Actor, points: int) -> int:
+    each = 0 if repairer.sheet.living else repairer.sheet.energy_cost(repairer.rules.rolls.repair_energy)
+    return min(points, repairer.sheet.energy // each) if each else points
+
+
 def _pay(repairer: Actor, points: int) -> tuple[int, dict[str, int]]:
     """Return as many of these points as it can pay for, and the figures of what that cost."""
-    if repairer.sheet.living or not (each := repairer.rules.rolls.repair_energy):
+    if repairer.sheet.living:
         return points, {}
-    each = repairer.sheet.energy_cost(each)
-    points = min(points, repairer.sheet.energy // each)
-    repairer.charge(-points * each)
-    return points, {"energy": points * each, "asleep": repairer.sheet.asleep}
+    points = _affordable(repairer, points)
+    repairer.charge(-(energy := repairer.sheet.energy_cost(points * repairer.rules.rolls.repair_energy)))
+    return points, {"energy": energy, "asleep": repairer.sheet.asleep}
 
 
-def _restore(patient: Actor, attribute: Attribute, repairer: Actor, successes: int) -> Procedure[None]:
-    points, cost = _pay(repairer, min(successes, patient.sheet.unit.damage.get(attribute, 0)))
-    patient.sheet = patient.sheet.damaged(attribute, -points)
-    yield Note.of(
-        RULE,
-        "attribute-repaired",
-        who=patient,
-        repairer=repairer,
-        attribute=patient.sheet.word(attribute),
-        score=patient.sheet.scores[attribute],
-        **cost,
-    )
-
-
-def _mend_module(patient: Actor, module: str, repairer: Actor, successes: int) -> Procedure[None]:
-    points, cost = _pay(repairer, 1)
-    if points:
-        patient.sheet = patient.sheet.with_module_mended(module)
-        yield Note.of(RULE, "module-repaired", who=patient, repairer=repairer, module=module, **cost)
-    else:
+def _mend(patient: Actor, system: Attribute | str, repairer: Actor, successes: int) -> Procedure[None]:
+    """Restore a point for each success: to this attribute or module first, and then to whatever else is damaged."""
+    lost = patient.sheet.unit.damage.get(system, 0) if isinstance(system, Attribute) else 1
+    points, cost = _pay(repairer, min(successes, lost))
+    if not points:
         yield Note.of(RULE, "repair-unpaid", who=repairer)
+    elif isinstance(system, Attribute):
+        patient.sheet = sheet = patient.sheet.damaged(system, -points)
+        word, score = sheet.word(system), sheet.scores[system]
+        yield Note.of(RULE, "attribute-repaired", who=patient, repairer=repairer, attribute=word, score=score, **cost)
+    else:
+        patient.sheet = patient.sheet.with_module_mended(system)
+        yield Note.of(RULE, "module-repaired", who=patient, repairer=repairer, module=system, **cost)
+    rest = {
+        Option(job.label, job.label, job.hint * (not patient.sheet.secret)): job
+        for job in _jobs(patient)
+        if job.paid and not job.blocked
+    }
+    if rest and lost == points < successes and _affordable(repairer, 1):
+        left = successes - points
+        job = yield from pick(repairer, RULE, f"{counted(left, 'success')} to spare. Repair what next?", rest)
+        yield from job.done(repairer, left)
 
 
 def _mend_armor(patient: Actor, repairer: Actor, successes: int) -> Procedure[None]:

@@ -1,44 +1,26 @@
 """Making a deliberate use of a module, mutation, function or item: one rule for each kind that the data has."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
-
-from mechatron.dice import Note, Option, Procedure
+from mechatron.dice import Note, Option, Procedure, Source
 from mechatron.dice.procedure import d6, pick
 from mechatron.play import cast, conditions, gate, rolls
-from mechatron.play.conflict import turns
+from mechatron.play.conflict import strike, turns
 from mechatron.play.damage import hazards
-from mechatron.play.energy.activation import Effect, Means, activate, amounts, check_usable, cost, price
+from mechatron.play.deed import UNAIDED, Intent
+from mechatron.play.energy.activation import Ability, Effect, abilities, activate, amounts, check_usable, cost, price
+from mechatron.play.energy.charging import gain
+from mechatron.play.gate import Takes
 from mechatron.play.gear import pincers
-from mechatron.play.rolls import UNAIDED, Effort
-from mechatron.play.stage import Actor
-from mechatron.play.uses import affecting, charging, mending, moving
+from mechatron.play.stage import GM, Actor, Foiled
+from mechatron.play.uses import affecting, charging, drugs, mending, moving
 from mechatron.play.uses.affecting import fits, targets
-from mechatron.refusal import Refusal
+from mechatron.play.uses.kinds import RULES
+from mechatron.refusal import Refusal, allows
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
-from mechatron.rulebook import uses
+from mechatron.rulebook import Range, uses
 from mechatron.rulebook.uses import Deliberate
 
-__all__ = ["befall", "fits", "make", "takes_a_target", "targets"]
-
-# Given who uses what on whom, a rule refuses if that cannot be done. Otherwise it returns the most times over that
-# it is worth paying for, if there is a most, and the effect.
-Rule: TypeAlias = Callable[[Actor, Means[Any], Actor], tuple[int | None, Effect]]
-_RULES: dict[str, Rule] = {
-    "affects": affecting.affects,
-    "charges": charging.charges,
-    "disables": affecting.disables,
-    "escapes": moving.escapes,
-    "explodes": affecting.explodes,
-    "judged": affecting.judged,
-    "mends": mending.mends,
-    "moves": moving.moves,
-    "refills": charging.refills,
-    "shifts damage": mending.shifts_damage,
-    "stands in": mending.stands_in,
-    "stores": charging.stores,
-}
+__all__ = ["affecting", "befall", "charging", "cross_wires", "drugs", "fits", "make", "mending", "moving", "targets"]
 
 
 def takes_a_target(use: Deliberate) -> bool:
@@ -48,7 +30,7 @@ def takes_a_target(use: Deliberate) -> bool:
     return use.target != "self" or isinstance(use, uses.Moves)
 
 
-def make(actor: Actor, used: Means[Deliberate], target: Actor | None, effort: Effort = UNAIDED) -> Procedure[None]:
+def make(actor: Actor, used: Ability[Deliberate], target: Actor | None, intent: Intent = UNAIDED) -> Procedure[None]:
     """Check a use, spend its time and its EP, and let it take effect."""
     use, target = used.use, target or actor
     if not (despite_being_out := _works_while_out(actor, use)):
@@ -63,33 +45,35 @@ def make(actor: Actor, used: Means[Deliberate], target: Actor | None, effort: Ef
     actor.check_reaches(target, use.range, used.label)
     if groping := _is_aimed(use) and hazards.blind(actor):
         actor.check_reaches(target, actor.rules.hazards.darkness_reach, f"In the dark, {used.label}")
-    most, effect = _RULES[use.kind](actor, used, target)
+    most, effect = RULES[use.kind](actor, used, target)
+    if controller := actor.controller if used.kind == "module" and use.takes == "action" else None:
+        controller.sheet.check_can_pay(actor.rules.energy.controlled_module, f"Making {actor} use a module")
     if used.belonging:
         yield from pincers.ready(actor, used.belonging.slot)
-    program = rolls.best_program(actor, use.roll) or next(iter(use.roll), None)
-    check = (yield from rolls.prepare(actor, program, effort)) if program else None
-    if not despite_being_out:
-        yield from _take_time(actor, used)
-    if groping:
-        yield from hazards.find_in_the_dark(actor, target)
+    times = 0
 
-    by_maneuvers = isinstance(use, uses.Moves) and use.takes == "maneuver" and bool(actor.combatant)
-    if by_maneuvers:  # each time over takes another, and the first is spent
-        most = 1 + gate.maneuvers_left(actor)
-    options = {
-        Option(str(n), f"Spend {cost(actor, used, n)} EP", price(actor, used, n)): n for n in amounts(actor, used, most)
-    }
-    paid = yield from pick(actor, used.source, f"{use.name}: how much?", options)
-    if by_maneuvers and paid > 1:
-        gate.spend_maneuvers(actor, use.name, paid - 1)
-    times = yield from activate(actor, used, paid)
-    if use.daily:
-        actor.impose(Condition(name=Status.DONE_TODAY, detail=used.source))
-    successes = (yield from check.made()) if times and check else 1
-    if not successes:
-        yield Note.of(used.source, "comes-to-nothing", who=actor)
-    elif times:
+    def pay() -> Procedure[None]:
+        nonlocal times
+        if controller:
+            yield from gain(controller, -actor.rules.energy.controlled_module, "Energy")
+        if groping:
+            yield from hazards.find_in_the_dark(actor, target)
+        if not (times := (yield from _pay(actor, used, most))):
+            raise Foiled
+
+    sources = _throwing(actor, target) if use.roll == ("Shoot",) else []
+    takes = "no time" if despite_being_out else _time(actor, used)
+    if program := rolls.best_program(actor, use.roll) or next(iter(use.roll), None):
+        bodily = used.kind == "item"
+        successes = yield from rolls.roll(actor, program, intent, *sources, takes=takes, bodily=bodily, meanwhile=pay())
+    else:
+        yield from () if despite_being_out else rolls.act(actor, takes, bodily=used.kind == "item")
+        yield from pay()
+        successes = 1
+    if successes:
         yield from _take_effect(actor, used, effect, times * successes if isinstance(use, uses.Judged) else times)
+    else:
+        yield Note.of(used.source, "goes-wide" if isinstance(use, uses.Explodes) else "comes-to-nothing", who=actor)
     if used.belonging and use.consumed:
         actor.change_item(used.belonging.slot, place="gone")
     elif used.belonging:
@@ -100,10 +84,49 @@ def befall(victim: Actor, name: str, use: Deliberate) -> Procedure[None]:
     """A phenomenon, whose use is made on its victim."""
     if not fits(victim, use, victim):
         raise Refusal(f"{name} does nothing to {victim}.")
-    used = Means(name, "phenomenon", use)
-    _, effect = _RULES[use.kind](victim, used, victim)
+    used = Ability(name, "phenomenon", use)
+    _, effect = RULES[use.kind](victim, used, victim)
     yield Note.of(name, "befalls", who=victim, use=use.name.lower())
     yield from _take_effect(victim, used, effect, 1)
+
+
+def cross_wires(actor: Actor, module: str, times: int) -> Procedure[None]:
+    """Let a module go off by mistake. The GM picks what it does and to whom, or tells it without a rule."""
+    options: dict[Option, tuple[Ability[Deliberate], Actor] | None] = {Option("no", "Nothing that takes a rule"): None}
+    for used in abilities(actor.sheet, Deliberate):
+        use = used.use
+        if used.source == module and not isinstance(use, uses.Judged | uses.Deploys) and not actor.sheet.deactivated:
+            for target in targets(actor, use) if takes_a_target(use) else [actor]:
+                if actor.reaches(target, use.range) and allows(RULES[use.kind], actor, used, target):
+                    options[Option(f"{use.name}/{target.id}", use.name, target.name)] = used, target
+    if picked := (yield from pick(GM, "Overheating", f"{actor}’s {module} goes off. What does it do?", options)):
+        used, target = picked
+        yield Note.of(module, "uses", who=actor, means=module, use=used.use.name.lower())
+        yield from _take_effect(
+            actor, used, RULES[used.use.kind](actor, used, target)[1], times if used.use.scales else 1
+        )
+
+
+def _pay(actor: Actor, used: Ability[Deliberate], most: int | None) -> Procedure[int]:
+    """Ask how much goes into a use, pay that, and return how many times over it works."""
+    use = used.use
+    by_maneuvers = isinstance(use, uses.Moves) and use.takes == "maneuver" and bool(actor.combatant)
+    if by_maneuvers:  # each time over takes another, and the first is spent
+        most = 1 + gate.maneuvers_left(actor)
+    options = {
+        Option(str(n), f"Spend {cost(actor, used, n)} EP", price(actor, used, n)): n for n in amounts(actor, used, most)
+    }
+    paid = yield from pick(actor, used.source, f"{use.name}: how much?", options)
+    if by_maneuvers and paid > 1:
+        gate.spend_maneuvers(actor, use.name, paid - 1)
+    if use.daily:
+        actor.impose(Condition(name=Status.DONE_TODAY, detail=used.source))
+    return (yield from activate(actor, used, paid))
+
+
+def _throwing(actor: Actor, target: Actor) -> list[Source]:
+    aim = sum(aim.value for aim in actor.sheet.conditions(Status.AIMING))
+    return strike.shooting(actor.range_to(target) or Range.NEAR, actor.rules, aim=aim)
 
 
 def _works_while_out(actor: Actor, use: Deliberate) -> bool:
@@ -121,25 +144,24 @@ def _is_aimed(use: Deliberate) -> bool:
     return isinstance(use, uses.Explodes) and use.target != "self"
 
 
-def _take_time(actor: Actor, used: Means[Deliberate]) -> Procedure[None]:
+def _time(actor: Actor, used: Ability[Deliberate]) -> Takes:
+    """Spend any maneuver that a use takes, and return the time that is still to be paid."""
+    takes = used.use.takes
     if repeats := [c for c in actor.sheet.conditions(Status.SUPERCHARGED) if c.detail == used.source]:
         gate.check_up(actor)
         actor.lift(*repeats)
-        return
-    match used.use.takes:
-        case "action":
-            yield from rolls.act(actor, physical=used.kind == "item")
-        case "maneuver":
-            if used.kind == "item":
-                gate.check_hands_free(actor)
-            gate.spend_maneuvers(actor, used.use.name)
-        case "hours":
-            gate.check_leisure(actor)
-        case "no time" if isinstance(used.use, uses.Moves | uses.Mends):
-            gate.check_up(actor)
+    elif takes == "action" or takes == "hours":
+        return takes
+    elif takes == "maneuver":
+        if used.kind == "item":
+            gate.check_hands_free(actor)
+        gate.spend_maneuvers(actor, used.use.name)
+    elif isinstance(used.use, uses.Moves | uses.Mends):
+        gate.check_up(actor)
+    return "no time"
 
 
-def _take_effect(actor: Actor, used: Means[Deliberate], effect: Effect, times: int) -> Procedure[None]:
+def _take_effect(actor: Actor, used: Ability[Deliberate], effect: Effect, times: int) -> Procedure[None]:
     if used.use.hour_dice:
         hours = yield from d6(actor, "Hours", used.use.hour_dice)
         yield Note.of(used.source, "takes-hours", hours, who=actor, hours=sum(hours.faces))

@@ -10,9 +10,10 @@ from mechatron.play.conflict.blows import harm_of
 from mechatron.play.damage import hazards
 from mechatron.play.damage.harm import Harm, roll_damage
 from mechatron.play.damage.systems import destroy
-from mechatron.play.energy.activation import Effect, Means
+from mechatron.play.energy.activation import Ability, Effect
 from mechatron.play.gear import ammunition
 from mechatron.play.stage import Actor, pick_some, within
+from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -34,10 +35,11 @@ def fits(actor: Actor, use: Deliberate, other: Actor) -> bool:
 
 def targets(actor: Actor, use: Deliberate) -> list[Actor]:
     """All that it could be made on, enemies first."""
-    return [other for other in [*actor.enemies, *actor.allies] if fits(actor, use, other)]
+    return [other for other in actor.others if fits(actor, use, other)]
 
 
-def judged(actor: Actor, used: Means[uses.Judged], target: Actor) -> tuple[None, Effect]:
+@rule_for("judged")
+def judged(actor: Actor, used: Ability[uses.Judged], target: Actor) -> tuple[None, Effect]:
     def effect(times: int) -> Procedure[None]:
         if (yield from _resists(target, used)):
             return
@@ -49,7 +51,8 @@ def judged(actor: Actor, used: Means[uses.Judged], target: Actor) -> tuple[None,
     return None, effect
 
 
-def affects(actor: Actor, used: Means[uses.Affects], target: Actor) -> tuple[int | None, Effect]:
+@rule_for("affects")
+def affects(actor: Actor, used: Ability[uses.Affects], target: Actor) -> tuple[int | None, Effect]:
     use = used.use
     others = [other for other in targets(actor, use) if other is not target and actor.reaches(other, use.range)]
     if use.reach == "all" and not others:
@@ -69,7 +72,8 @@ def affects(actor: Actor, used: Means[uses.Affects], target: Actor) -> tuple[int
     return (1 + len(others) if use.reach == "one for each EP" else None), effect
 
 
-def explodes(actor: Actor, used: Means[uses.Explodes], target: Actor) -> tuple[None, Effect]:
+@rule_for("explodes")
+def explodes(actor: Actor, used: Ability[uses.Explodes], target: Actor) -> tuple[None, Effect]:
     use = used.use
     if use.destroys_user and used.source in actor.sheet.unit.broken_modules:
         raise Refusal(f"There is nothing left of {actor}.")
@@ -89,7 +93,8 @@ def explodes(actor: Actor, used: Means[uses.Explodes], target: Actor) -> tuple[N
     return None, effect
 
 
-def disables(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[int, Effect]:
+@rule_for("disables")
+def disables(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[int, Effect]:
     if not (target.sheet.working_modules or target.sheet.stand_in):
         raise Refusal(f"{target} has no working module.")
 
@@ -103,18 +108,18 @@ def disables(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[int,
     return len(target.sheet.working_modules), effect
 
 
-def for_the_gm(actor: Actor, used: Means[Any]) -> Note:
+def for_the_gm(actor: Actor, used: Ability[Any]) -> Note:
     return Note.of("GM’s call", "gm-decides", who=actor, what=used.use.decides.rstrip("."))
 
 
-def _resists(target: Actor, used: Means[Any]) -> Procedure[bool]:
+def _resists(target: Actor, used: Ability[Any]) -> Procedure[bool]:
     if used.use.resisted_by and (yield from rolls.resist(target, used.use.resisted_by)):
         yield Note.of(used.source, "no-effect", who=target)
         return True
     return False
 
 
-def _affect(actor: Actor, used: Means[uses.Affects], victim: Actor, times: int) -> Procedure[None]:
+def _affect(actor: Actor, used: Ability[uses.Affects], victim: Actor, times: int) -> Procedure[None]:
     use, points = used.use, used.use.damage * times
     if use.base_dice:
         points += yield from roll_damage(victim, used.source, use.base_dice)
@@ -123,7 +128,7 @@ def _affect(actor: Actor, used: Means[uses.Affects], victim: Actor, times: int) 
         harm = _with_own_weapon(victim, harm)
     if use.damage or use.own_weapon:
         yield Note.of(used.source, "damage-to", who=victim, damage=harm.points)
-    yield from hazards.strike(victim, harm)
+    yield from hazards.wound(victim, harm)
     if use.loses_action:
         gate.lose_next_action(victim)
         yield Note.of(used.source, "loses-action", who=victim)

@@ -3,18 +3,23 @@
 from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import d6, pick
 from mechatron.play import rolls
-from mechatron.play.energy.activation import Effect, Means
+from mechatron.play.energy.activation import Ability, Effect
 from mechatron.play.energy.charging import gain, room
+from mechatron.play.gear.ammunition import E_PACK
 from mechatron.play.stage import Actor
+from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
 from mechatron.rulebook.uses import Charges, Refills, Stores
 
 
-def charges(actor: Actor, used: Means[Charges], target: Actor) -> tuple[None, Effect]:
+@rule_for("charges")
+def charges(actor: Actor, used: Ability[Charges], target: Actor) -> tuple[None, Effect]:
     use = used.use
     workers = [w for w in [*actor.allies, actor] if rolls.best_program(w, use.worked_with)] if use.worked_with else []
     if actor.sheet.living:
         raise Refusal(f"{actor} is flesh and blood, and cannot be charged.")
+    if use.drains and used.belonging and used.belonging.item.fired:
+        raise Refusal(f"The {used.label} is drained.")
     if not room(actor, 1):
         raise Refusal(f"{actor} is fully charged.")
     if use.worked_with and not workers:
@@ -33,21 +38,27 @@ def charges(actor: Actor, used: Means[Charges], target: Actor) -> tuple[None, Ef
             if roll.dice:
                 yield Note.of(used.source, "generates", roll, who=actor, energy=sum(roll.faces))
             yield from gain(actor, (use.gain + sum(roll.faces)) * times)
+        if use.drains and used.belonging:
+            actor.change_item(used.belonging.slot, fired=1)
         if worker and not worker.sheet.living and use.effort:
             yield from gain(worker, -worker.sheet.energy_cost(use.effort), used.source)
 
     return None, effect
 
 
-def refills(actor: Actor, used: Means[Refills], target: Actor) -> tuple[None, Effect]:
+@rule_for("refills")
+def refills(actor: Actor, used: Ability[Refills], target: Actor) -> tuple[None, Effect]:
     drained = {
         Option(f"{owner.id}/{thing.slot}", thing.label, owner.name): (owner, thing)
         for owner in [actor, *actor.allies]
         for thing in owner.sheet.belongings.values()
-        if thing.at_hand and thing.item.fired and thing.item.power == "E-pack" and getattr(thing.entry, "energy", False)
+        if thing.at_hand
+        and thing.item.fired
+        and thing.item.power == "E-pack"
+        and (thing.runs_on_energy or thing.item.name == E_PACK)
     }
     if not drained:
-        raise Refusal("No weapon here has a drained E-pack.")
+        raise Refusal("There is no drained E-pack here.")
 
     def effect(times: int) -> Procedure[None]:
         owner, thing = yield from pick(actor, used.source, "Whose E-pack?", drained)
@@ -62,7 +73,8 @@ def refills(actor: Actor, used: Means[Refills], target: Actor) -> tuple[None, Ef
     return None, effect
 
 
-def stores(actor: Actor, used: Means[Stores], target: Actor) -> tuple[None, Effect]:
+@rule_for("stores")
+def stores(actor: Actor, used: Ability[Stores], target: Actor) -> tuple[None, Effect]:
     if not (thing := used.belonging) or actor.sheet.living:
         raise Refusal("Only a robot can fill an item, or draw on it.")
     stored = thing.item.uses or 0

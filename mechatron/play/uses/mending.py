@@ -2,8 +2,9 @@
 
 from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import pick
-from mechatron.play.energy.activation import Effect, Means
+from mechatron.play.energy.activation import Ability, Effect
 from mechatron.play.stage import Actor
+from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -11,7 +12,8 @@ from mechatron.rulebook import Attribute, uses
 from mechatron.rulebook.uses import Deliberate
 
 
-def mends(actor: Actor, used: Means[uses.Mends], target: Actor) -> tuple[int | None, Effect]:
+@rule_for("mends")
+def mends(actor: Actor, used: Ability[uses.Mends], target: Actor) -> tuple[int | None, Effect]:
     use = used.use
 
     def ailing() -> dict[Option, Attribute]:
@@ -44,7 +46,8 @@ def mends(actor: Actor, used: Means[uses.Mends], target: Actor) -> tuple[int | N
     return sum(target.sheet.unit.damage.values()) or None, mend_module if use.what == "module" else mend_damage
 
 
-def shifts_damage(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[int, Effect]:
+@rule_for("shifts damage")
+def shifts_damage(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[int, Effect]:
     sheet = actor.sheet
 
     def donors(mended: Attribute) -> dict[Option, Attribute]:
@@ -65,7 +68,8 @@ def shifts_damage(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple
     return max(actor.sheet.unit.damage.values()), effect
 
 
-def stands_in(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[None, Effect]:
+@rule_for("stands in")
+def stands_in(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[None, Effect]:
     if not _broken(actor):
         raise Refusal(f"{actor} has no broken attribute.")
 

@@ -6,14 +6,16 @@ from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import pick
 from mechatron.play import gate
 from mechatron.play.conflict import movement
-from mechatron.play.energy.activation import Effect, Means
+from mechatron.play.energy.activation import Ability, Effect
 from mechatron.play.stage import Actor
+from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Range, uses
 from mechatron.rulebook.uses import Deliberate
 
 
-def moves(actor: Actor, used: Means[uses.Moves], target: Actor) -> tuple[None, Effect]:
+@rule_for("moves")
+def moves(actor: Actor, used: Ability[uses.Moves], target: Actor) -> tuple[None, Effect]:
     gate.check_can_move(actor)
     start, bands = actor.range_to(target), used.use.bands
 
@@ -29,7 +31,8 @@ def moves(actor: Actor, used: Means[uses.Moves], target: Actor) -> tuple[None, E
     return None, effect
 
 
-def escapes(actor: Actor, used: Means[Deliberate], target: Actor) -> tuple[None, Effect]:
+@rule_for("escapes")
+def escapes(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[None, Effect]:
     if not actor.combatant:
         raise Refusal("There is no conflict to get out of.")
     gate.check_can_move(actor)

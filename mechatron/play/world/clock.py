@@ -1,13 +1,17 @@
-"""The passing of hours, days and game sessions, and the way to the Outside."""
+"""The one clock: the passing of hours, days and game sessions, and the way to the Outside."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from mechatron import collective
 from mechatron.dice import Note, Procedure
+from mechatron.play import conditions
 from mechatron.play.damage import fever
 from mechatron.play.energy import charging
+from mechatron.play.scene import Setting
 from mechatron.play.stage import Actor, Stage
+from mechatron.play.uses import drugs
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Event
@@ -15,35 +19,34 @@ from mechatron.rulebook import Attribute, Event
 HOURS_IN_A_DAY = 24
 
 
-def pass_hour(stage: Stage, hours: int = 1) -> Procedure[None]:
-    stage.scene.check_peace()
-    yield Note.of("Time", "hours-pass", hours=hours, one=hours == 1)
-    for actor in stage.cast * hours:
-        actor.after(Event.HOUR)
-        yield from _recover(actor)
-        yield from fever.pass_hours(actor, 1)
+def until_tomorrow(setting: Setting) -> int:
+    """Return the hours that are left of the day."""
+    return HOURS_IN_A_DAY - setting.hours % HOURS_IN_A_DAY
 
 
-def pass_day(stage: Stage, hours: int = HOURS_IN_A_DAY) -> Procedure[None]:
-    """Robots use up energy and take in any sunlight, and the living get over their trauma.
+def pass_hours(stage: Stage, hours: int, *, ration: bool = False) -> Procedure[None]:
+    """Move the clock on. Each day that ends takes its energy, after which the robots may draw their `ration`.
 
-    `hours` are those of the day that have not been passed one by one.
+    >>> from mechatron import robot
+    >>> from mechatron.dice import run
+    >>> from mechatron.play import Scene
+    >>> stage = Stage(Scene({"rani": robot.load("data/demo/rani.json").but(energy=5)}))
+    >>> run(pass_hours(stage, 30))
+    >>> stage["rani"].sheet.energy, until_tomorrow(stage.scene.setting)
+    (4, 18)
     """
     stage.scene.check_peace()
-    figures = stage.rules.energy
-    sunlight = figures.sunlight if stage.scene.setting.outside else 0
-    yield Note.of("Time", "day-passes", drain=figures.daily_drain, sunlight=sunlight)
-    for actor in stage.cast:
-        actor.after(Event.HOUR, Event.DAY)
-        sheet = actor.sheet
-        if sheet.deactivated:
-            continue
-        if not sheet.npc and (change := sunlight - min(figures.daily_drain, sheet.energy)):
-            yield from charging.gain(actor, change, "Energy")
-        if sheet.living and sheet.unit.damage.keys() - {Attribute.SERVOS}:
-            actor.sheet = sheet.but(damage={a: lost for a, lost in sheet.unit.damage.items() if a is Attribute.SERVOS})
-            yield Note.of("Living creatures", "gets-over-trauma", who=actor)
-        yield from fever.pass_hours(actor, hours)
+    if hours != HOURS_IN_A_DAY:
+        yield Note.of("Time", "hours-pass", hours=hours, one=hours == 1)
+    while hours:
+        left = until_tomorrow(stage.scene.setting)
+        stretch = min(hours, left)
+        hours -= stretch
+        stage.scene = stage.scene.but(stage.scene.setting.but(hours=stage.scene.setting.hours + stretch))
+        for actor in stage.cast:
+            yield from _live_through(actor, stretch)
+        if stretch == left:
+            yield from _end_day(stage, ration=ration)
 
 
 def start_session(stage: Stage, present: Sequence[str]) -> Procedure[None]:
@@ -74,21 +77,48 @@ def end_session(stage: Stage) -> Procedure[None]:
 
 
 def travel(stage: Stage, *, outside: bool) -> Procedure[None]:
-    """The network does not reach the Outside."""
+    """Take everyone to the Outside, where the network does not reach, or back to the Collective."""
+    if not outside:
+        stage.scene.check_dome()
     stage.scene = stage.scene.but(stage.scene.setting.but(outside=outside))
     for actor in stage.cast:
-        if outside or not actor.sheet.npc:
-            actor.sheet = actor.sheet.but(online=not outside)
+        block = actor.sheet.block
+        actor.sheet = actor.sheet.but(online=not outside and (not block or block.networked))
     yield Note.of("Being online", "travels", outside=outside)
 
 
-def _recover(actor: Actor) -> Procedure[None]:
+def _live_through(actor: Actor, hours: int) -> Procedure[None]:
+    for condition, rule in conditions.with_rules(actor.sheet):
+        if rule.escape and Event.HOUR in rule.ends:
+            yield Note.of(rule.name, "condition-ends", who=actor, condition=condition.name)
+    actor.after(Event.HOUR)
     for trauma in actor.sheet.conditions(Status.RECOVERING):
         actor.lift(trauma)
         if not trauma.attribute or actor.sheet.deactivated:
             continue
-        if trauma.value > 1:
-            actor.impose(trauma.but(value=trauma.value - 1))
+        if trauma.value > hours:
+            actor.impose(trauma.but(value=trauma.value - hours))
         elif lost := actor.sheet.unit.damage.get(trauma.attribute):
             actor.sheet = actor.sheet.damaged(trauma.attribute, -lost)
             yield Note.of("Living creatures", "recovers", who=actor, attribute=actor.sheet.word(trauma.attribute))
+    yield from drugs.wear_off(actor, hours)
+    yield from fever.pass_hours(actor, hours)
+
+
+def _end_day(stage: Stage, *, ration: bool) -> Procedure[None]:
+    """Robots use up energy and take in any sunlight, and the living get over their trauma."""
+    figures = stage.rules.energy
+    sunlight = figures.sunlight if stage.scene.setting.outside else 0
+    yield Note.of("Time", "day-passes", drain=figures.daily_drain, sunlight=sunlight)
+    for actor in (actor for actor in stage.cast if not actor.sheet.deactivated):
+        yield from drugs.crave(actor)
+        actor.after(Event.DAY)
+        sheet = actor.sheet
+        if not sheet.npc and (change := sunlight - min(figures.daily_drain, sheet.energy)):
+            yield from charging.gain(actor, change, "Energy")
+        if sheet.living and sheet.unit.damage.keys() - {Attribute.SERVOS}:
+            actor.sheet = sheet.but(damage={a: lost for a, lost in sheet.unit.damage.items() if a is Attribute.SERVOS})
+            yield Note.of("Living creatures", "gets-over-trauma", who=actor)
+    if ration:
+        with suppress(Refusal):  # nobody needs it, or there is no station
+            yield from charging.draw_ration(stage)

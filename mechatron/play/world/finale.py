@@ -18,7 +18,7 @@ def confront(stage: Stage, battle: Battle, leader: str) -> Procedure[None]:
         raise Refusal(f"The robots can go after {leader} only while the Gigalodon strikes.")
     if any(npc.stat_block == leader for npc in stage.scene.npcs.values()):
         raise Refusal(f"{leader} is already in the scene.")
-    return journey.bring_on(stage, {leader: 1} | leaders[leader].against(len(stage.scene.robots)), fight=True)
+    return journey.bring_on(stage, [leader], leaders[leader], fight=True)
 
 
 def final_protocol(stage: Stage, battle: Battle) -> Procedure[None]:
@@ -28,7 +28,7 @@ def final_protocol(stage: Stage, battle: Battle) -> Procedure[None]:
     stage.scene.check_peace()
     figures = stage.rules.battle
     yield Note.of(RULE, "dome-falls")
-    for robot in journey.party(stage):
+    for robot in [stage[sheet.id] for sheet in stage.scene.sheets if not sheet.deactivated]:
         if not robot.sheet.out and (yield from rolls.resist(robot, ["Move"])):
             yield Note.of(RULE, "finds-shelter", who=robot)
         else:

@@ -1,14 +1,17 @@
 """The robots in the Zone: the hours on the road, the threats that they meet, and the artifacts that they find."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from mechatron.collective.zone import THREAT_ROLL, TRAVEL, Zone
 from mechatron.dice import Note, Procedure
+from mechatron.dice.procedure import d6
+from mechatron.dice.roll import D6
 from mechatron.play import cast, fiat, uses
 from mechatron.play.conflict import openings
-from mechatron.play.stage import Actor, Stage
+from mechatron.play.stage import GM, Actor, Stage
 from mechatron.play.world import clock
 from mechatron.refusal import Refusal
+from mechatron.rulebook.outside import Pack
 from mechatron.rulebook.uses import Deliberate
 
 
@@ -20,24 +23,7 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
         yield from clock.travel(stage, outside=True)
     yield Note.of(TRAVEL, "enters-sector", sector=square, explored=zone.sector(square).explored)
     stage.scene = stage.scene.but(after)
-    yield from pass_hours(stage, zone.hours_to_cross(square, stage.rules))
-
-
-def pass_hours(stage: Stage, hours: int) -> Procedure[None]:
-    """Each full day on the journey's clock takes its energy, and gives its sunlight."""
-    if not stage.scene.setting.outside:
-        raise Refusal("The robots are not in the Zone.")
-    while hours:
-        zone = _zone(stage)
-        stretch = min(hours, until_tomorrow(zone))
-        yield from clock.pass_hour(stage, stretch)
-        if stretch == until_tomorrow(zone):
-            yield from clock.pass_day(stage, hours=0)
-        stage.scene, hours = stage.scene.but(zone.but(hours=zone.hours + stretch)), hours - stretch
-
-
-def until_tomorrow(zone: Zone) -> int:
-    return clock.HOURS_IN_A_DAY - zone.hours % clock.HOURS_IN_A_DAY
+    yield from clock.pass_hours(stage, zone.hours_to_cross(square, stage.rules))
 
 
 def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, fight: bool = True) -> Procedure[None]:
@@ -48,7 +34,7 @@ def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, f
         raise Refusal(f"Sector {square} has no threat called {name}.")
     stage.scene = stage.scene.but(zone.with_sector(square, sector.without(name, met=True)))
     if not threat.phenomenon:
-        yield from bring_on(stage, threat.against(len(stage.scene.robots)), fight=fight)
+        yield from bring_on(stage, threat.npcs, threat.pack, fight=fight)
         return
     caught = [stage[id] for id in dict.fromkeys(victims)] or party(stage)
     yield Note.of(THREAT_ROLL, "comes-upon", phenomenon=name, sector=square)
@@ -58,17 +44,26 @@ def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, f
                 yield from uses.befall(victim, threat.phenomenon, use)
 
 
-def bring_on(stage: Stage, npcs: Mapping[str, int], *, fight: bool) -> Procedure[None]:
-    """With `fight`, they and the players' side roll initiative. If a conflict is under way, they join it."""
-    earlier, starting = set(stage.scene.npcs), fight and not stage.scene.conflict
+def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bool) -> Procedure[None]:
+    """Bring on one NPC of each of these stat blocks, and a pack. With `fight`, the players' side meets them."""
+    scene, starting = stage.scene, fight and not stage.scene.conflict
+    earlier, absent = set(scene.npcs), scene.robots.keys() - scene.present
     friends = [
-        sheet.id for sheet in stage.scene.cast if stage.scene.on_players_side(sheet.id) and not sheet.deactivated
+        sheet.id
+        for sheet in scene.cast
+        if scene.on_players_side(sheet.id)
+        and not sheet.deactivated
+        and absent.isdisjoint([sheet.id, sheet.npc and sheet.npc.owner])
     ]
     if starting and not friends:
         raise Refusal("There is no robot to fight them.")
-    stage.scene.check_room_in_conflict(sum(npcs.values()) + (len(friends) if starting else 0))
-    for stat_block, number in npcs.items():
-        yield from cast.add(stage, stat_block, number)
+    number = pack.per_robot * max(1, len(scene.present)) if pack else 0
+    scene.check_room_in_conflict(len(names) + number + (pack.dice * D6 if pack else 0) + len(friends) * starting)
+    for name in names:
+        yield from cast.add(stage, name)
+    if pack:
+        number += sum((yield from d6(GM, f"How many × {pack.stat_block}", pack.dice)).faces)
+        yield from cast.add(stage, pack.stat_block, max(1, number), one_of=pack.one_of)
     if starting:
         yield from openings.start(stage, [*friends, *(id for id in stage.scene.npcs if id not in earlier)])
 
@@ -82,8 +77,8 @@ def find(actor: Actor, square: str, artifact: str) -> Procedure[None]:
 
 
 def party(stage: Stage) -> list[Actor]:
-    """The players' robots that are still running."""
-    return [stage[sheet.id] for sheet in stage.scene.sheets if not sheet.deactivated]
+    """Return the players' robots that are at this game session and still running."""
+    return [stage[id] for id in stage.scene.present if not stage[id].sheet.deactivated]
 
 
 def _zone(stage: Stage) -> Zone:

@@ -42,9 +42,10 @@ def work(actor: Actor, settlement: Settlement, name: str) -> Procedure[None]:
     """A roll for the best of the project's programs."""
     project, stage = settlement.under_way(name), actor.stage
     stage.scene.check_peace()
-    if reason := hand(actor, settlement, project).idle:
+    if reason := (its := hand(actor, settlement, project)).idle:
         raise Refusal(f"{actor} {reason}.")
-    points = (yield from rolls.resist(actor, project.programs)) * actor.rules.settlement.work_per_success
+    successes = yield from rolls.roll(actor, its.program or "", takes="hours")
+    points = successes * actor.rules.settlement.work_per_success
     settlement = yield from advance(settlement.worked(actor.id, stage.scene.collective.session), name, points)
     stage.scene = stage.scene.but(settlement)
 

@@ -4,7 +4,7 @@ import pytest
 
 from mechatron.dice import Dice, play
 from mechatron.play.conflict import conduct
-from mechatron.play.conflict.tactics import Tactics, decide
+from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.stage import Stage
 from mechatron.rulebook import Range
 from tests.table import bare, fight, npc
@@ -17,11 +17,7 @@ def turn(state, **given):
     enemies = {enemy: tactics.margin(enemy.sheet) for enemy in actor.enemies}
 
     def plainly(request):
-        return (
-            [3] * len(request.kinds)
-            if isinstance(request, Dice)
-            else decide(request, tactics) or request.options[0].key
-        )
+        return [3] * len(request.kinds) if isinstance(request, Dice) else tactics.plainly(request)
 
     notes = play(conduct.take_turn(actor, tactics, enemies), plainly).notes
     return " ".join(f"{note.text} {' '.join(map(str, note.sources))}" for note in notes)

@@ -3,7 +3,7 @@
 import pytest
 
 from mechatron.dice import Choice, Option
-from mechatron.play.conflict.tactics import Tactics, decide
+from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.damage.harm import Harm, inflict
 from mechatron.robot import use
 from mechatron.rulebook import Attribute
@@ -11,7 +11,7 @@ from tests.table import asked, attacking, bare, befalling, npc
 
 
 def decided(request, **tactics):
-    return decide(request, Tactics(**tactics))
+    return Tactics(**tactics).decide(request)
 
 
 @pytest.mark.parametrize(
@@ -73,4 +73,4 @@ def test_a_damaging_module_takes_the_stake(energy, tactics, key):
 
 
 def test_what_changes_the_story_is_left_to_the_gm():
-    assert decide(Choice("A", "Protect", "Step in?", (Option("no", "No"), Option("yes", "Protect")))) is None
+    assert Tactics().decide(Choice("A", "Protect", "Step in?", (Option("no", "No"), Option("yes", "Protect")))) is None

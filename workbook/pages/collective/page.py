@@ -58,9 +58,9 @@ class CollectivePage(SessionsPage):
         finding = None
         if self.tab == "session":
             finding = charts.history.finding(collective)
-        elif self.tab == "forecast":
+        elif self.tab == "forecast" and not scene.fallen:
             finding = charts.fan.finding(collective, self.dev, self.sessions, dice, rules)
-        elif self.tab == "orders" and len(plans["A"]) > 1:
+        elif self.tab == "orders" and len(plans["A"]) > 1 and not scene.fallen:
             finding = charts.two_plans.finding(collective, plans["A"], plans["B"], self.sessions, dice, rules)
         if finding:
             self._chart.show(finding)

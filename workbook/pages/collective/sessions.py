@@ -18,9 +18,8 @@ class SessionsPage(PlayPage):
         """The answers so far, which outlast a reload. Whoever is present has a yes to the first question."""
         kept = self.campaign.recall("debriefs") or {}
         kept = kept.get("answers", {}) if kept.get("session") == scene.collective.session else {}
-        present, first = scene.setting.present, scene.rules.development.questions[:1]
-        usual = {id: Debrief(yeses=first * (present is None or id in present)) for id in scene.robots}
-        return {id: Debrief(**kept[id]) if id in kept else answers for id, answers in usual.items()}
+        usual = Debrief(yeses=scene.rules.development.questions[:1])
+        return {id: Debrief(**kept[id]) if id in kept else usual for id in scene.present}
 
     def buddies(self, scene: Scene) -> list[str]:
         """Return the ids that each robot is offered beside its own ties. Of a great crowd, those present come first."""
@@ -38,14 +37,6 @@ class SessionsPage(PlayPage):
         )
 
     @control
-    def pass_day(self) -> None:
-        self.act(actions.PassTime(span="day", charging=True))
-
-    @control
-    def recharge(self) -> None:
-        self.act(actions.Recharge())
-
-    @control
     def answer_question(self, id: str, question: str, value: bool) -> None:
         yeses = [other for other in self.debriefs(self.scene()).get(id, Debrief()).yeses if other != question]
         self._debrief(id, yeses=yeses + [question] * value)
@@ -56,7 +47,12 @@ class SessionsPage(PlayPage):
 
     @control
     def end_session(self) -> None:
-        self.act(actions.EndSession(debriefs=self.debriefs(self.scene())))
+        """If the game session was never started, those who are marked as absent still earn nothing."""
+        scene = self.scene()
+        absent = self.absent if scene.setting.present is None else frozenset()
+        self.act(
+            actions.EndSession(debriefs={id: each for id, each in self.debriefs(scene).items() if id not in absent})
+        )
 
     def _debrief(self, id: str, **changes: object) -> None:
         scene = self.scene()

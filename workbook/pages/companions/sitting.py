@@ -1,23 +1,22 @@
 """One user's game of one rule set: where it stands, the roll that is under way, and the log with Undo."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, Generic, Self
 
 from mechatron import Refusal
-from mechatron.dice import Answer, Driver, Note, Progress, Script, play
+from mechatron.dice import Answer, Driver, Note, Progress
+from mechatron.dice.drivers import Replay
 from mechatron.rulebook.values import Value
 from workbook.pages.companions.tab import S, Tab
 
 _ENTRIES, _UNDOS, _NOTES = 30, 10, 150
 
 
-class Move(Value):
-    """Playing it again with these answers brings it to the same request."""
+class Move(Replay):
+    """A move that is under way, with its answers so far."""
 
     name: str
     arguments: Mapping[str, Any]
-    answers: tuple[Answer, ...] = ()
 
 
 class Entry(Value, Generic[S]):
@@ -34,10 +33,9 @@ class Sitting(Value, Generic[S]):
     revision: int = 0
 
     def waiting(self, tab: Tab[S, Any]) -> Progress[S] | None:
-        with suppress(Refusal):  # if the rules have changed under it, it is forgotten
-            if self.pending and (progress := self._replay(tab, self.pending)).request:
-                return progress
-        return None
+        """Return how far the move under way has got. If the rules have changed under it, it is forgotten."""
+        move = self.pending
+        return move.recalled(lambda: tab.play(self.state, move.name, move.arguments)) if move else None
 
     def begun(self, tab: Tab[S, Any], move: Move, *drivers: Driver) -> Self:
         self.check_idle(tab)
@@ -45,7 +43,7 @@ class Sitting(Value, Generic[S]):
 
     def answered(self, tab: Tab[S, Any], answer: Answer, *drivers: Driver) -> Self:
         assert self.pending
-        return self._advanced(tab, self.pending.but(answers=(*self.pending.answers, answer)), *drivers)
+        return self._advanced(tab, self.pending.answered(answer), *drivers)
 
     def changed(self, state: S, title: str, notes: tuple[Note, ...] = (), field: str | None = None) -> Self:
         log = self.log
@@ -66,13 +64,10 @@ class Sitting(Value, Generic[S]):
         if self.waiting(tab):
             raise Refusal("Finish the roll that is waiting, or cancel it.")
 
-    def _replay(self, tab: Tab[S, Any], move: Move, *drivers: Driver) -> Progress[S]:
-        return play(tab.play(self.state, move.name, move.arguments), Script(*move.answers), *drivers)
-
     def _advanced(self, tab: Tab[S, Any], move: Move, *drivers: Driver) -> Self:
-        progress = self._replay(tab, move, *drivers)
+        progress = move.resumed(tab.play(self.state, move.name, move.arguments), *drivers)
         if progress.result is None:
-            return self.but(pending=move.but(answers=progress.answers), revision=self.revision + 1)
+            return self.but(pending=move.paused(progress), revision=self.revision + 1)
         # Read back now, so that a state past a limit is refused before it is kept.
         state = type(self.state).model_validate(progress.result.model_dump(mode="json"))
         return self.changed(state, tab.moves[tab.move(move.name)], progress.notes)

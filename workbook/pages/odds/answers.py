@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mechatron import Pool, odds
+from mechatron.dice import Kind, Source
 from mechatron.odds import rolls
 from mechatron.odds.binomial import Chances, mean
-from mechatron.odds.strike import Strike
 from mechatron.rulebook import Rulebook
 from workbook import charts
 from workbook.charts import attacks, printed, pushes, worth
@@ -68,24 +68,29 @@ def _opposed(asked: Question, rules: Rulebook) -> Answer:
 
 
 def _attack(asked: Question, rules: Rulebook) -> Answer:
-    weapon = rules.weapons.get(asked.weapon)
+    strike = asked.strike(rules)
 
-    def struck(pool: Pool) -> Strike:
-        return Strike.of(pool, weapon, asked.range, aim=asked.aim, cover=asked.cover, armor=asked.armor, rules=rules)
+    def modified(pool: Pool) -> Pool:
+        plain = (
+            Source("Base", pool.base, Kind.BASE),
+            Source("Program", pool.program),
+            Source("Gear", pool.gear, Kind.GEAR),
+        )
+        return Pool.of(*(pool.sources or plain), *strike.modifications) if strike.modifications else pool
 
-    strike = struck(asked.pool)
-    against = asked.damage, strike.cover, strike.armor
-    outcomes = {pushes: odds.attack(strike.pool, *against, pushes, rules=rules) for pushes in {0, asked.pushes}}
-    found = [charts.damage.finding(strike.pool, *against, asked.pushes, rules=rules)]
+    pool = modified(asked.pool)
+    outcomes = {pushes: strike.outcomes(pool, pushes, rules) for pushes in {0, asked.pushes}}
+    found = [charts.damage.finding(pool, strike.harm.points, strike.cover, strike.armor, asked.pushes, rules=rules)]
     if asked.pins:
-        pins = {str(pin): odds.attack(struck(pin).pool, *against, asked.pushes, rules=rules) for pin in asked.pins}
+        pins = {str(pin): strike.outcomes(modified(pin), asked.pushes, rules) for pin in asked.pins}
         found.append(attacks.compare_damage.finding(pins))
-    only = weapon.only_damages if weapon else None
+    only = strike.harm.only
     losses = odds.damage_roll(outcomes[asked.pushes], asked.attributes, asked.modules, only=only, rules=rules)
     found.append(attacks.systems.finding(losses, asked.attributes))
     figures: dict[str, object] = {
         "strike": strike,
-        "hits": _summaries(lambda pushes: rolls.successes(strike.pool, pushes), asked.pushes),
+        "pool": pool,
+        "hits": _summaries(lambda pushes: rolls.successes(pool, pushes), asked.pushes),
         "ways": _summaries(lambda pushes: attacks.through(outcomes[pushes]), asked.pushes),
         "wear": [
             outcomes[n]["armor_lost"].to_numpy() @ outcomes[n]["probability"].to_numpy() for n in sorted(outcomes)

@@ -10,7 +10,10 @@ from typing import Any, NamedTuple, Self
 from mechatron import Pool, Refusal, Roll, limits
 from mechatron.dice import Die, Kind
 from mechatron.dice.roll import BANE, SUCCESS
-from mechatron.rulebook import Attribute, Range, Rulebook
+from mechatron.play.conflict.strike import Strike, aim_bonus
+from mechatron.play.damage.armor import Protection
+from mechatron.rulebook import Attribute, Range, Rulebook, Standing
+from mechatron.rulebook.entries import Weapon
 from mechatron.rulebook.names import find, fold
 
 TABS = {
@@ -39,6 +42,8 @@ COUNTS = {
     "damage": Count("Weapon damage", 0, 8),
     "cover": Count("Cover", 0, 12),
     "armor": Count("Armor", 0, 16),
+    "worn": Count("Worn armor", 0, 8),
+    "padding": Count("Padding", 0, 6),
     **{attribute.value: Count(attribute.label, 0, 8) for attribute in Attribute},
     "modules": Count("Modules", 0, 6),
 }
@@ -65,8 +70,11 @@ class Question:
     damage: int = 2
     range: Range = Range.NEAR
     aim: bool = False
+    braced: bool = False  # the aim is from cover
     cover: int = 0
     armor: int = 4
+    worn: int = 0
+    padding: int = 0
     servos: int = 3
     stability: int = 3
     processor: int = 3
@@ -105,6 +113,14 @@ class Question:
         """The target's."""
         return {attribute: getattr(self, attribute) for attribute in Attribute}
 
+    def strike(self, rules: Rulebook) -> Strike:
+        """Return the attack that is asked about, as the rules of play work it out against a robot."""
+        protection = Protection(self.cover, self.armor, self.worn, self.padding)
+        weapon, aim = rules.weapons.get(self.weapon, _ANY_GUN), aim_bonus(rules, from_cover=self.braced) * self.aim
+        if weapon.blast_power:
+            raise Refusal(f"{weapon.name} explodes, and the Lab has no odds for a blast.")
+        return Strike.of(weapon, self.range, protection, rules, damage=self.damage, aim=aim)
+
     @property
     def roll(self) -> Roll:
         """The pool's dice, showing the faces that have been tapped in."""
@@ -127,6 +143,9 @@ class Question:
         return self.but(faces=tuple(shown.rstrip(str(BLANK)) for shown in faces))
 
 
+_ANY_GUN = Weapon(
+    name="Any ranged weapon", about="", standing=Standing.HOUSE, program="Shoot", bonus=0, damage=0, range=Range.DISTANT
+)
 _PLACES = {Kind.BASE: 0, Kind.PROGRAM: 1, Kind.NEGATIVE: 1, Kind.GEAR: 2}
 
 
@@ -152,7 +171,7 @@ def _read(name: str, text: str, rules: Rulebook) -> object:
             return find(text, rules.weapons, "weapon") if text.strip() else ""
         case "range":
             return Range(find(text, Range, "range"))
-        case "aim":
+        case "aim" | "braced":
             return find(text, ["yes", "no"], "answer") == "yes"
         case _ if name in COUNTS:
             return _number(text, COUNTS[name])

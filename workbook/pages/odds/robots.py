@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from mechatron import Pool, Sheet
-from mechatron.play import Scene
-from mechatron.play.damage.armor import armor_pool
-from mechatron.rulebook import Cause, Range
+from mechatron.play import Scene, Stage, rolls
+from mechatron.play.damage.armor import Protection
+from mechatron.rulebook import Range
 from mechatron.rulebook.entries import Weapon
 from workbook.pages.odds.question import Question
 
@@ -21,7 +21,7 @@ def uses(scene: Scene, sheet: Sheet) -> dict[str, Use]:
     """Each roll that the robot can make as it is now, by label: its weapons first."""
 
     def pool(program: str, label: str = "") -> Pool:
-        return sheet.pool(program, sheet.weapons.get(label), *scene.collective.modifications(sheet, program))
+        return sheet.pool(program, sheet.weapons.get(label), *rolls.modifications(Stage(scene)[sheet.id], program))
 
     armed = {
         f"{tool.weapon.program}: {label}": Use(pool(tool.weapon.program, label), tool.weapon)
@@ -40,10 +40,10 @@ def as_roller(asked: Question, sheet: Sheet, use: Use) -> Question:
 
 
 def as_target(asked: Question, sheet: Sheet) -> Question:
-    weapon = sheet.rules.weapons.get(asked.weapon)
-    armor = armor_pool(sheet, [Cause.CLOSE] if weapon and not weapon.ranged else []).size
+    its = Protection.of(sheet)
+    asked = asked.but(cover=its.cover or asked.cover, armor=its.plating, worn=its.worn, padding=its.padding)
     scores = {attribute.value: score for attribute, score in sheet.attributes.items()}
-    return asked.but(armor=armor, modules=len(sheet.working_modules), **scores)
+    return asked.but(modules=len(sheet.working_modules), **scores)
 
 
 def with_weapon(asked: Question, weapon: Weapon) -> Question:

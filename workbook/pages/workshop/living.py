@@ -53,12 +53,12 @@ class LivingPage(BenchPage):
 
     @control
     def start_job(self, deed: Literal["install", "mount", "connect", "Repair"], subject: str | None = None) -> None:
-        """Open the particulars of a Repair roll, with the best tool in hand."""
+        """Open the picks for a Repair roll, with the best tool in hand."""
         self._actor(scene := self.scene())
         tools = (tool for tool in scene.sheet(self.id).tools("Repair").values() if tool.bonus and not tool.when)
         best = max((tool for tool in tools if tool.label != subject), key=lambda tool: tool.bonus, default=None)
         self._picked, self._group, self._deed = self.id, "Gear", deed
-        self._intent = Intent(subject=subject, target=self.id if deed == "Repair" else None, tool=best and best.label)
+        self._intent = Intent(subject=subject, target=self.id, tool=best and best.label)
 
     @control
     def stash(self, item: str, stashed: bool) -> None:

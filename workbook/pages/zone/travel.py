@@ -3,8 +3,11 @@
 from mechatron import limits
 from mechatron.campaign import actions, zone
 from mechatron.collective.zone import Square, Zone, artifacts, threat_chance
-from mechatron.play import Scene
-from mechatron.play.world import clock, journey
+from mechatron.play import Scene, Stage
+from mechatron.play.deeds import deeds
+from mechatron.play.deeds.preview import Preview, preview, usual_intent
+from mechatron.play.stage import Actor
+from mechatron.play.world import clock
 from workbook.pages.page import control
 from workbook.pages.zone import grid
 from workbook.pages.zone.encounters import EncounterPage
@@ -26,8 +29,9 @@ class TravelTab(EncounterPage):
         return {
             "zone": known,
             "party": known.party if scene.setting.outside else None,
-            "clock": divmod(known.hours, clock.HOURS_IN_A_DAY),
-            "until_tomorrow": journey.until_tomorrow(known),
+            "clock": divmod(scene.setting.hours, clock.HOURS_IN_A_DAY),
+            "until_tomorrow": clock.until_tomorrow(scene.setting),
+            "ways_out": {id: _ways_out(Stage(scene)[id]) for id, robot in scene.robots.items() if robot.conditions},
             "cells": list(grid.cells(known, self._centre)),
             "square": self._square,
             "sector": sector,
@@ -77,6 +81,10 @@ class TravelTab(EncounterPage):
         self.act(zone.RestInZone(hours=hours))
 
     @control
+    def break_free(self, id: str, deed: str, tool: str | None = None) -> None:
+        self.act(actions.Do(id=id, deed=deed, tool=tool))
+
+    @control
     def go_home(self) -> None:
         self.act(actions.Travel(outside=False))
 
@@ -112,3 +120,9 @@ class TravelTab(EncounterPage):
         if (saving := zone.NoteSector(square=square, notes=unsaved.pop(square, saved))).notes != saved:
             self.campaign.act(saving)
         self.campaign.remember(_UNSAVED, unsaved or None)
+
+
+def _ways_out(robot: Actor) -> list[Preview]:
+    """Return the rolls with which a robot can rid itself of a condition, such as acid rain or a morass."""
+    own = (deed for key, deed in deeds(robot).items() if key.startswith(f"free/{robot.id}/"))
+    return [preview(deed, usual_intent(deed)) for deed in own if not robot.sheet.deactivated]

@@ -1,7 +1,7 @@
 import pytest
+from mechatron.odds.strike import Strike
 
 from mechatron import Pool, Refusal
-from mechatron.odds.strike import Strike
 from mechatron.rulebook import Range, book
 
 

@@ -1,0 +1,85 @@
+"""All that the fast engine has been taught. Any other kind, key, trait or condition sends a line-up to the reference.
+
+To teach it something, make it play that just as the reference does, add a line-up with it to the lockstep tests, and
+list it here. Something that cannot sway a fight only has to be listed.
+"""
+
+from collections.abc import Iterator
+
+from mechatron.robot import Item, Sheet
+from mechatron.robot.unit import Status
+from mechatron.rulebook import Trait, book, effects, entries, uses
+from mechatron.rulebook.values import Value
+
+_ANY = {"name", "about", "kind", "standing", "own_standings", "effects", "uses"}
+_GEAR = {"weight", "pincers", "armor", "use_dice", "artifact", "electronic", "technology", "manufactured"}
+_FIGURES = {"program", "bonus", "damage", "range", "pierces", "ignores_armor", "only_damages", "causes"}
+_HANDLING = {"always_at_hand", "unarmed", "energy", "ammunition", "shots", "full_auto", "charge_from", "decides"}
+_BODY = {"nature", "attributes", "armor", "pushes", "programs", "functions", "modules", "mutations", "gear", "weapons"}
+_NO_MATTER = {"group", "hierarchy", "self_aware", "offline", "analyze", "also", "parts", "salvageable"}
+
+KEYS: dict[type[Value], set[str]] = {
+    entries.Capability: set(),
+    entries.ConditionRule: {"ends", "quiet", "imposed"},
+    entries.Function: {"general"},
+    entries.Gear: _GEAR,
+    entries.Program: {"attribute", "special", "skill", "success", "failure", "stunts"},
+    entries.StatBlock: _BODY | _NO_MATTER | {"random_functions", "random_mutations"},
+    entries.Weapon: _GEAR | _FIGURES | _HANDLING,
+    effects.Aids: {"program", "by"},
+    effects.Confines: set(),
+    effects.Equips: {"programs", "bonus", "when"},
+    effects.Grants: {"trait"},
+    effects.Immune: {"to"},
+    effects.Modifies: {"program", "by", "when", "within"},
+    effects.Pins: {"by", "escape"},
+    effects.Raises: {"figure", "by"},
+    effects.Sets: {"figure", "to"},
+    uses.Enhances: {"ep", "scales", "decides", "by", "programs", "against", "maneuver"},
+    Item: {"wear", "lasting_wear", "place", "power", "fired", "improvements", "understood"},
+}
+FIGURES = {
+    *("armor", "energy_cap", "initiative_dice", "overheat_dice", "padding", "pincers", "pushes", "unarmed_damage"),
+    *("batch_dice", "carry_multiplier", "hierarchy", "load", "virus_defense"),
+}
+TRAITS = {
+    *(Trait.DECOY, Trait.IMMOBILE, Trait.PICKS_SYSTEM, Trait.POWER_SAVER),
+    *(Trait.COMMAND_OVERRIDE, Trait.DEAF_TO_ARGUMENT, Trait.MENDS_ELECTRONICS, Trait.PSIONIC, Trait.QUICK_MOUNT),
+    *(Trait.NIGHT_SIGHTS, Trait.NIGHT_VISION),
+}
+CONDITIONS = {
+    *(Status.ACTION_FORGONE, Status.COVER),
+    *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
+    *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
+}
+POWER = ("", "E-pack", "own power")
+
+
+def knows(table: Value) -> bool:
+    """Return whether an entry, an effect, a use or an item is of a known kind, and sets no key that is not known."""
+    fields = type(table).model_fields
+    used = {key for key, field in fields.items() if getattr(table, key) != field.default}
+    if type(table) not in KEYS or not used <= _ANY | KEYS[type(table)]:
+        return False
+    return getattr(table, "figure", "armor") in FIGURES and getattr(table, "trait", Trait.DECOY) in TRAITS
+
+
+def untaught(sheet: Sheet) -> Iterator[str]:
+    """Yield what a unit has that is not known. Its weapons are judged by the attacks that it would make with them."""
+    for condition in sheet.unit.conditions:
+        if condition.name not in CONDITIONS or not knows(sheet.rules.conditions[condition.name]):
+            yield f"condition ({condition.name})"
+    printed = book()
+    shipped = {*printed.stat_blocks, *printed.functions, *printed.modules, *printed.mutations, *printed.gear}
+    for entry in sheet.entries:
+        if isinstance(entry, entries.ConditionRule):
+            continue
+        # Tactics make no deliberate use unless they use modules freely, which is a gap of its own.
+        active = [*entry.effects, *(use for use in entry.uses if not isinstance(use, uses.Deliberate))]
+        homebrew = entry.name not in shipped and not isinstance(entry, entries.Program)
+        if (
+            (homebrew and active)
+            or not all(map(knows, active))
+            or not (isinstance(entry, entries.Weapon) or knows(entry))
+        ):
+            yield "stat block" if entry is sheet.block else entry.name
