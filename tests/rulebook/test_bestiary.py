@@ -128,6 +128,36 @@ def test_an_npc_that_borrows_a_block_keeps_to_it(name, original):
     assert set(block(name).gear) >= set(block(original).gear)
 
 
+def test_every_robot_has_a_hierarchy_and_no_living_creature_does():
+    assert those(lambda entry: entry.hierarchy is not None) == those(lambda entry: entry.nature is Nature.ROBOT)
+
+
+def test_scrap_robots_and_discarded_machines_have_hierarchy_zero():
+    scrap, discarded = {"Scrap Companion", "Luber", "Reza", "Asimov"}, {"DUPLO", "Rust Bucket", "Humanoid"}
+    known = those(lambda entry: entry.hierarchy == 0 and entry.standing_of("hierarchy") is not Standing.ASSUMED)
+    assert known == scrap | discarded
+
+
+@pytest.mark.parametrize(
+    ("name", "like"),
+    [
+        ("Guard Robot", "Robot Constable"),
+        ("Palace Guard", "Robot Constable"),
+        ("Sentinel", "Karelin VPV"),
+        ("Service Model", "Cutie"),
+        ("Child Robot", "Companion Robot"),
+        ("Mining Robot", "Industrial Robot"),
+        ("Interrogation Robot", "Security Robot"),
+        ("Class III Avenger", "Battle Robot"),
+        ("Class IV Avenger", "Battle Robot"),
+    ],
+)
+def test_hierarchy_follows_from_a_like_unit_or_the_model(name, like):
+    source = (book().stat_blocks | book().models)[like]
+    assert (block(name).hierarchy, block(name).standing_of("hierarchy")) == (source.hierarchy, Standing.DERIVED)
+    assert source.standing_of("hierarchy") is Standing.PRINTED
+
+
 def test_every_monster_has_a_weapon_of_its_own():
     assert those(lambda entry: entry.nature is Nature.MONSTER and not entry.weapons) == set()
 

@@ -24,7 +24,7 @@ def test_hierarchy_and_the_logical_basis_go_to_the_side_that_they_favor(ranks, s
 
 def test_an_opponent_that_is_not_self_aware_does_not_roll_and_its_modifications_count_against_the_speaker():
     game = talk(npc("Guard Robot"), ranks=[0]).do("a", "Interact", 1, situations=AGAINST[:2])
-    assert game.pools == [Pool(2, 3 - 2 - 2)]
+    assert game.pools == [Pool(2, 3 - 3 - 2)]
     assert "is persuaded" in game.log
 
 
