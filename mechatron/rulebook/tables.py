@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveInt, field_validator
 
 from mechatron.rulebook.entries import Catalogue, Entry
 from mechatron.rulebook.terms import Attribute, Cause, Dev, Range, Weight
@@ -154,8 +154,21 @@ class LogicRules(Figures):
     factors_against: tuple[str, ...]
 
 
+def _number_or_range(figure: object) -> object:
+    if type(figure) is not int and figure not in list(Range):
+        raise ValueError(f"this should be a whole number or one of {', '.join(Range)}")
+    return figure
+
+
 class SpecialRules(Figures):
-    """The figures of the special programs."""
+    """The figures of the special programs.
+
+    The file may add any whole number or range, which a rule reads with `number` or `distance`. A house rule cannot
+    make such a number negative unless the file does. Declare a figure here only to give it other bounds.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Annotated[int | Range, BeforeValidator(_number_or_range)]]
 
     target_bonus: int
     target_exposure: int
@@ -177,6 +190,14 @@ class SpecialRules(Figures):
     trade_energy: NonNegativeInt
     protect_range: Range
     protect_per_success: NonNegativeInt
+
+    def number(self, key: str) -> int:
+        """Return the whole number that the file has under this key."""
+        return int(getattr(self, key))
+
+    def distance(self, key: str) -> Range:
+        """Return the range that the file has under this key."""
+        return Range(getattr(self, key))
 
 
 Overheating = Literal["Fatal Error", "Glitch", "Crossed Wires", "Bluescreen", "Memory Wipe", "Power Surge"]

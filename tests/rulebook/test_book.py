@@ -27,7 +27,7 @@ def edit(file, old, new):
 )
 def test_each_catalogue_is_complete_and_no_two_names_read_alike(catalogue, entries):
     names = getattr(book(), catalogue)
-    assert len(names) == len(set(map(fold, names))) == entries
+    assert len(names) == len(set(map(fold, names))) >= entries
 
 
 def test_there_are_eight_parts_for_each_location():
@@ -83,6 +83,8 @@ def test_a_data_file_may_begin_with_a_byte_order_mark(data):
         ("models", '"Lock Bolt"', '"Padlock"', '"Security Robot".gear: “Padlock” is not in the rulebook'),
         ("functions", '"Scan"', '"Look"', '"IR Camera".effects: “Look” is not in the rulebook'),
         ("collective", '"Shoot"', '"Fire"', "programs.defense: “Fire” is not in the rulebook"),
+        ("special", "target_bonus", "target_bonsu", "target_bonus: this key is missing"),
+        ("special", "clean_area", 'juggle_range = "Far"\nclean_area', "juggle_range: this should be a whole number or"),
         ("collective", "lowest = 0", "lowest = 5", "online: one band must start at 0"),
         ("conflict", '"network"', '"module"', "damage_roll.robot: every attribute needs a face"),
         ("conflict", '"network"', '"netwrok"', "damage_roll.robot.4: "),

@@ -8,7 +8,7 @@ from typing import Any
 
 from mechatron.rulebook.book import Rulebook, book
 from mechatron.rulebook.house.rules import Keys
-from mechatron.rulebook.house.shapes import Keyed, Kinds, Many, Named, Number, Record, Shape, fields
+from mechatron.rulebook.house.shapes import Keyed, Kinds, Many, Named, Number, Record, Shape, extras, fields
 from mechatron.rulebook.tables import Options
 from mechatron.rulebook.terms import Range, Standing, Weight
 from mechatron.rulebook.values import Figures, Value, dotted
@@ -86,7 +86,7 @@ def _within(shape: Shape, value: Any, place: _Place) -> Iterator[Figure]:
 def _of_record(record: Value, place: _Place) -> Iterator[Figure]:
     if isinstance(record, Figures):
         place = replace(place, table=record, depth=len(place.keys))
-    for key, shape in fields(type(record)).items():
+    for key, shape in (fields(type(record)) | extras(record)).items():
         marked = isinstance(record, Options) or (isinstance(record, Figures) and key in record.own_standings)
         marked |= place.marked and isinstance(shape, Named)
         inner = place.at(key, key, stated=key in record.model_fields_set, marked=marked)

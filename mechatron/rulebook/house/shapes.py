@@ -10,6 +10,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
+from pydantic import NonNegativeInt
+
 from mechatron import limits
 from mechatron.rulebook import entries
 from mechatron.rulebook.values import Figures, Value
@@ -95,6 +97,14 @@ def fields(model: type[Value]) -> dict[str, Shape]:
         key: _shape(field.rebuild_annotation(), model, key)
         for key, field in model.model_fields.items()
         if key not in Figures.model_fields and not field.exclude
+    }
+
+
+def extras(record: Value) -> dict[str, Shape]:
+    """Return the shape of each key that an open table has beyond its model's. The value in the file decides it."""
+    return {
+        key: _shape(NonNegativeInt if isinstance(value, int) and value >= 0 else type(value), type(record), key)
+        for key, value in (record.model_extra or {}).items()
     }
 
 
