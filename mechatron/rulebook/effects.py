@@ -1,12 +1,12 @@
 """The vocabulary in which `data/` says what something does just by being there. `uses` has the rest."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Cause, Range, Trait
-from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Figures, Value, any_kind_of
 
 SheetFigure = Literal[
     "armor",
@@ -26,19 +26,25 @@ SheetFigure = Literal[
 ]
 
 
-class Raises(Figures):
+class Effect(Value):
+    """Something that is always on. Each subclass in this file is a kind that `data/` and homebrew can use."""
+
+    kind: str
+
+
+class Raises(Effect, Figures):
     kind: Literal["raises"]
     figure: SheetFigure
     by: int
 
 
-class Sets(Figures):
+class Sets(Effect, Figures):
     kind: Literal["sets"]
     figure: SheetFigure
     to: int
 
 
-class Modifies(Figures):
+class Modifies(Effect, Figures):
     """A modification to a program: always, or `when` a situation holds."""
 
     kind: Literal["modifies"]
@@ -48,7 +54,7 @@ class Modifies(Figures):
     within: Range | None = None  # of the opponent, in an opposed roll
 
 
-class Aids(Figures):
+class Aids(Effect, Figures):
     """A modification that it gives to another's roll, as a helper."""
 
     kind: Literal["aids"]
@@ -56,7 +62,7 @@ class Aids(Figures):
     by: int
 
 
-class Equips(Figures):
+class Equips(Effect, Figures):
     """An item's Gear Bonus."""
 
     kind: Literal["equips"]
@@ -65,7 +71,7 @@ class Equips(Figures):
     when: str = ""
 
 
-class Pins(Figures):
+class Pins(Effect, Figures):
     """An Assault that grapples and does no damage."""
 
     kind: Literal["pins"]
@@ -73,7 +79,7 @@ class Pins(Figures):
     escape: int
 
 
-class Sprays(Figures):
+class Sprays(Effect, Figures):
     """An explosion around whoever's armor is pierced."""
 
     kind: Literal["sprays"]
@@ -81,25 +87,26 @@ class Sprays(Figures):
     cause: Cause
 
 
-class Grants(Value):
+class Grants(Effect):
     kind: Literal["grants"]
     trait: Trait
 
 
-class Immune(Value):
+class Immune(Effect):
     kind: Literal["immune"]
     to: Cause
 
 
-class Confines(Value):
+class Confines(Effect):
     """To the programs in which it has a level."""
 
     kind: Literal["confines"]
 
 
-Effect = Annotated[
-    Raises | Sets | Modifies | Aids | Equips | Pins | Sprays | Grants | Immune | Confines, Field(discriminator="kind")
-]
+if TYPE_CHECKING:
+    AnyEffect = Effect
+else:
+    AnyEffect = any_kind_of(Effect)
 
 
 def adjusted(figure: SheetFigure, usual: int, effects: Iterable[Effect]) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from mechatron.rulebook.effects import Effect
+from mechatron.rulebook.effects import AnyEffect
 from mechatron.rulebook.terms import Attribute, Cause, Event, LivingAttribute, Location, Nature, Range, Weight
 from mechatron.rulebook.uses import AnyUse
 from mechatron.rulebook.values import ByName, Figures, Value
@@ -30,7 +30,7 @@ Catalogue = Annotated[dict[str, Row], BeforeValidator(_named)]
 class Capability(Entry):
     """Whatever has effects or uses. A module, a mutation and a phenomenon need no more than this."""
 
-    effects: tuple[Effect, ...] = ()
+    effects: tuple[AnyEffect, ...] = ()
     uses: tuple[AnyUse, ...] = ()
 
 

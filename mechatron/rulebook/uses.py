@@ -1,11 +1,11 @@
 """The vocabulary in which `data/` says what can be done with a module, function, item or mutation."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Attribute, Cause, Range
-from mechatron.rulebook.values import Figures
+from mechatron.rulebook.values import Figures, any_kind_of
 
 Moment = Literal[
     "boosts",  # a modification to a roll
@@ -132,7 +132,7 @@ class Plain(Deliberate):
     kind: Literal["escapes", "disables", "shifts damage", "stands in"]
 
 
-AnyUse = Annotated[
-    Enhances | Judged | Affects | Explodes | Moves | Mends | Charges | Refills | Stores | Deploys | Plain,
-    Field(discriminator="kind"),
-]
+if TYPE_CHECKING:
+    AnyUse = Enhances | Deliberate
+else:
+    AnyUse = any_kind_of(Use)

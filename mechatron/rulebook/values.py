@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mechatron.refusal import Refusal
 from mechatron.rulebook.terms import Standing
@@ -53,6 +55,16 @@ class Figures(Value):
 
     def standing_of(self, figure: str) -> Standing:
         return self.own_standings.get(figure, self.standing)
+
+
+def any_kind_of(base: type[Value]) -> Any:
+    """Return the union of the models that descend from `base` and have no subclass, told apart by their `kind`."""
+
+    def leaves(model: type[Value]) -> Iterator[type[Value]]:
+        for subclass in model.__subclasses__():
+            yield from leaves(subclass) if subclass.__subclasses__() else [subclass]
+
+    return Annotated[reduce(or_, leaves(base)), Field(discriminator="kind")]
 
 
 class Mistake(Refusal):

@@ -24,7 +24,8 @@ def kind(catalogue: str) -> str:
 
 def choice(value: str) -> str:
     """What a value is called in a list to choose from."""
-    return sources.labels()["choices"].get(value) or (label(value) if "_" in value else capital(value))
+    worded = (table["choices"][value] for table in sources.wording().values() if value in table.get("choices", ()))
+    return next(worded, None) or (label(value) if "_" in value else capital(value))
 
 
 def caption(keys: Sequence[str], *, within_entry: bool = False) -> str:
