@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from mechatron import limits
 from mechatron.rulebook.outside import Pack
 from mechatron.rulebook.terms import Dev, Term
-from mechatron.rulebook.values import Figures
+from mechatron.rulebook.values import Figures, StatBlockName
 
 SEA = "sea"  # the water outside the harbor, which is no district
 
@@ -76,7 +76,7 @@ class BattleRules(Figures):
     gigalodon_at: NonNegativeInt
     collapse_dice: NonNegativeInt
     collapse_damage: PositiveInt
-    leaders: dict[str, Pack]
+    leaders: dict[StatBlockName, Pack]
     troops: Annotated[dict[Troop, TroopRule], Field(min_length=len(Troop))]
     forces: dict[str, Force]
     districts: dict[str, District]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Cause, Range, Trait
-from mechatron.rulebook.values import Figures, Value, any_kind_of
+from mechatron.rulebook.values import Figures, ProgramName, Value, any_kind_of
 
 SheetFigure = Literal[
     "armor",
@@ -48,7 +48,7 @@ class Modifies(Effect, Figures):
     """A modification to a program: always, or `when` a situation holds."""
 
     kind: Literal["modifies"]
-    program: str
+    program: ProgramName
     by: int
     when: str = ""
     within: Range | None = None  # of the opponent, in an opposed roll
@@ -58,7 +58,7 @@ class Aids(Effect, Figures):
     """A modification that it gives to another's roll, as a helper."""
 
     kind: Literal["aids"]
-    program: str
+    program: ProgramName
     by: int
 
 
@@ -66,7 +66,7 @@ class Equips(Effect, Figures):
     """An item's Gear Bonus."""
 
     kind: Literal["equips"]
-    programs: tuple[str, ...] = ()  # none means any
+    programs: tuple[ProgramName, ...] = ()  # none means any
     bonus: NonNegativeInt
     when: str = ""
 

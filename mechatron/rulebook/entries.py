@@ -7,7 +7,17 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_
 from mechatron.rulebook.effects import AnyEffect
 from mechatron.rulebook.terms import Attribute, Cause, Event, LivingAttribute, Location, Nature, Range, Weight
 from mechatron.rulebook.uses import AnyUse
-from mechatron.rulebook.values import ByName, Figures, Value
+from mechatron.rulebook.values import (
+    ByName,
+    ConditionName,
+    Figures,
+    FunctionName,
+    GearName,
+    ModuleName,
+    MutationName,
+    ProgramName,
+    Value,
+)
 
 
 class Entry(Value):
@@ -46,9 +56,9 @@ class Part(Entry, Figures):
 class Model(Entry, Figures):
     paint: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
     hierarchy: NonNegativeInt
-    special_program: str
-    functions: tuple[str, ...]
-    gear: tuple[Annotated[tuple[str, ...], Field(min_length=1)], ...]
+    special_program: ProgramName
+    functions: tuple[FunctionName, ...]
+    gear: tuple[Annotated[tuple[GearName, ...], Field(min_length=1)], ...]
     serial_number: bool = True
 
 
@@ -100,7 +110,7 @@ class Weapon(Gear):
     ignores_armor: bool = False
     pierces: NonNegativeInt = 0
     only_damages: Attribute | None = None  # and passes worn armor
-    condition: str | None = None  # that a hit leaves
+    condition: ConditionName | None = None  # that a hit leaves
     attaches: bool = False  # and so is used up by a hit
     only_against: Literal["robot", "swarm", "unaware"] | None = None
     charge_from: Range | None = None
@@ -130,7 +140,7 @@ class Improvement(Entry, Figures):
 class Test(Value):
     """A roll for the best of these programs."""
 
-    programs: Annotated[tuple[str, ...], Field(min_length=1)]
+    programs: Annotated[tuple[ProgramName, ...], Field(min_length=1)]
     by: int = 0
 
 
@@ -170,7 +180,7 @@ class Virus(Entry, Figures):
 class Carried(ByName):
     """An item in a stat block. Its name alone will do."""
 
-    name: str
+    name: GearName
     mounted: bool = False
     uses: NonNegativeInt | None = None
 
@@ -191,10 +201,10 @@ class StatBlock(Capability, Figures):
     resilience: PositiveInt = 1
     pushes: bool = True  # but a monster never does
     analyze: int | None = None
-    programs: dict[str, NonNegativeInt] = {}  # or skills
-    functions: tuple[str, ...] = ()
-    modules: tuple[str, ...] = ()
-    mutations: tuple[str, ...] = ()
+    programs: dict[ProgramName, NonNegativeInt] = {}  # or skills
+    functions: tuple[FunctionName, ...] = ()
+    modules: tuple[ModuleName, ...] = ()
+    mutations: tuple[MutationName, ...] = ()
     random_functions: NonNegativeInt = 0
     random_mutations: NonNegativeInt = 0
     gear: tuple[Carried, ...] = ()

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import NonNegativeInt, PositiveInt, field_validator
 
 from mechatron.rulebook.terms import Term
-from mechatron.rulebook.values import Figures
+from mechatron.rulebook.values import Figures, PhenomenonName, ProgramName, StatBlockName
 
 D66 = tuple(int(tens + ones) for tens, ones in product("123456", repeat=2))
 
@@ -27,7 +27,7 @@ class Environment(D66Row):
 class Pack(Figures):
     """NPCs whose number grows with the party."""
 
-    stat_block: str
+    stat_block: StatBlockName
     per_robot: PositiveInt
 
     def against(self, robots: int) -> dict[str, int]:
@@ -35,9 +35,9 @@ class Pack(Figures):
 
 
 class Threat(D66Row):
-    npcs: tuple[str, ...] = ()
+    npcs: tuple[StatBlockName, ...] = ()
     pack: Pack | None = None
-    phenomenon: str | None = None
+    phenomenon: PhenomenonName | None = None
 
     def against(self, robots: int) -> dict[str, int]:
         """How many of each stat block a party of this size meets."""
@@ -85,7 +85,7 @@ class ProjectRule(Figures):
     requirement: NonNegativeInt
     after: tuple[str, ...] = ()  # projects that have to be finished first
     work: PositiveInt
-    programs: tuple[str, ...]
+    programs: tuple[ProgramName, ...]
     raises: SettlementDev
     bonus_dice: NonNegativeInt
     power: PowerSupply | None = None

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, NonNe
 
 from mechatron.rulebook.entries import Catalogue, Entry
 from mechatron.rulebook.terms import Attribute, Cause, Dev, Range, Weight
-from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Figures, GearName, ProgramName, Value
 
 
 class CreationRules(Figures):
@@ -34,7 +34,7 @@ class Prices(Figures):
     attribute_repair: NonNegativeInt
     module_repair: NonNegativeInt
     virulence_per_ep: PositiveInt
-    goods: dict[str, NonNegativeInt]
+    goods: dict[GearName, NonNegativeInt]
     treats: dict[str, NonNegativeInt]
 
 
@@ -251,7 +251,7 @@ class CollectiveRules(Figures):
     decay_dice: PositiveInt
     work_order_dice: PositiveInt
     online: tuple[Band, ...]
-    programs: dict[Dev, tuple[str, ...]]
+    programs: dict[Dev, tuple[ProgramName, ...]]
 
     @field_validator("online")
     @classmethod

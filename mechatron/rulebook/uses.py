@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Attribute, Cause, Range
-from mechatron.rulebook.values import Figures, any_kind_of
+from mechatron.rulebook.values import ConditionName, Figures, ProgramName, StatBlockName, any_kind_of
 
 Moment = Literal[
     "boosts",  # a modification to a roll
@@ -34,7 +34,7 @@ class Enhances(Use):
 
     kind: Moment
     by: PositiveInt = 1
-    programs: tuple[str, ...] = ()  # none means any
+    programs: tuple[ProgramName, ...] = ()  # none means any
     against: Cause | None = None
     maneuver: bool = False  # it costs one
 
@@ -44,10 +44,10 @@ class Deliberate(Use):
 
     takes: Literal["action", "maneuver", "no time", "hours"] = "action"
     hour_dice: NonNegativeInt = 0
-    roll: tuple[str, ...] = ()  # the user must succeed with one of these programs
+    roll: tuple[ProgramName, ...] = ()  # the user must succeed with one of these programs
     target: Literal["self", "anyone", "robot", "living", "monster", "psionic", "grappled"] = "self"
     range: Range = Range.DISTANT
-    resisted_by: tuple[str, ...] = ()  # a target that succeeds with one of these programs is spared
+    resisted_by: tuple[ProgramName, ...] = ()  # a target that succeeds with one of these programs is spared
     daily: bool = False
     outside: bool = False
     consumed: bool = False
@@ -73,7 +73,7 @@ class Affects(Deliberate):
     only_damages: Attribute | None = None
     ignores_armor: bool = False
     causes: tuple[Cause, ...] = ()
-    condition: str | None = None
+    condition: ConditionName | None = None
     turn_dice: NonNegativeInt = 0  # for how long the condition lasts
     loses_action: bool = False
     needs_no_sight: bool = False
@@ -103,7 +103,7 @@ class Charges(Deliberate):
     kind: Literal["charges"]
     gain: NonNegativeInt = 0
     dice: NonNegativeInt = 0
-    worked_with: tuple[str, ...] = ()  # someone must succeed with one of these programs
+    worked_with: tuple[ProgramName, ...] = ()  # someone must succeed with one of these programs
     effort: NonNegativeInt = 0  # the EP that the work costs a robot
 
 
@@ -123,7 +123,7 @@ class Deploys(Deliberate):
     """A drone. Sending it out is free: the cost is for each action that it takes."""
 
     kind: Literal["deploys"]
-    stat_block: str
+    stat_block: StatBlockName
 
 
 class Plain(Deliberate):

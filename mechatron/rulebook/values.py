@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Self
@@ -11,6 +12,23 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from mechatron.refusal import Refusal
 from mechatron.rulebook.terms import Standing
+
+
+@dataclass(frozen=True)
+class Named:
+    """Marks a key's text as the name of an entry, which is checked on loading, linked and offered in forms."""
+
+    catalogue: str
+
+
+ProgramName = Annotated[str, Named("programs")]
+FunctionName = Annotated[str, Named("functions")]
+ModuleName = Annotated[str, Named("modules")]
+MutationName = Annotated[str, Named("mutations")]
+GearName = Annotated[str, Named("gear")]
+ConditionName = Annotated[str, Named("conditions")]
+PhenomenonName = Annotated[str, Named("phenomena")]
+StatBlockName = Annotated[str, Named("bestiary")]  # the book's own data may also name a campaign NPC
 
 
 class Value(BaseModel):

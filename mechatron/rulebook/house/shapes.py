@@ -15,21 +15,12 @@ from pydantic import NonNegativeInt
 from mechatron import limits
 from mechatron.rulebook import entries
 from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Named as Named
 
 # Any other number may become dice, or a row of pips.
 _MOST = {"pushes": limits.PUSHES} | dict.fromkeys(
     ("hours", "lowest", "starting_level", "technology", "clean_area", "tiny", "light", "normal"), limits.FIGURE
 )
-# The keys whose text is the name of another entry, and where that is listed.
-_NAMING = dict.fromkeys(
-    ("program", "programs", "special_program", "roll", "resisted_by", "worked_with"), "programs"
-) | {
-    "condition": "conditions",
-    "stat_block": "bestiary",
-    "functions": "functions",
-    "modules": "modules",
-    "mutations": "mutations",
-}
 
 
 @dataclass(frozen=True)
@@ -52,13 +43,6 @@ class Words:
 @dataclass(frozen=True)
 class OneOf:
     options: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Named:
-    """The name of an entry."""
-
-    catalogue: str
 
 
 @dataclass(frozen=True)
@@ -94,7 +78,7 @@ Shape: TypeAlias = Number | Flag | Words | OneOf | Named | Record | Kinds | Many
 def fields(model: type[Value]) -> dict[str, Shape]:
     """The shape of each of a model's keys, standings aside."""
     return {
-        key: _shape(field.rebuild_annotation(), model, key)
+        key: _shape(field.rebuild_annotation(), key)
         for key, field in model.model_fields.items()
         if key not in Figures.model_fields and not field.exclude
     }
@@ -103,24 +87,24 @@ def fields(model: type[Value]) -> dict[str, Shape]:
 def extras(record: Value) -> dict[str, Shape]:
     """Return the shape of each key that an open table has beyond its model's. The value in the file decides it."""
     return {
-        key: _shape(NonNegativeInt if isinstance(value, int) and value >= 0 else type(value), type(record), key)
+        key: _shape(NonNegativeInt if isinstance(value, int) and value >= 0 else type(value), key)
         for key, value in (record.model_extra or {}).items()
     }
 
 
-def _shape(annotation: Any, model: type[Value], key: str, bounds: Iterable[Any] = ()) -> Shape:
+def _shape(annotation: Any, key: str, bounds: Iterable[Any] = ()) -> Shape:
     origin, members = get_origin(annotation), [member for member in get_args(annotation) if member is not NoneType]
     if origin is Annotated:
         stated = [bound for note in members[1:] for bound in getattr(note, "metadata", [note])]
-        return _shape(members[0], model, key, stated)
+        return _shape(members[0], key, stated)
     if origin in (Union, UnionType):
-        return _union([_shape(member, model, key, bounds) for member in members])
+        return _union([_shape(member, key, bounds) for member in members])
     if origin is Literal:
         return OneOf(tuple(members))
     if origin is tuple:
-        return Many(_shape(members[0], model, key), faces=... not in members)
+        return Many(_shape(members[0], key), faces=... not in members)
     if origin is dict:
-        keys, item = (_shape(member, model, key) for member in members)
+        keys, item = (_shape(member, key) for member in members)
         if isinstance(item, Record) and issubclass(item.model, entries.Entry):
             return Many(item, by_name=True)
         return Keyed(keys, item, max((getattr(bound, "min_length", 0) for bound in bounds), default=0))
@@ -134,8 +118,7 @@ def _shape(annotation: Any, model: type[Value], key: str, bounds: Iterable[Any] 
         return OneOf(tuple(term.value for term in annotation))
     if issubclass(annotation, Value):
         return Record(annotation)
-    catalogue = "gear" if (model, key) == (entries.Carried, "name") else _NAMING.get(key)
-    return Named(catalogue) if catalogue else Words()
+    return next((bound for bound in bounds if isinstance(bound, Named)), Words())
 
 
 def _union(shapes: list[Shape]) -> Shape:
