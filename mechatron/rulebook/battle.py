@@ -14,6 +14,8 @@ SEA = "sea"  # the water outside the harbor, which is no district
 
 
 class Side(Term):
+    """One of the two sides in the battle."""
+
     ATTACKERS = "attackers"
     DEFENDERS = "defenders"
 
@@ -23,6 +25,8 @@ class Side(Term):
 
 
 class Troop(Term):
+    """A kind of unit in the battle."""
+
     MUTANTS = "mutants"
     MONSTERS = "monsters"
     SCRAP_ROBOTS = "scrap_robots"
@@ -37,6 +41,8 @@ class Troop(Term):
 
 
 class TroopRule(Figures):
+    """The figures of one kind of unit."""
+
     name: str
     marker: str
     side: Side
@@ -45,11 +51,15 @@ class TroopRule(Figures):
 
 
 class Repeats(Figures):
+    """How many waves of a force arrive, and how many turns apart."""
+
     waves: PositiveInt
     every: PositiveInt
 
 
 class Force(Figures):
+    """A group of units, with the district and the turn in which it arrives."""
+
     name: str
     district: str
     turn: PositiveInt
@@ -58,12 +68,14 @@ class Force(Figures):
 
     @property
     def turns(self) -> range:
-        """Those in which it arrives."""
+        """The turns in which a wave of this force arrives."""
         waves, every = (self.repeats.waves, self.repeats.every) if self.repeats else (1, 1)
         return range(self.turn, self.turn + waves * every, every)
 
 
 class District(Figures):
+    """One district on the battle map."""
+
     name: str
     ruins: bool = False  # and so it has no civilians
     devs: tuple[Dev, ...] = ()
@@ -71,6 +83,8 @@ class District(Figures):
 
 
 class BattleRules(Figures):
+    """The figures, troops and map of the battle of Mechatron-7."""
+
     harbor: str
     dev_dice: NonNegativeInt
     gigalodon_at: NonNegativeInt
@@ -82,17 +96,18 @@ class BattleRules(Figures):
     districts: dict[str, District]
 
     def neighbors(self, place: str) -> list[str]:
-        """Where a unit can go from here. There is no way back into the water."""
+        """Return the districts that a unit can reach from this place. None leads back into the water."""
         if place == SEA:
             return [self.harbor]
         own = self.districts[place].borders
         return [other for other, district in self.districts.items() if other in own or place in district.borders]
 
     def called(self, place: str) -> str:
+        """Return what a place is called in a sentence."""
         return "the water" if place == SEA else f"District {place}"
 
     def toggled(self, one: str, other: str) -> tuple[str, tuple[str, ...]]:
-        """The district that lists the border between these two, and its list with that opened or closed."""
+        """Open or close the border between two districts. Return the one that lists it, and its new list."""
         lower, higher = sorted([one, other], key=list(self.districts).index)
         borders = {*self.districts[lower].borders} ^ {higher}
         return lower, tuple(district for district in self.districts if district in borders)
@@ -127,7 +142,7 @@ class BattleRules(Figures):
                 yield f"the limit is {limits.BATTLE_DICE} Attack Power on a side, and the {side} would have {power:,}"
 
     def _muster(self) -> Iterator[Troop]:
-        """Every unit that could come to stand in one district."""
+        """Yield every unit that could come to stand in one district."""
         yield Troop.CIVILIANS
         for force in self.forces.values():
             for troop, number in force.units.items():

@@ -61,7 +61,7 @@ class Rulebook(Value):
 
     @cached_property
     def gear(self) -> dict[str, entries.Gear]:
-        """Everything that a robot can carry."""
+        """Every weapon and item that a robot can carry, by name."""
         return {name: weapon for name, weapon in self.weapons.items() if not weapon.always_at_hand} | self.items
 
     @cached_property
@@ -75,14 +75,14 @@ class Rulebook(Value):
         return self.salvaged | from_wrecks | self.parts
 
     def but(self, **changes: object) -> Self:
-        """Unlike a plain copy, it does not keep what was worked out from the old tables."""
+        """Return a copy with these changes, and without the properties that were cached from the old tables."""
         copy = super().but(**changes)
         for key in copy.__dict__.keys() - type(self).model_fields:
             del copy.__dict__[key]
         return copy
 
     def __hash__(self) -> int:
-        """Its tables are dicts, which have no hash. This one lets `lru_cache` keep what is made from a rulebook."""
+        """Hash the house rules alone, since dicts have no hash. This lets a rulebook be a key of `lru_cache`."""
         return hash(self.house_rules.figures)
 
     def __repr__(self) -> str:
@@ -91,12 +91,18 @@ class Rulebook(Value):
 
 @cache
 def book() -> Rulebook:
-    """The rules as the package ships them."""
+    """Return the rulebook as the package ships it, without house rules.
+
+    >>> book().models["Security Robot"].hierarchy
+    4
+    >>> book().hazards.standing_of("fall_from").label
+    'Assumed'
+    """
     return load(DATA)
 
 
 def load(folder: Path) -> Rulebook:
-    """Read a folder of data files. A mistake is refused with its file and key."""
+    """Read a folder of data files and return its rulebook. A mistake is refused with its file and key."""
     files = {name: read(name, folder) for name, field in Rulebook.model_fields.items() if not field.exclude}
     try:
         return checked(files)
@@ -105,7 +111,7 @@ def load(folder: Path) -> Rulebook:
 
 
 def read(name: str, folder: Path = DATA) -> dict[str, Any]:
-    """The tables of one data file, by its name without `.toml`."""
+    """Return the tables of one data file, given its name without `.toml`."""
     try:
         return tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -113,7 +119,7 @@ def read(name: str, folder: Path = DATA) -> dict[str, Any]:
 
 
 def checked(files: dict[str, Any]) -> Rulebook:
-    """The rulebook that these files' tables make."""
+    """Return the rulebook that these files' tables make, or raise a `Mistake` at the first bad key or name."""
     try:
         rules = Rulebook.model_validate(files)
     except ValidationError as error:

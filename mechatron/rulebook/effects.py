@@ -33,12 +33,16 @@ class Effect(Value):
 
 
 class Raises(Effect, Figures):
+    """An effect that adds to a figure on the sheet."""
+
     kind: Literal["raises"]
     figure: SheetFigure
     by: int
 
 
 class Sets(Effect, Figures):
+    """An effect that replaces a figure on the sheet."""
+
     kind: Literal["sets"]
     figure: SheetFigure
     to: int
@@ -55,7 +59,7 @@ class Modifies(Effect, Figures):
 
 
 class Aids(Effect, Figures):
-    """A modification that it gives to another's roll, as a helper."""
+    """A modification that its owner gives to another's roll, as a helper."""
 
     kind: Literal["aids"]
     program: ProgramName
@@ -88,17 +92,21 @@ class Sprays(Effect, Figures):
 
 
 class Grants(Effect):
+    """An effect that gives its owner a trait."""
+
     kind: Literal["grants"]
     trait: Trait
 
 
 class Immune(Effect):
+    """An effect that stops all damage from one cause."""
+
     kind: Literal["immune"]
     to: Cause
 
 
 class Confines(Effect):
-    """To the programs in which it has a level."""
+    """An effect that lets its owner roll only the programs in which it has a level."""
 
     kind: Literal["confines"]
 
@@ -110,7 +118,7 @@ else:
 
 
 def adjusted(figure: SheetFigure, usual: int, effects: Iterable[Effect]) -> int:
-    """What a figure on the sheet comes to under these effects, in whichever order they are listed."""
+    """Return a figure on the sheet under these effects, given its usual value. It is set first, then raised."""
     raised = 0
     for effect in effects:
         if isinstance(effect, Sets) and effect.figure == figure:

@@ -21,7 +21,7 @@ from mechatron.rulebook.values import (
 
 
 class Entry(Value):
-    """A named row of a catalogue, with a line of our own about it."""
+    """A named row of a catalogue, with a one-line description."""
 
     name: str
     about: str
@@ -38,13 +38,15 @@ Catalogue = Annotated[dict[str, Row], BeforeValidator(_named)]
 
 
 class Capability(Entry):
-    """Whatever has effects or uses. A module, a mutation and a phenomenon need no more than this."""
+    """An entry that has effects or uses. Modules and mutations have no other keys."""
 
     effects: tuple[AnyEffect, ...] = ()
     uses: tuple[AnyUse, ...] = ()
 
 
 class Part(Entry, Figures):
+    """A head, torso or undercarriage for a robot's chassis."""
+
     location: Location
     shape: str
     attributes: Annotated[dict[Attribute, NonNegativeInt], Field(min_length=len(Attribute))]
@@ -54,6 +56,8 @@ class Part(Entry, Figures):
 
 
 class Model(Entry, Figures):
+    """A model that a player's robot can be, with what a new one starts with."""
+
     paint: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
     hierarchy: NonNegativeInt
     special_program: ProgramName
@@ -63,6 +67,8 @@ class Model(Entry, Figures):
 
 
 class Stunt(Value):
+    """Something that an extra success with a program can buy."""
+
     name: str
     kind: Literal["told", "friend", "throw"] = (
         "told"  # the GM tells what comes of it; it spares a friend; it does damage
@@ -71,6 +77,8 @@ class Stunt(Value):
 
 
 class Program(Capability):
+    """A basic or special program, with the attribute that it is rolled with."""
+
     attribute: Attribute
     special: bool = False
     skill: str | None = None  # what the living have in its place
@@ -80,10 +88,14 @@ class Program(Capability):
 
 
 class Function(Capability):
+    """A secondary function."""
+
     general: bool = False
 
 
 class Gear(Capability, Figures):
+    """An item that can be carried."""
+
     weight: Weight = Weight.NORMAL
     pincers: NonNegativeInt = 1
     armor: NonNegativeInt = 0  # if worn
@@ -95,6 +107,8 @@ class Gear(Capability, Figures):
 
 
 class Weapon(Gear):
+    """A weapon, whether it is carried or is part of a body."""
+
     program: Literal["Assault", "Shoot", "Clean"]
     bonus: NonNegativeInt
     damage: NonNegativeInt
@@ -138,13 +152,15 @@ class Improvement(Entry, Figures):
 
 
 class Test(Value):
-    """A roll for the best of these programs."""
+    """A roll that a condition calls for, made with the best of these programs."""
 
     programs: Annotated[tuple[ProgramName, ...], Field(min_length=1)]
     by: int = 0
 
 
 class Escape(Test):
+    """The roll that ends a condition."""
+
     opposed: bool = False  # by whoever holds it
     others_may: bool = False
     tries: PositiveInt | None = None  # before the victim is lost
@@ -169,16 +185,20 @@ class ConditionRule(Capability, Figures):
 
 
 class Phenomenon(Capability, Figures):
+    """A hazard of the Zone that is not a creature."""
+
     analyze: int
 
 
 class Virus(Entry, Figures):
+    """A kind of machine fever."""
+
     virulence: PositiveInt
     hours: PositiveInt  # between its attacks
 
 
 class Carried(ByName):
-    """An item in a stat block. Its name alone will do."""
+    """An item in a stat block. A file may give just its name."""
 
     name: GearName
     mounted: bool = False
@@ -186,12 +206,16 @@ class Carried(ByName):
 
 
 class Salvage(Value):
+    """The figures of one part of a stat block's chassis."""
+
     attributes: dict[Attribute, NonNegativeInt] = {}
     module_slots: NonNegativeInt = 0
     armor: NonNegativeInt = 0
 
 
 class StatBlock(Capability, Figures):
+    """The figures of a kind of NPC: a robot, a drone or a living creature."""
+
     group: str = "Homebrew"
     nature: Nature = Nature.ROBOT
     attributes: Annotated[dict[Attribute | LivingAttribute, NonNegativeInt], Field(min_length=1)]
@@ -222,7 +246,7 @@ class StatBlock(Capability, Figures):
 
     @property
     def salvage(self) -> list[Part]:
-        """The parts that a player's robot can take from it."""
+        """The parts that a player's robot can take from its wreck."""
         return [
             Part(
                 name=f"{self.name} {location}",
@@ -240,6 +264,6 @@ class StatBlock(Capability, Figures):
 
     @property
     def words(self) -> dict[Attribute, Attribute | LivingAttribute]:
-        """Each attribute that it has, and its own word for it."""
+        """Its own name for each attribute that it has, such as Strength for Servos."""
         own = {word if isinstance(word, Attribute) else word.counterpart: word for word in self.attributes}
         return {attribute: own[attribute] for attribute in Attribute if attribute in own}

@@ -11,12 +11,12 @@ _WINDOWS_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM
 
 
 def fold(name: str) -> str:
-    """The name without its case, accents, spaces and punctuation."""
+    """Return a name without its case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def find(typed: str, names: Iterable[str], kind: str) -> str:
-    """The one of `names` that was meant, or a refusal that offers the nearest."""
+    """Return the one of `names` that matches what was typed, or refuse and suggest the nearest."""
     known = {fold(name): name for name in names}
     if (wanted := fold(typed)) in known:
         return known[wanted]
@@ -26,7 +26,7 @@ def find(typed: str, names: Iterable[str], kind: str) -> str:
 
 
 def file_stem(name: str, kind: str) -> str:
-    """The letters and digits of a name, in any alphabet, as a file name that every system accepts."""
+    """Return a name's letters and digits as a file name that every system accepts, or `kind` if it has none."""
     kept = " "
     for character in name:
         category = unicodedata.category(character)

@@ -12,6 +12,8 @@ D66 = tuple(int(tens + ones) for tens, ones in product("123456", repeat=2))
 
 
 class D66Row(Figures):
+    """A row of a D66 table, which runs from its `lowest` roll up to the next row's."""
+
     lowest: PositiveInt
 
 
@@ -19,6 +21,8 @@ Row = TypeVar("Row", bound=D66Row)
 
 
 class Environment(D66Row):
+    """A kind of sector in the Zone."""
+
     terrain: str  # how a map draws it
     threat_roll: bool = True
     artifacts: bool = False
@@ -31,20 +35,25 @@ class Pack(Figures):
     per_robot: PositiveInt
 
     def against(self, robots: int) -> dict[str, int]:
+        """Return its stat block, with how many of them a party of this size meets."""
         return {self.stat_block: self.per_robot * max(1, robots)}
 
 
 class Threat(D66Row):
+    """A creature or phenomenon that a party can meet in the Zone."""
+
     npcs: tuple[StatBlockName, ...] = ()
     pack: Pack | None = None
     phenomenon: PhenomenonName | None = None
 
     def against(self, robots: int) -> dict[str, int]:
-        """How many of each stat block a party of this size meets."""
+        """Return how many of each stat block a party of this size meets."""
         return dict.fromkeys(self.npcs, 1) | (self.pack.against(robots) if self.pack else {})
 
 
 class ZoneRules(Figures):
+    """The figures and tables for travel in the Zone."""
+
     exploring_hours: PositiveInt
     crossing_hours: PositiveInt
     threat_dice: NonNegativeInt
@@ -76,10 +85,14 @@ class SettlementDev(Term):
 
 
 class PowerSupply(Figures):
+    """The D6 of EP that a finished project gives a robot each day."""
+
     dice: PositiveInt
 
 
 class ProjectRule(Figures):
+    """A project that a settlement can build: what it needs, and what it gives."""
+
     about: str
     needs: SettlementDev
     requirement: NonNegativeInt
@@ -92,6 +105,8 @@ class ProjectRule(Figures):
 
 
 class SettlementRules(Figures):
+    """The figures and projects of a settlement."""
+
     starting_level: NonNegativeInt
     work_rolls: PositiveInt
     work_per_success: PositiveInt

@@ -10,6 +10,8 @@ from mechatron.rulebook.values import Figures, GearName, ProgramName, Value
 
 
 class CreationRules(Figures):
+    """The figures for creating a robot."""
+
     program_points: NonNegativeInt
     highest_program_level: PositiveInt
     lowest_special_level: NonNegativeInt
@@ -19,6 +21,8 @@ class CreationRules(Figures):
 
 
 class DevelopmentRules(Figures):
+    """The figures for earning and spending XP."""
+
     xp_per_question: NonNegativeInt
     xp_cost: PositiveInt
     highest_level: PositiveInt
@@ -27,6 +31,8 @@ class DevelopmentRules(Figures):
 
 
 class Prices(Figures):
+    """What goods and services cost, in EP."""
+
     module: NonNegativeInt
     part: NonNegativeInt
     scrap_part: NonNegativeInt
@@ -51,6 +57,8 @@ class AmmunitionLoad(Figures):
 
 
 class SheetRules(Figures):
+    """The usual figures on a robot's sheet, before any effect changes them."""
+
     energy_cap: NonNegativeInt
     carry_multiplier: NonNegativeInt
     initiative_dice: PositiveInt
@@ -62,6 +70,8 @@ class SheetRules(Figures):
 
 
 class RollRules(Figures):
+    """The modifications for help and difficulty, and the figures of repairs."""
+
     help_bonus: NonNegativeInt
     most_helpers: NonNegativeInt
     group_bonus: NonNegativeInt
@@ -79,6 +89,8 @@ class Options(Figures):
 
 
 class PushingRules(Figures):
+    """What each bane costs in a pushed roll."""
+
     energy_per_bane: PositiveInt
     damage_per_bane: PositiveInt
     wear_per_bane: NonNegativeInt
@@ -92,6 +104,8 @@ class PrintedOdds(Figures):
 
 
 class RangeModifications(Figures):
+    """A modification to a roll for each range band."""
+
     arms_length: int
     near: int
     short: int
@@ -108,6 +122,8 @@ OneForEachFace = tuple[System, System, System, System, System, System]
 
 
 class DamageRoll(Figures):
+    """The system that each face of a D6 hits, for a robot and for a drone."""
+
     robot: OneForEachFace
     drone: OneForEachFace
 
@@ -120,6 +136,8 @@ class DamageRoll(Figures):
 
 
 class ConflictRules(Figures):
+    """The figures of turns, attacks, cover and damage."""
+
     maneuvers: PositiveInt
     long_step_maneuvers: PositiveInt
     surprise_bonus: int
@@ -144,6 +162,8 @@ class ConflictRules(Figures):
 
 
 class LogicRules(Figures):
+    """The figures of logic conflicts."""
+
     usual_hierarchy: NonNegativeInt
     hierarchy_step: NonNegativeInt
     factor: NonNegativeInt
@@ -205,6 +225,8 @@ Misfire = Literal["Amok", "Backfire", "Drain", "Lockdown", "Changed looks", "Sup
 
 
 class EnergyRules(Figures):
+    """The figures for gaining and spending EP, with the tables for overheating and misfire."""
+
     daily_drain: NonNegativeInt
     sunlight: NonNegativeInt
     shot: NonNegativeInt
@@ -225,6 +247,8 @@ class EnergyRules(Figures):
 
 
 class HazardRules(Figures):
+    """The figures of darkness, falls, explosions, viruses and trauma."""
+
     darkness_damage: NonNegativeInt
     darkness_reach: Range
     fall_from: PositiveInt
@@ -247,6 +271,8 @@ class Band(Figures):
 
 
 class CollectiveRules(Figures):
+    """The figures of the Collective's Development Levels, with the online table."""
+
     starting_level: NonNegativeInt
     decay_dice: PositiveInt
     work_order_dice: PositiveInt
@@ -261,19 +287,26 @@ class CollectiveRules(Figures):
         return tuple(sorted(bands, key=lambda band: -band.lowest))
 
     def band(self, level: int) -> Band:
+        """Return the row of the online table for a Development Level."""
         return next(band for band in self.online if level >= band.lowest)
 
 
 class PrintedWorkOrder(Entry):
+    """A work order of the book's campaign, with the DEV that it affects."""
+
     dev: Dev
 
 
 class KeyEvent(Entry, Figures):
+    """A key event of the book's campaign, with what it costs the DEVs."""
+
     after_work_orders: NonNegativeInt = 0  # that the book advises playing first
     drop_dice: NonNegativeInt = 0
     decay_dice: NonNegativeInt = 0
 
 
 class StoryTables(Value):
+    """The work orders and key events of the book's campaign."""
+
     work_orders: Catalogue[PrintedWorkOrder]
     key_events: Catalogue[KeyEvent]

@@ -7,7 +7,7 @@ from mechatron.rulebook.names import fold
 
 
 class Term(StrEnum):
-    """A closed set of words, read however they are typed."""
+    """A closed set of words, each of which is recognized whatever its case, spaces or punctuation."""
 
     @property
     def label(self) -> str:
@@ -71,7 +71,7 @@ class Range(Term):
         return distance.band <= self.band
 
     def steps(self, by: int) -> "Range":
-        """The band that is this many farther off, or nearer, as far as the bands go."""
+        """Return the band that is this many farther off, or nearer if negative. It stops at the first and last."""
         bands = list(Range)
         return bands[max(0, min(self.band + by, len(bands) - 1))]
 
@@ -109,7 +109,7 @@ class Weight(Term):
 
 
 class Cause(Term):
-    """What damage comes from. Armor, modules and swarms care."""
+    """What damage comes from, which matters to armor, modules and swarms."""
 
     CLOSE = "close combat"
     RANGED = "ranged attacks"

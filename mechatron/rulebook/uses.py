@@ -22,6 +22,8 @@ Moment = Literal[
 
 
 class Use(Figures):
+    """Something that can be done with an entry. A new kind is a `Deliberate` subclass in this file, or a `Moment`."""
+
     name: str
     kind: str
     ep: NonNegativeInt = 0
@@ -30,7 +32,7 @@ class Use(Figures):
 
 
 class Enhances(Use):
-    """An enhancing or reactive use, which is offered at its moment."""
+    """An enhancing or reactive use, which is offered at the moment when it could help."""
 
     kind: Moment
     by: PositiveInt = 1
@@ -40,7 +42,7 @@ class Enhances(Use):
 
 
 class Deliberate(Use):
-    """A use that its owner sets out to make."""
+    """A use that its owner chooses to make, like an action."""
 
     takes: Literal["action", "maneuver", "no time", "hours"] = "action"
     hour_dice: NonNegativeInt = 0
@@ -54,7 +56,7 @@ class Deliberate(Use):
 
 
 class Judged(Deliberate):
-    """All of its effect is for the GM to decide. It may roll `dice` for a number `of` something, per success."""
+    """A use whose effect the GM decides. It may roll `dice` for a number `of` something, per success."""
 
     kind: Literal["judged"]
     decides: Annotated[str, Field(min_length=1)]
@@ -63,7 +65,7 @@ class Judged(Deliberate):
 
 
 class Affects(Deliberate):
-    """Damage, a condition, or both."""
+    """A use that does damage, causes a condition, or both."""
 
     kind: Literal["affects"]
     reach: Literal["one", "one for each EP", "all"] = "one"
@@ -80,6 +82,8 @@ class Affects(Deliberate):
 
 
 class Explodes(Deliberate):
+    """A use that sets off an explosion."""
+
     kind: Literal["explodes"]
     blast_power: PositiveInt
     damage: PositiveInt = 1
@@ -87,19 +91,23 @@ class Explodes(Deliberate):
 
 
 class Moves(Deliberate):
-    """So many range bands, counted as in ordinary movement, or with none, right up to the target."""
+    """A use that moves its owner `bands` range bands, or right up to the target if it gives none."""
 
     kind: Literal["moves"]
     bands: PositiveInt | None = None
 
 
 class Mends(Deliberate):
+    """A use that restores damage, a module or a broken attribute."""
+
     kind: Literal["mends"]
     what: Literal["damage", "module", "broken attribute"]
     by: PositiveInt = 1
 
 
 class Charges(Deliberate):
+    """A use that gives EP."""
+
     kind: Literal["charges"]
     gain: NonNegativeInt = 0
     dice: NonNegativeInt = 0
@@ -108,26 +116,28 @@ class Charges(Deliberate):
 
 
 class Refills(Deliberate):
-    """A drained E-pack, for `dice` of EP."""
+    """A use that refills a drained E-pack, for `dice` of EP."""
 
     kind: Literal["refills"]
     dice: PositiveInt
 
 
 class Stores(Deliberate):
+    """A use that puts EP into an item, or takes it out."""
+
     kind: Literal["stores"]
     capacity: PositiveInt
 
 
 class Deploys(Deliberate):
-    """A drone. Sending it out is free: the cost is for each action that it takes."""
+    """A use that sends out a drone. That is free: the cost is for each action that the drone takes."""
 
     kind: Literal["deploys"]
     stat_block: StatBlockName
 
 
 class Plain(Deliberate):
-    """A use whose kind says it all, and that needs no figures."""
+    """A use that needs no figures beyond those of any deliberate use."""
 
     kind: Literal["escapes", "disables", "shifts damage", "stands in"]
 

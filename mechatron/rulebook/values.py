@@ -32,11 +32,12 @@ StatBlockName = Annotated[str, Named("bestiary")]  # the book's own data may als
 
 
 class Value(BaseModel):
-    """Immutable, and strict about keys, so that a misspelt one is reported and not dropped."""
+    """An immutable model that refuses unknown keys, so that a misspelt one is reported and not dropped."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def but(self, **changes: object) -> Self:
+        """Return a copy with these fields changed. The changes are not validated."""
         return self.model_copy(update=changes)
 
 
@@ -72,6 +73,7 @@ class Figures(Value):
         return {"own_standings": {key: figure["standing"] for key, figure in marked.items()}} | table | values
 
     def standing_of(self, figure: str) -> Standing:
+        """Return the standing of one figure: its own if it has one, or else the table's."""
         return self.own_standings.get(figure, self.standing)
 
 
@@ -86,7 +88,7 @@ def any_kind_of(base: type[Value]) -> Any:
 
 
 class Mistake(Refusal):
-    """A refusal of what stands at these keys."""
+    """A refusal of a value in a file, with the keys that lead to it."""
 
     def __init__(self, keys: tuple[str | int, ...], fault: str) -> None:
         super().__init__(f"{dotted(keys)}: {fault}{'' if fault.endswith(('.', '?')) else '.'}")
@@ -94,14 +96,14 @@ class Mistake(Refusal):
 
 
 def dotted(keys: Iterable[str | int]) -> str:
-    """A path of keys as TOML writes it."""
+    """Return a path of keys as TOML writes it, such as `weapons."Stun Gun".range`."""
     return ".".join(
         str(key) if str(key).replace("_", "").isalnum() else json.dumps(key, ensure_ascii=False) for key in keys
     )
 
 
 def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
-    """Where the first fault is, and what it is, without pydantic's jargon."""
+    """Return the keys of a validation error's first fault, and its message without pydantic's jargon."""
     fault = error.errors()[0]
     plain = {
         "extra_forbidden": "there is no such key",

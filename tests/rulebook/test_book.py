@@ -1,3 +1,4 @@
+import doctest
 import re
 import shutil
 from collections import Counter
@@ -28,6 +29,11 @@ def edit(file, old, new):
 def test_each_catalogue_is_complete_and_no_two_names_read_alike(catalogue, entries):
     names = getattr(book(), catalogue)
     assert len(names) == len(set(map(fold, names))) >= entries
+
+
+def test_the_example_in_the_docstring_runs():
+    [example] = doctest.DocTestFinder().find(book, globs={"book": book})
+    assert doctest.DocTestRunner().run(example) == (0, 2)
 
 
 def test_there_are_eight_parts_for_each_location():

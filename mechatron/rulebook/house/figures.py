@@ -16,6 +16,8 @@ from mechatron.rulebook.values import Figures, Value, dotted
 
 @dataclass(frozen=True)
 class Figure:
+    """One value of the rulebook that a house rule can change."""
+
     keys: Keys
     value: Any
     shape: Shape
@@ -39,23 +41,24 @@ class _Place:
 
 
 def figures(rules: Rulebook) -> dict[Keys, Figure]:
+    """Return every figure of a rulebook, by its keys."""
     return {figure.keys: figure for figure in _within(Record(Rulebook), rules, _Place())}
 
 
 @cache
 def shipped() -> dict[Keys, Figure]:
-    """The figures that a house rule can change, as they are without one."""
+    """Return every figure of the rulebook without house rules, by its keys."""
     return figures(book())
 
 
 @cache
 def assumed() -> frozenset[Keys]:
-    """The keys of our guesses, whether or not a campaign has corrected them."""
+    """Return the keys of the figures that we guessed, whether or not a campaign has corrected them."""
     return frozenset(keys for keys, figure in shipped().items() if figure.standing is Standing.ASSUMED)
 
 
 def row_keys(rows: Iterable[Any]) -> list[str]:
-    """What each row of a list is called: a use by its name, an effect by its subject, and any other by number."""
+    """Return the key of each row of a list: a use's name, an effect's subject, or else the row's number."""
     keys, seen = [], Counter[str]()
     for number, row in enumerate(rows, 1):
         subjects = (getattr(row, key, None) for key in ("name", "figure", "program", "kind"))

@@ -21,7 +21,7 @@ _TOO_LARGE = f"The limit for house rules is {limits.FILE_BYTES // 2**20} MB."
 
 
 def dumps(house: HouseRules) -> str:
-    """The text of a house-rules file. What could not be read back is refused."""
+    """Return house rules as the text of a file. Text that is too large to read back is refused."""
     figures: Table = {}
     for change in house.figures:
         if change.keys in shipped():
@@ -35,6 +35,7 @@ def dumps(house: HouseRules) -> str:
 
 
 def decoded(content: bytes) -> str:
+    """Return the text of an uploaded file, or refuse one that is too large or is not UTF-8."""
     if len(content) > limits.FILE_BYTES:
         raise Refusal(_TOO_LARGE)
     try:
@@ -44,7 +45,7 @@ def decoded(content: bytes) -> str:
 
 
 def loads(text: str) -> HouseRules:
-    """Read a house-rules file, with every name as the rulebook spells it. A refusal names the key."""
+    """Return the house rules in a file's text, spelt as the rulebook spells them. A refusal names the key."""
     if len(text) > limits.FILE_BYTES:
         raise Refusal(_TOO_LARGE)
     document = _parsed(text)
@@ -72,7 +73,7 @@ def _parsed(text: str) -> Table:
 
 
 def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """The line at fault, and what a word processor may have done to it."""
+    """Return the line at fault, with a fix if a word processor has changed one of its characters."""
     if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
         return ""
     line = text.split("\n")[int(place[1]) - 1]
@@ -83,7 +84,7 @@ def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
 
 
 def _tree() -> Table:
-    """The keys of every figure, as nested tables."""
+    """Return the keys of every figure, as nested tables."""
     tree: Table = {}
     for keys in shipped():
         reduce(lambda outer, key: outer.setdefault(key, {}), keys, tree)

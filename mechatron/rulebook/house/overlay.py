@@ -19,15 +19,16 @@ _USUAL: dict[type, Table] = {Part: {"shape": "scrap"}, Function: {"general": Tru
 
 
 def laid_over(house: HouseRules) -> Rulebook:
-    """The rulebook under house rules that a campaign already has.
+    """Return the rulebook under house rules that a campaign already has.
 
-    They may be older than the book, so a figure that it has lost is passed over, and homebrew hides a namesake.
+    They may be older than `data/`. So a correction to a figure that is gone is ignored, and a homebrew entry replaces
+    a shipped one of the same name.
     """
     return _laid_over(house.model_dump_json()) if house else book()
 
 
 def adopted(house: HouseRules) -> Rulebook:
-    """The rulebook under new house rules. What cannot be played is refused, with its key in a house-rules file."""
+    """Return the rulebook under new house rules, or refuse unplayable ones with the key at fault."""
     _check_names(house)
     try:
         rules = laid_over(house)
@@ -65,7 +66,7 @@ def _correct(files: Table, change: Correction) -> None:
 
 
 def _as_data(model: type[Value], entry: Table) -> Table:
-    """A homebrew entry as `data/` would have it."""
+    """Return a homebrew entry with the keys filled in that `data/` requires and a GM may leave out."""
 
     def filled(shape: shapes.Shape | None, value: Any) -> Any:
         match shape:

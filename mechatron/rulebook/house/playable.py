@@ -22,6 +22,7 @@ _SHEET = {"initiative_dice": (1, limits.DICE), "energy_cap": (1, limits.DICE), "
 
 
 def check_playable(rules: Rulebook, figures: Listed) -> None:
+    """Raise a `Mistake` at the GM's figure if it makes a pool too large, or the game impossible to play."""
     for check in _dice, _sheets, _stat_blocks, _order:
         for blamed, fault in check(rules, figures):
             if own := [figure for figure in blamed if figure.standing is Standing.HOUSE]:
@@ -39,7 +40,7 @@ def _dice(rules: Rulebook, figures: Listed) -> Iterator[Fault]:
 
 
 def _largest_rolls(rules: Rulebook, figures: Listed) -> Iterator[tuple[str, list[Figure]]]:
-    """For each kind of unit, the figures of its best attribute, program, tool and modification; then of its armor."""
+    """Yield the largest roll that each kind of unit could make, with the figures that add up to it."""
     numbers = [figure for figure in figures.values() if type(figure.value) is int]
     modification = _largest(f for f in numbers if any(map(_MODIFICATION.fullmatch, f.keys[f.depth :] + _table(f))))
     tool = _largest(f for f in numbers if f.keys[-1] == "bonus" and f.keys[0] in ("weapons", "items"))
@@ -86,7 +87,7 @@ def _stat_blocks(rules: Rulebook, figures: Listed) -> Iterator[Fault]:
 
 
 def _order(rules: Rulebook, figures: Listed) -> Iterator[Fault]:
-    """Figures that must not pass one another."""
+    """Yield a fault for each figure that has passed another which it must stay below."""
     for table, lower, higher, fault in (
         ("conflict", "long_step_maneuvers", "maneuvers", "nobody would have the maneuvers to move beyond Short range"),
         ("creation", "lowest_special_level", "highest_program_level", "no new robot could reach its special level"),
@@ -106,7 +107,7 @@ def _order(rules: Rulebook, figures: Listed) -> Iterator[Fault]:
 
 
 def _effects(figures: Listed, name: str, kind: type[Raises | Sets]) -> list[Figure]:
-    """The figures of each effect that raises, or sets, this figure on a sheet."""
+    """Return the figure of each effect that raises, or sets, this figure on a sheet."""
     key = "by" if kind is Raises else "to"
     return [
         figure
@@ -116,10 +117,10 @@ def _effects(figures: Listed, name: str, kind: type[Raises | Sets]) -> list[Figu
 
 
 def _table(figure: Figure) -> Keys:
-    """The key of the table that it is in, if that is one of a rule's, such as `range_modification`."""
+    """Return the key of the conflict table that a figure is in, such as `range_modification`, if any."""
     return figure.keys[1:2] if len(figure.keys) == 3 and figure.keys[0] == "conflict" else ()
 
 
 def _largest(figures: Iterable[Figure]) -> list[Figure]:
-    """The one that is farthest from 0, if there are any."""
+    """Return the figure that is farthest from 0, in a list that is empty if there are none."""
     return sorted(figures, key=lambda figure: abs(figure.value))[-1:]

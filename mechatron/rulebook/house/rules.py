@@ -18,11 +18,13 @@ class Correction(Value):
 
 
 def in_order(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
-    """So that the same house rules are equal, however they were arrived at."""
+    """Return corrections sorted by their keys, so that the same house rules are always equal."""
     return tuple(sorted(corrections, key=lambda correction: correction.keys))
 
 
 class HouseRules(Value):
+    """A campaign's corrected figures and homebrew entries."""
+
     figures: tuple[Correction, ...] = ()
     homebrew: dict[Brewable, dict[str, Table]] = {}  # by catalogue, then by name
 
@@ -31,6 +33,7 @@ class HouseRules(Value):
 
     @property
     def entries(self) -> list[tuple[Brewable, str]]:
+        """The catalogue and name of each homebrew entry."""
         return [(catalogue, name) for catalogue, entries in self.homebrew.items() for name in entries]
 
     def with_figure(self, correction: Correction) -> Self:

@@ -25,6 +25,8 @@ _MOST = {"pushes": limits.PUSHES} | dict.fromkeys(
 
 @dataclass(frozen=True)
 class Number:
+    """A number within bounds."""
+
     least: int
     most: int
     whole: bool = True
@@ -32,21 +34,25 @@ class Number:
 
 @dataclass(frozen=True)
 class Flag:
-    pass
+    """A yes or a no."""
 
 
 @dataclass(frozen=True)
 class Words:
-    pass
+    """Free text."""
 
 
 @dataclass(frozen=True)
 class OneOf:
+    """One of a fixed list of words."""
+
     options: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Record:
+    """A table with the keys of a model."""
+
     model: type[Value]
 
 
@@ -59,6 +65,8 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Many:
+    """A list of items of one shape."""
+
     item: "Shape"
     faces: bool = False  # it has one item for each face of a die
     by_name: bool = False  # the rulebook holds it as a catalogue
@@ -66,6 +74,8 @@ class Many:
 
 @dataclass(frozen=True)
 class Keyed:
+    """A table whose keys have one shape and whose values have another."""
+
     key: "Shape"
     item: "Shape"
     least: int = 0  # keys
@@ -76,7 +86,7 @@ Shape: TypeAlias = Number | Flag | Words | OneOf | Named | Record | Kinds | Many
 
 @cache
 def fields(model: type[Value]) -> dict[str, Shape]:
-    """The shape of each of a model's keys, standings aside."""
+    """Return the shape of each of a model's keys, other than its standings."""
     return {
         key: _shape(field.rebuild_annotation(), key)
         for key, field in model.model_fields.items()

@@ -23,7 +23,7 @@ _FEW = 8  # options, which a refusal lists in full
 
 
 def names(house: HouseRules) -> Names:
-    """What an entry may refer to, under these house rules."""
+    """Return the names that an entry may refer to under these house rules, by catalogue."""
     rules = book()
     known = {key: list(getattr(rules, key)) for key in Rulebook.model_fields if isinstance(getattr(rules, key), dict)}
     known |= {"gear": list(rules.gear), "skills": [p.skill for p in rules.programs.values() if p.skill]}
@@ -33,6 +33,7 @@ def names(house: HouseRules) -> Names:
 
 
 def model_of(catalogue: Brewable) -> type[Value]:
+    """Return the model of a catalogue's entries."""
     match shapes.fields(Rulebook)[catalogue]:
         case shapes.Many(item=shapes.Record(model)):
             return model
@@ -40,7 +41,7 @@ def model_of(catalogue: Brewable) -> type[Value]:
 
 
 def fields_for(model: type[Value], table: Table) -> dict[str, shapes.Shape]:
-    """A model's keys. A stat block's nature decides which attributes it has, and whether programs or skills."""
+    """Return the shapes of a model's keys for this table. A stat block's depend on its nature."""
     fields = shapes.fields(model)
     if model is not StatBlock:
         return fields
@@ -54,6 +55,7 @@ def fields_for(model: type[Value], table: Table) -> dict[str, shapes.Shape]:
 
 
 def correction(keys: Keys, typed: object) -> Correction:
+    """Return what a GM typed for a figure as a `Correction`, or refuse a value that it cannot hold."""
     at = ("figures", *keys)
     if keys not in shipped():
         raise Mistake(at, "the rulebook has no such figure")
@@ -61,13 +63,14 @@ def correction(keys: Keys, typed: object) -> Correction:
 
 
 def entry(catalogue: Brewable, name: str, typed: object, known: Names) -> Table:
-    """A homebrew entry with every key, term and name as the rulebook spells it."""
+    """Return a typed homebrew entry with every key, term and name spelt as the rulebook spells it."""
     at = ("homebrew", catalogue, name)
     table = _record(model_of(catalogue), _table(typed, at) | {"name": name}, at, known)
     return {key: value for key, value in table.items() if key != "name"}
 
 
 def name(typed: object, at: Keys) -> str:
+    """Return a typed name with its spaces tidied, or refuse one that has no letter or digit."""
     tidy = _words(typed, at, limits.NAME_CHARACTERS)
     if not fold(tidy):
         raise Mistake(at, "a name needs a letter or a digit")
@@ -75,7 +78,7 @@ def name(typed: object, at: Keys) -> str:
 
 
 def keyed(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Table:
-    """A table with its keys respelt. Two that read alike are refused, since one would be lost."""
+    """Return a table with each key respelt by `spelt`. Two that read alike are refused, since one would be lost."""
     table, seen = {}, set()
     for key, value in _table(typed, at).items():
         if fold(right := spelt(key, (*at, key))) in seen:
@@ -86,7 +89,7 @@ def keyed(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Table:
 
 
 def sections(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Table:
-    """As `keyed`, but headings that read alike, such as [Figures.a] and [figures.b], open one table."""
+    """Return a table with each key respelt, merging headings that read alike, as [Figures.a] and [figures.b] do."""
     table: Table = {}
     for key, value in _table(typed, at).items():
         right = spelt(key, (*at, key))
@@ -101,7 +104,7 @@ def _joined(first: object, second: object, at: Keys) -> Table:
 
 
 def among(options: Iterable[str], kind: str = "key") -> Callable[[object, Keys], str]:
-    """A reader of one of these options, however it is typed."""
+    """Return a function that reads typed text as one of these options, or refuses it."""
     listed = list(options)
 
     def read(typed: object, at: Keys) -> str:

@@ -17,7 +17,7 @@ _CARRYING = ("weight", "pincers")  # which mean nothing for a weapon that is par
 
 
 def scores(quoter: Quoter, at: Keys, without: Keys = ()) -> Iterator[tuple[str, Text]]:
-    """An entry's main figures, each with its label."""
+    """Yield the label and text of each main figure of the entry at these keys."""
     record = quoter.at(at)
     for key, style in _wording(record).get("scores", {}).items():
         if isinstance(value := getattr(record, key), dict):
@@ -27,7 +27,7 @@ def scores(quoter: Quoter, at: Keys, without: Keys = ()) -> Iterator[tuple[str, 
 
 
 def sentences(quoter: Quoter, at: Keys, without: Keys = ()) -> Text:
-    """All else that a record says in its own keys. A key that has no wording yet is shown with its label."""
+    """Return a record's other keys as sentences. A key that has no wording yet is shown with its label."""
     record, said = quoter.at(at), []
     wording = _wording(record)
     fields = shapes.fields(record.__class__)
@@ -44,7 +44,7 @@ def sentences(quoter: Quoter, at: Keys, without: Keys = ()) -> Text:
 
 
 def lists(quoter: Quoter, at: Keys) -> Iterator[tuple[str, Text]]:
-    """What an entry has several of, as a line for each kind, or for each one where it has a name."""
+    """Yield a heading and a line for each list in an entry, or for each row where the rows have names."""
     record = quoter.at(at)
     for key in _wording(record).get("lists", ()):
         value, shape, here = getattr(record, key), shapes.fields(record.__class__)[key], (*at, key)
@@ -87,7 +87,7 @@ def _cost(quoter: Quoter, at: Keys) -> Text:
 
 
 def _wording(record: Value) -> dict[str, Any]:
-    """The wording of its class, then whatever its bases add."""
+    """Return the wording of a record's class, with whatever its bases add."""
     wording: dict[str, Any] = {}
     for model in type(record).__mro__:
         own = sources.wording().get(model.__name__, {})

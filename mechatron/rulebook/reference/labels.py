@@ -9,27 +9,28 @@ _UNSAID = ("uses", "effects", "attributes", "programs", "weapons")  # what stand
 
 
 def label(key: str) -> str:
+    """Return what a key is called on a page: its label in `labels.toml`, or else the key with spaces."""
     return sources.labels()["keys"].get(key) or capital(key.replace("_", " "))
 
 
 def heading(key: str, nature: object) -> str:
-    """What an entry's key is called. The living have skills, and not programs."""
+    """Return the label of an entry's key, given its nature: the living have skills, and not programs."""
     return label("skills" if key == "programs" and nature not in (None, "", Nature.ROBOT) else key)
 
 
 def kind(catalogue: str) -> str:
-    """What one entry of a catalogue is called."""
+    """Return what one entry of a catalogue is called, such as Creature for `bestiary`."""
     return sources.labels()["kinds"].get(catalogue) or label(catalogue)
 
 
 def choice(value: str) -> str:
-    """What a value is called in a list to choose from."""
+    """Return what a value is called in a list to choose from."""
     worded = (table["choices"][value] for table in sources.wording().values() if value in table.get("choices", ()))
     return next(worded, None) or (label(value) if "_" in value else capital(value))
 
 
 def caption(keys: Sequence[str], *, within_entry: bool = False) -> str:
-    """A figure's name, such as `Jetpack · Fly · Range bands`."""
+    """Return the name of the figure at these keys, such as `Jetpack · Fly · Range bands`."""
     in_catalogue = keys[0] in sources.labels()["kinds"]
     name = keys[1:2] if in_catalogue and not within_entry else ()
     *tables, last = keys[2:] if in_catalogue else keys[1:] or keys
@@ -37,7 +38,7 @@ def caption(keys: Sequence[str], *, within_entry: bool = False) -> str:
 
 
 def written(value: object, style: str = "") -> str:
-    """A value in words. `style` is `+` for a sign, `D6` for dice, `Name` for a capital, or `one/several`."""
+    """Return a value in words. `style` is `+` for a sign, `D6` for dice, `Name` for a capital, or `one/several`."""
     one, _, several = style.partition("/") if "/" in style else ("", "", "")
     match value:
         case None:
@@ -56,4 +57,5 @@ def written(value: object, style: str = "") -> str:
 
 
 def capital(text: str) -> str:
+    """Return text with a capital first letter, and the rest as it was."""
     return text[:1].upper() + text[1:]
