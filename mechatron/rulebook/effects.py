@@ -1,12 +1,12 @@
 """The vocabulary in which `data/` says what something does just by being there. `uses` has the rest."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Cause, Range, Trait
-from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Figures, ProgramName, Value, any_kind_of
 
 SheetFigure = Literal[
     "armor",
@@ -26,46 +26,56 @@ SheetFigure = Literal[
 ]
 
 
-class Raises(Figures):
+class Effect(Value):
+    """Something that is always on. Each subclass in this file is a kind that `data/` and homebrew can use."""
+
+    kind: str
+
+
+class Raises(Effect, Figures):
+    """An effect that adds to a figure on the sheet."""
+
     kind: Literal["raises"]
     figure: SheetFigure
     by: int
 
 
-class Sets(Figures):
+class Sets(Effect, Figures):
+    """An effect that replaces a figure on the sheet."""
+
     kind: Literal["sets"]
     figure: SheetFigure
     to: int
 
 
-class Modifies(Figures):
+class Modifies(Effect, Figures):
     """A modification to a program: always, or `when` a situation holds."""
 
     kind: Literal["modifies"]
-    program: str
+    program: ProgramName
     by: int
     when: str = ""
     within: Range | None = None  # of the opponent, in an opposed roll
 
 
-class Aids(Figures):
-    """A modification that it gives to another's roll, as a helper."""
+class Aids(Effect, Figures):
+    """A modification that its owner gives to another's roll, as a helper."""
 
     kind: Literal["aids"]
-    program: str
+    program: ProgramName
     by: int
 
 
-class Equips(Figures):
+class Equips(Effect, Figures):
     """An item's Gear Bonus."""
 
     kind: Literal["equips"]
-    programs: tuple[str, ...] = ()  # none means any
+    programs: tuple[ProgramName, ...] = ()  # none means any
     bonus: NonNegativeInt
     when: str = ""
 
 
-class Pins(Figures):
+class Pins(Effect, Figures):
     """An Assault that grapples and does no damage."""
 
     kind: Literal["pins"]
@@ -73,7 +83,7 @@ class Pins(Figures):
     escape: int
 
 
-class Sprays(Figures):
+class Sprays(Effect, Figures):
     """An explosion around whoever's armor is pierced."""
 
     kind: Literal["sprays"]
@@ -81,29 +91,34 @@ class Sprays(Figures):
     cause: Cause
 
 
-class Grants(Value):
+class Grants(Effect):
+    """An effect that gives its owner a trait."""
+
     kind: Literal["grants"]
     trait: Trait
 
 
-class Immune(Value):
+class Immune(Effect):
+    """An effect that stops all damage from one cause."""
+
     kind: Literal["immune"]
     to: Cause
 
 
-class Confines(Value):
-    """To the programs in which it has a level."""
+class Confines(Effect):
+    """An effect that lets its owner roll only the programs in which it has a level."""
 
     kind: Literal["confines"]
 
 
-Effect = Annotated[
-    Raises | Sets | Modifies | Aids | Equips | Pins | Sprays | Grants | Immune | Confines, Field(discriminator="kind")
-]
+if TYPE_CHECKING:
+    AnyEffect = Effect
+else:
+    AnyEffect = any_kind_of(Effect)
 
 
 def adjusted(figure: SheetFigure, usual: int, effects: Iterable[Effect]) -> int:
-    """What a figure on the sheet comes to under these effects, in whichever order they are listed."""
+    """Return a figure on the sheet under these effects, given its usual value. It is set first, then raised."""
     raised = 0
     for effect in effects:
         if isinstance(effect, Sets) and effect.figure == figure:

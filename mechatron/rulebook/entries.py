@@ -4,14 +4,24 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from mechatron.rulebook.effects import Effect
+from mechatron.rulebook.effects import AnyEffect
 from mechatron.rulebook.terms import Attribute, Cause, Event, LivingAttribute, Location, Nature, Range, Weight
 from mechatron.rulebook.uses import AnyUse
-from mechatron.rulebook.values import ByName, Figures, Value
+from mechatron.rulebook.values import (
+    ByName,
+    ConditionName,
+    Figures,
+    FunctionName,
+    GearName,
+    ModuleName,
+    MutationName,
+    ProgramName,
+    Value,
+)
 
 
 class Entry(Value):
-    """A named row of a catalogue, with a line of our own about it."""
+    """A named row of a catalogue, with a one-line description."""
 
     name: str
     about: str
@@ -28,13 +38,15 @@ Catalogue = Annotated[dict[str, Row], BeforeValidator(_named)]
 
 
 class Capability(Entry):
-    """Whatever has effects or uses. A module, a mutation and a phenomenon need no more than this."""
+    """An entry that has effects or uses. Modules and mutations have no other keys."""
 
-    effects: tuple[Effect, ...] = ()
+    effects: tuple[AnyEffect, ...] = ()
     uses: tuple[AnyUse, ...] = ()
 
 
 class Part(Entry, Figures):
+    """A head, torso or undercarriage for a robot's chassis."""
+
     location: Location
     shape: str
     attributes: Annotated[dict[Attribute, NonNegativeInt], Field(min_length=len(Attribute))]
@@ -44,15 +56,19 @@ class Part(Entry, Figures):
 
 
 class Model(Entry, Figures):
+    """A model that a player's robot can be, with what a new one starts with."""
+
     paint: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
     hierarchy: NonNegativeInt
-    special_program: str
-    functions: tuple[str, ...]
-    gear: tuple[Annotated[tuple[str, ...], Field(min_length=1)], ...]
+    special_program: ProgramName
+    functions: tuple[FunctionName, ...]
+    gear: tuple[Annotated[tuple[GearName, ...], Field(min_length=1)], ...]
     serial_number: bool = True
 
 
 class Stunt(Value):
+    """Something that an extra success with a program can buy."""
+
     name: str
     kind: Literal["told", "friend", "throw"] = (
         "told"  # the GM tells what comes of it; it spares a friend; it does damage
@@ -61,6 +77,8 @@ class Stunt(Value):
 
 
 class Program(Capability):
+    """A basic or special program, with the attribute that it is rolled with."""
+
     attribute: Attribute
     special: bool = False
     skill: str | None = None  # what the living have in its place
@@ -70,10 +88,14 @@ class Program(Capability):
 
 
 class Function(Capability):
+    """A secondary function."""
+
     general: bool = False
 
 
 class Gear(Capability, Figures):
+    """An item that can be carried."""
+
     weight: Weight = Weight.NORMAL
     pincers: NonNegativeInt = 1
     armor: NonNegativeInt = 0  # if worn
@@ -85,6 +107,8 @@ class Gear(Capability, Figures):
 
 
 class Weapon(Gear):
+    """A weapon, whether it is carried or is part of a body."""
+
     program: Literal["Assault", "Shoot", "Clean"]
     bonus: NonNegativeInt
     damage: NonNegativeInt
@@ -100,7 +124,7 @@ class Weapon(Gear):
     ignores_armor: bool = False
     pierces: NonNegativeInt = 0
     only_damages: Attribute | None = None  # and passes worn armor
-    condition: str | None = None  # that a hit leaves
+    condition: ConditionName | None = None  # that a hit leaves
     attaches: bool = False  # and so is used up by a hit
     only_against: Literal["robot", "swarm", "unaware"] | None = None
     charge_from: Range | None = None
@@ -128,13 +152,15 @@ class Improvement(Entry, Figures):
 
 
 class Test(Value):
-    """A roll for the best of these programs."""
+    """A roll that a condition calls for, made with the best of these programs."""
 
-    programs: Annotated[tuple[str, ...], Field(min_length=1)]
+    programs: Annotated[tuple[ProgramName, ...], Field(min_length=1)]
     by: int = 0
 
 
 class Escape(Test):
+    """The roll that ends a condition."""
+
     opposed: bool = False  # by whoever holds it
     others_may: bool = False
     tries: PositiveInt | None = None  # before the victim is lost
@@ -159,29 +185,37 @@ class ConditionRule(Capability, Figures):
 
 
 class Phenomenon(Capability, Figures):
+    """A hazard of the Zone that is not a creature."""
+
     analyze: int
 
 
 class Virus(Entry, Figures):
+    """A kind of machine fever."""
+
     virulence: PositiveInt
     hours: PositiveInt  # between its attacks
 
 
 class Carried(ByName):
-    """An item in a stat block. Its name alone will do."""
+    """An item in a stat block. A file may give just its name."""
 
-    name: str
+    name: GearName
     mounted: bool = False
     uses: NonNegativeInt | None = None
 
 
 class Salvage(Value):
+    """The figures of one part of a stat block's chassis."""
+
     attributes: dict[Attribute, NonNegativeInt] = {}
     module_slots: NonNegativeInt = 0
     armor: NonNegativeInt = 0
 
 
 class StatBlock(Capability, Figures):
+    """The figures of a kind of NPC: a robot, a drone or a living creature."""
+
     group: str = "Homebrew"
     nature: Nature = Nature.ROBOT
     attributes: Annotated[dict[Attribute | LivingAttribute, NonNegativeInt], Field(min_length=1)]
@@ -192,10 +226,10 @@ class StatBlock(Capability, Figures):
     resilience: PositiveInt = 1
     pushes: bool = True  # but a monster never does
     analyze: int | None = None
-    programs: dict[str, NonNegativeInt] = {}  # or skills
-    functions: tuple[str, ...] = ()
-    modules: tuple[str, ...] = ()
-    mutations: tuple[str, ...] = ()
+    programs: dict[ProgramName, NonNegativeInt] = {}  # or skills
+    functions: tuple[FunctionName, ...] = ()
+    modules: tuple[ModuleName, ...] = ()
+    mutations: tuple[MutationName, ...] = ()
     random_functions: NonNegativeInt = 0
     random_mutations: NonNegativeInt = 0
     gear: tuple[Carried, ...] = ()
@@ -218,7 +252,7 @@ class StatBlock(Capability, Figures):
 
     @property
     def salvage(self) -> list[Part]:
-        """The parts that a player's robot can take from it."""
+        """The parts that a player's robot can take from its wreck."""
         return [
             Part(
                 name=f"{self.name} {location}",
@@ -236,6 +270,6 @@ class StatBlock(Capability, Figures):
 
     @property
     def words(self) -> dict[Attribute, Attribute | LivingAttribute]:
-        """Each attribute that it has, and its own word for it."""
+        """Its own name for each attribute that it has, such as Strength for Servos."""
         own = {word if isinstance(word, Attribute) else word.counterpart: word for word in self.attributes}
         return {attribute: own[attribute] for attribute in Attribute if attribute in own}

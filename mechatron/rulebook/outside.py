@@ -6,12 +6,14 @@ from typing import TypeVar
 from pydantic import NonNegativeInt, PositiveInt, field_validator
 
 from mechatron.rulebook.terms import Term
-from mechatron.rulebook.values import Figures
+from mechatron.rulebook.values import Figures, GearName, PhenomenonName, ProgramName, StatBlockName
 
 D66 = tuple(int(tens + ones) for tens, ones in product("123456", repeat=2))
 
 
 class D66Row(Figures):
+    """A row of a D66 table, which runs from its `lowest` roll up to the next row's."""
+
     lowest: PositiveInt
 
 
@@ -19,6 +21,8 @@ Row = TypeVar("Row", bound=D66Row)
 
 
 class Environment(D66Row):
+    """A kind of sector in the Zone."""
+
     terrain: str  # how a map draws it
     threat_roll: bool = True
     artifacts: bool = False
@@ -27,19 +31,23 @@ class Environment(D66Row):
 class Pack(Figures):
     """Alike NPCs: so many for each robot, and so many D6s more."""
 
-    stat_block: str
+    stat_block: StatBlockName
     per_robot: NonNegativeInt = 0
     dice: NonNegativeInt = 0
-    one_of: tuple[str, ...] = ()  # each has one of these weapons, besides its stat block's gear
+    one_of: tuple[GearName, ...] = ()  # each has one of these weapons, besides its stat block's gear
 
 
 class Threat(D66Row):
-    npcs: tuple[str, ...] = ()
+    """A creature or phenomenon that a party can meet in the Zone."""
+
+    npcs: tuple[StatBlockName, ...] = ()
     pack: Pack | None = None
-    phenomenon: str | None = None
+    phenomenon: PhenomenonName | None = None
 
 
 class ZoneRules(Figures):
+    """The figures and tables for travel in the Zone."""
+
     exploring_hours: PositiveInt
     crossing_hours: PositiveInt
     threat_dice: NonNegativeInt
@@ -71,22 +79,28 @@ class SettlementDev(Term):
 
 
 class PowerSupply(Figures):
+    """The D6 of EP that a finished project gives a robot each day."""
+
     dice: PositiveInt
 
 
 class ProjectRule(Figures):
+    """A project that a settlement can build: what it needs, and what it gives."""
+
     about: str
     needs: SettlementDev
     requirement: NonNegativeInt
     after: tuple[str, ...] = ()  # projects that have to be finished first
     work: PositiveInt
-    programs: tuple[str, ...]
+    programs: tuple[ProgramName, ...]
     raises: SettlementDev
     bonus_dice: NonNegativeInt
     power: PowerSupply | None = None
 
 
 class SettlementRules(Figures):
+    """The figures and projects of a settlement."""
+
     starting_level: NonNegativeInt
     work_rolls: PositiveInt
     work_per_success: PositiveInt

@@ -2,14 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveInt, field_validator
 
 from mechatron.rulebook.entries import Catalogue, Entry
 from mechatron.rulebook.terms import Attribute, Cause, Dev, Range, Weight
-from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Figures, GearName, ProgramName, Value
 
 
 class CreationRules(Figures):
+    """The figures for creating a robot."""
+
     program_points: NonNegativeInt
     highest_program_level: PositiveInt
     lowest_special_level: NonNegativeInt
@@ -19,6 +21,8 @@ class CreationRules(Figures):
 
 
 class DevelopmentRules(Figures):
+    """The figures for earning and spending XP."""
+
     xp_per_question: NonNegativeInt
     xp_cost: PositiveInt
     highest_level: PositiveInt
@@ -27,6 +31,8 @@ class DevelopmentRules(Figures):
 
 
 class Prices(Figures):
+    """What goods and services cost, in EP."""
+
     module: NonNegativeInt
     part: NonNegativeInt
     scrap_part: NonNegativeInt
@@ -34,7 +40,7 @@ class Prices(Figures):
     attribute_repair: NonNegativeInt
     module_repair: NonNegativeInt
     virulence_per_ep: PositiveInt
-    goods: dict[str, NonNegativeInt]
+    goods: dict[GearName, NonNegativeInt]
     treats: dict[str, NonNegativeInt]
 
 
@@ -51,6 +57,8 @@ class AmmunitionLoad(Figures):
 
 
 class SheetRules(Figures):
+    """The usual figures on a robot's sheet, before any effect changes them."""
+
     energy_cap: NonNegativeInt
     carry_multiplier: NonNegativeInt
     initiative_dice: PositiveInt
@@ -62,6 +70,8 @@ class SheetRules(Figures):
 
 
 class RollRules(Figures):
+    """The modifications for help and difficulty, and the figures of repairs."""
+
     help_bonus: NonNegativeInt
     most_helpers: NonNegativeInt
     group_bonus: NonNegativeInt
@@ -79,6 +89,8 @@ class Options(Figures):
 
 
 class PushingRules(Figures):
+    """What each bane costs in a pushed roll."""
+
     energy_per_bane: PositiveInt
     damage_per_bane: PositiveInt
     wear_per_bane: NonNegativeInt
@@ -92,6 +104,8 @@ class PrintedOdds(Figures):
 
 
 class RangeModifications(Figures):
+    """A modification to a roll for each range band."""
+
     arms_length: int
     near: int
     short: int
@@ -108,6 +122,8 @@ OneForEachFace = tuple[System, System, System, System, System, System]
 
 
 class DamageRoll(Figures):
+    """The system that each face of a D6 hits, for a robot and for a drone."""
+
     robot: OneForEachFace
     drone: OneForEachFace
 
@@ -120,6 +136,8 @@ class DamageRoll(Figures):
 
 
 class ConflictRules(Figures):
+    """The figures of turns, attacks, cover and damage."""
+
     maneuvers: PositiveInt
     long_step_maneuvers: PositiveInt
     surprise_bonus: int
@@ -144,6 +162,8 @@ class ConflictRules(Figures):
 
 
 class LogicRules(Figures):
+    """The figures of logic conflicts."""
+
     usual_hierarchy: NonNegativeInt
     hierarchy_step: NonNegativeInt
     factor: NonNegativeInt
@@ -154,8 +174,21 @@ class LogicRules(Figures):
     factors_against: tuple[str, ...]
 
 
+def _number_or_range(figure: object) -> object:
+    if type(figure) is not int and figure not in list(Range):
+        raise ValueError(f"this should be a whole number or one of {', '.join(Range)}")
+    return figure
+
+
 class SpecialRules(Figures):
-    """The figures of the special programs."""
+    """The figures of the special programs.
+
+    The file may add any whole number or range, which a rule reads with `number` or `distance`. A house rule cannot
+    make such a number negative unless the file does. Declare a figure here only to give it other bounds.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Annotated[int | Range, BeforeValidator(_number_or_range)]]
 
     target_bonus: int
     target_exposure: int
@@ -178,12 +211,22 @@ class SpecialRules(Figures):
     protect_range: Range
     protect_per_success: NonNegativeInt
 
+    def number(self, key: str) -> int:
+        """Return the whole number that the file has under this key."""
+        return int(getattr(self, key))
+
+    def distance(self, key: str) -> Range:
+        """Return the range that the file has under this key."""
+        return Range(getattr(self, key))
+
 
 Overheating = Literal["Fatal Error", "Glitch", "Crossed Wires", "Bluescreen", "Memory Wipe", "Power Surge"]
 Misfire = Literal["Amok", "Backfire", "Drain", "Lockdown", "Changed looks", "Supercharge"]
 
 
 class EnergyRules(Figures):
+    """The figures for gaining and spending EP, with the tables for overheating and misfire."""
+
     daily_drain: NonNegativeInt
     sunlight: NonNegativeInt
     shot: NonNegativeInt
@@ -205,6 +248,8 @@ class EnergyRules(Figures):
 
 
 class HazardRules(Figures):
+    """The figures of darkness, falls, explosions, viruses and trauma."""
+
     darkness_damage: NonNegativeInt
     darkness_reach: Range
     fall_from: PositiveInt
@@ -227,11 +272,13 @@ class Band(Figures):
 
 
 class CollectiveRules(Figures):
+    """The figures of the Collective's Development Levels, with the online table."""
+
     starting_level: NonNegativeInt
     decay_dice: PositiveInt
     work_order_dice: PositiveInt
     online: tuple[Band, ...]
-    programs: dict[Dev, tuple[str, ...]]
+    programs: dict[Dev, tuple[ProgramName, ...]]
 
     @field_validator("online")
     @classmethod
@@ -241,14 +288,19 @@ class CollectiveRules(Figures):
         return tuple(sorted(bands, key=lambda band: -band.lowest))
 
     def band(self, level: int) -> Band:
+        """Return the row of the online table for a Development Level."""
         return next(band for band in self.online if level >= band.lowest)
 
 
 class PrintedWorkOrder(Entry):
+    """A work order of the book's campaign, with the DEV that it affects."""
+
     dev: Dev
 
 
 class KeyEvent(Entry, Figures):
+    """A key event of the book's campaign, with what it costs the DEVs."""
+
     after_work_orders: NonNegativeInt = 0  # that the book advises playing first
     optional: bool = False  # the later events do not wait for it
     drop_dice: NonNegativeInt = 0
@@ -256,5 +308,7 @@ class KeyEvent(Entry, Figures):
 
 
 class StoryTables(Value):
+    """The work orders and key events of the book's campaign."""
+
     work_orders: Catalogue[PrintedWorkOrder]
     key_events: Catalogue[KeyEvent]

@@ -1,11 +1,11 @@
 """The vocabulary in which `data/` says what can be done with a module, function, item or mutation."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from mechatron.rulebook.terms import Attribute, Cause, Range
-from mechatron.rulebook.values import Figures
+from mechatron.rulebook.values import ConditionName, Figures, ProgramName, StatBlockName, any_kind_of
 
 Moment = Literal[
     "boosts",  # a modification to a roll
@@ -22,6 +22,8 @@ Moment = Literal[
 
 
 class Use(Figures):
+    """Something that can be done with an entry. A new kind is a `Deliberate` subclass in this file, or a `Moment`."""
+
     name: str
     kind: str
     ep: NonNegativeInt = 0
@@ -30,31 +32,31 @@ class Use(Figures):
 
 
 class Enhances(Use):
-    """An enhancing or reactive use, which is offered at its moment."""
+    """An enhancing or reactive use, which is offered at the moment when it could help."""
 
     kind: Moment
     by: PositiveInt = 1
-    programs: tuple[str, ...] = ()  # none means any
+    programs: tuple[ProgramName, ...] = ()  # none means any
     against: Cause | None = None
     maneuver: bool = False  # it costs one
 
 
 class Deliberate(Use):
-    """A use that its owner sets out to make."""
+    """A use that its owner chooses to make, like an action."""
 
     takes: Literal["action", "maneuver", "no time", "hours"] = "action"
     hour_dice: NonNegativeInt = 0
-    roll: tuple[str, ...] = ()  # the user must succeed with one of these programs
+    roll: tuple[ProgramName, ...] = ()  # the user must succeed with one of these programs
     target: Literal["self", "anyone", "robot", "living", "monster", "psionic", "grappled"] = "self"
     range: Range = Range.DISTANT
-    resisted_by: tuple[str, ...] = ()  # a target that succeeds with one of these programs is spared
+    resisted_by: tuple[ProgramName, ...] = ()  # a target that succeeds with one of these programs is spared
     daily: bool = False
     outside: bool = False
     consumed: bool = False
 
 
 class Judged(Deliberate):
-    """All of its effect is for the GM to decide. It may roll `dice` for a number `of` something, per success."""
+    """A use whose effect the GM decides. It may roll `dice` for a number `of` something, per success."""
 
     kind: Literal["judged"]
     decides: Annotated[str, Field(min_length=1)]
@@ -63,7 +65,7 @@ class Judged(Deliberate):
 
 
 class Affects(Deliberate):
-    """Damage, a condition, or both."""
+    """A use that does damage, causes a condition, or both."""
 
     kind: Literal["affects"]
     reach: Literal["one", "one for each EP", "all"] = "one"
@@ -73,13 +75,15 @@ class Affects(Deliberate):
     only_damages: Attribute | None = None
     ignores_armor: bool = False
     causes: tuple[Cause, ...] = ()
-    condition: str | None = None
+    condition: ConditionName | None = None
     turn_dice: NonNegativeInt = 0  # for how long the condition lasts
     loses_action: bool = False
     needs_no_sight: bool = False
 
 
 class Explodes(Deliberate):
+    """A use that sets off an explosion."""
+
     kind: Literal["explodes"]
     blast_power: PositiveInt
     damage: PositiveInt = 1
@@ -87,23 +91,27 @@ class Explodes(Deliberate):
 
 
 class Moves(Deliberate):
-    """So many range bands, counted as in ordinary movement, or with none, right up to the target."""
+    """A use that moves its owner `bands` range bands, or right up to the target if it gives none."""
 
     kind: Literal["moves"]
     bands: PositiveInt | None = None
 
 
 class Mends(Deliberate):
+    """A use that restores damage, a module or a broken attribute."""
+
     kind: Literal["mends"]
     what: Literal["damage", "module", "broken attribute"]
     by: PositiveInt = 1
 
 
 class Charges(Deliberate):
+    """A use that gives EP."""
+
     kind: Literal["charges"]
     gain: NonNegativeInt = 0
     dice: NonNegativeInt = 0
-    worked_with: tuple[str, ...] = ()  # someone must succeed with one of these programs
+    worked_with: tuple[ProgramName, ...] = ()  # someone must succeed with one of these programs
     effort: NonNegativeInt = 0  # the EP that the work costs a robot
     drains: bool = False  # the item is left empty, and can be refilled
 
@@ -118,31 +126,33 @@ class Intoxicates(Deliberate):
 
 
 class Refills(Deliberate):
-    """A drained E-pack, for `dice` of EP."""
+    """A use that refills a drained E-pack, for `dice` of EP."""
 
     kind: Literal["refills"]
     dice: PositiveInt
 
 
 class Stores(Deliberate):
+    """A use that puts EP into an item, or takes it out."""
+
     kind: Literal["stores"]
     capacity: PositiveInt
 
 
 class Deploys(Deliberate):
-    """A drone. Sending it out is free: the cost is for each action that it takes."""
+    """A use that sends out a drone. That is free: the cost is for each action that the drone takes."""
 
     kind: Literal["deploys"]
-    stat_block: str
+    stat_block: StatBlockName
 
 
 class Plain(Deliberate):
-    """A use whose kind says it all, and that needs no figures."""
+    """A use that needs no figures beyond those of any deliberate use."""
 
     kind: Literal["escapes", "disables", "shifts damage", "stands in"]
 
 
-AnyUse = Annotated[
-    Enhances | Judged | Affects | Explodes | Moves | Mends | Charges | Intoxicates | Refills | Stores | Deploys | Plain,
-    Field(discriminator="kind"),
-]
+if TYPE_CHECKING:
+    AnyUse = Enhances | Deliberate
+else:
+    AnyUse = any_kind_of(Use)

@@ -2,21 +2,42 @@
 
 import json
 import re
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mechatron.refusal import Refusal
 from mechatron.rulebook.terms import Standing
 
 
+@dataclass(frozen=True)
+class Named:
+    """Marks a key's text as the name of an entry, which is checked on loading, linked and offered in forms."""
+
+    catalogue: str
+
+
+ProgramName = Annotated[str, Named("programs")]
+FunctionName = Annotated[str, Named("functions")]
+ModuleName = Annotated[str, Named("modules")]
+MutationName = Annotated[str, Named("mutations")]
+GearName = Annotated[str, Named("gear")]
+ConditionName = Annotated[str, Named("conditions")]
+PhenomenonName = Annotated[str, Named("phenomena")]
+StatBlockName = Annotated[str, Named("bestiary")]  # the book's own data may also name a campaign NPC
+
+
 class Value(BaseModel):
-    """Immutable, and strict about keys, so that a misspelt one is reported and not dropped."""
+    """An immutable model that refuses unknown keys, so that a misspelt one is reported and not dropped."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def but(self, **changes: object) -> Self:
+        """Return a copy with these fields changed. The changes are not validated."""
         return self.model_copy(update=changes)
 
 
@@ -52,11 +73,22 @@ class Figures(Value):
         return {"own_standings": {key: figure["standing"] for key, figure in marked.items()}} | table | values
 
     def standing_of(self, figure: str) -> Standing:
+        """Return the standing of one figure: its own if it has one, or else the table's."""
         return self.own_standings.get(figure, self.standing)
 
 
+def any_kind_of(base: type[Value]) -> Any:
+    """Return the union of the models that descend from `base` and have no subclass, told apart by their `kind`."""
+
+    def leaves(model: type[Value]) -> Iterator[type[Value]]:
+        for subclass in model.__subclasses__():
+            yield from leaves(subclass) if subclass.__subclasses__() else [subclass]
+
+    return Annotated[reduce(or_, leaves(base)), Field(discriminator="kind")]
+
+
 class Mistake(Refusal):
-    """A refusal of what stands at these keys."""
+    """A refusal of a value in a file, with the keys that lead to it."""
 
     def __init__(self, keys: tuple[str | int, ...], fault: str) -> None:
         super().__init__(f"{dotted(keys)}: {fault}{'' if fault.endswith(('.', '?')) else '.'}")
@@ -64,14 +96,14 @@ class Mistake(Refusal):
 
 
 def dotted(keys: Iterable[str | int]) -> str:
-    """A path of keys as TOML writes it."""
+    """Return a path of keys as TOML writes it, such as `weapons."Stun Gun".range`."""
     return ".".join(
         str(key) if str(key).replace("_", "").isalnum() else json.dumps(key, ensure_ascii=False) for key in keys
     )
 
 
 def first_fault(error: ValidationError) -> tuple[tuple[str | int, ...], str]:
-    """Where the first fault is, and what it is, without pydantic's jargon."""
+    """Return the keys of a validation error's first fault, and its message without pydantic's jargon."""
     fault = error.errors()[0]
     plain = {
         "extra_forbidden": "there is no such key",

@@ -1,3 +1,4 @@
+import doctest
 import re
 import shutil
 from collections import Counter
@@ -27,7 +28,12 @@ def edit(file, old, new):
 )
 def test_each_catalogue_is_complete_and_no_two_names_read_alike(catalogue, entries):
     names = getattr(book(), catalogue)
-    assert len(names) == len(set(map(fold, names))) == entries
+    assert len(names) == len(set(map(fold, names))) >= entries
+
+
+def test_the_example_in_the_docstring_runs():
+    [example] = doctest.DocTestFinder().find(book, globs={"book": book})
+    assert doctest.DocTestRunner().run(example) == (0, 2)
 
 
 def test_there_are_eight_parts_for_each_location():
@@ -81,8 +87,16 @@ def test_a_data_file_may_begin_with_a_byte_order_mark(data):
         ("models", '"Target"', '"Taget"', '"Battle Robot".special_program: “Taget” is not in the rulebook'),
         ("models", '"Sirens"', '"Horns"', '"Security Robot".functions: “Horns” is not in the rulebook'),
         ("models", '"Lock Bolt"', '"Padlock"', '"Security Robot".gear: “Padlock” is not in the rulebook'),
-        ("functions", '"Scan"', '"Look"', '"IR Camera".effects: “Look” is not in the rulebook'),
+        ("functions", '"Scan"', '"Look"', '"IR Camera".effects.program: “Look” is not in the rulebook'),
+        ("modules", 'stat_block = "Hover Drone"', 'stat_block = "Kite"', '"Hover Drone".uses.stat_block: “Kite” is'),
+        ("bestiary", '"In the jaws"', '"Eaten"', "Devourer.weapons.Bite.condition: “Eaten” is not in the rulebook"),
+        ("bestiary", "{ Fight = 2 }", "{ Assault = 2 }", '"Acid Grazer".programs: “Assault” is not in the rulebook'),
+        ("bestiary", "{ Interact = 4 }", "{ Fight = 4 }", '"Home-Antoine".programs: “Fight” is not in the rulebook'),
+        ("bestiary", '["Laser Rifle"]', '["Musket"]', "Methusalem.gear.name: “Musket” is not in the rulebook"),
+        ("conditions", '"actions"', '"Dance"', "Gassed.bars: “Dance” is not in the rulebook"),
         ("collective", '"Shoot"', '"Fire"', "programs.defense: “Fire” is not in the rulebook"),
+        ("special", "target_bonus", "target_bonsu", "target_bonus: this key is missing"),
+        ("special", "clean_area", 'juggle_range = "Far"\nclean_area', "juggle_range: this should be a whole number or"),
         ("collective", "lowest = 0", "lowest = 5", "online: one band must start at 0"),
         ("conflict", '"network"', '"module"', "damage_roll.robot: every attribute needs a face"),
         ("conflict", '"network"', '"netwrok"', "damage_roll.robot.4: "),

@@ -8,7 +8,7 @@ from typing import Any
 
 from mechatron.rulebook.book import Rulebook, book
 from mechatron.rulebook.house.rules import Keys
-from mechatron.rulebook.house.shapes import Keyed, Kinds, Many, Named, Number, Record, Shape, fields
+from mechatron.rulebook.house.shapes import Keyed, Kinds, Many, Named, Number, Record, Shape, extras, fields
 from mechatron.rulebook.tables import Options
 from mechatron.rulebook.terms import Range, Standing, Weight
 from mechatron.rulebook.values import Figures, Value, dotted
@@ -16,6 +16,8 @@ from mechatron.rulebook.values import Figures, Value, dotted
 
 @dataclass(frozen=True)
 class Figure:
+    """One value of the rulebook that a house rule can change."""
+
     keys: Keys
     value: Any
     shape: Shape
@@ -39,23 +41,24 @@ class _Place:
 
 
 def figures(rules: Rulebook) -> dict[Keys, Figure]:
+    """Return every figure of a rulebook, by its keys."""
     return {figure.keys: figure for figure in _within(Record(Rulebook), rules, _Place())}
 
 
 @cache
 def shipped() -> dict[Keys, Figure]:
-    """The figures that a house rule can change, as they are without one."""
+    """Return every figure of the rulebook without house rules, by its keys."""
     return figures(book())
 
 
 @cache
 def assumed() -> frozenset[Keys]:
-    """The keys of our guesses, whether or not a campaign has corrected them."""
+    """Return the keys of the figures that we guessed, whether or not a campaign has corrected them."""
     return frozenset(keys for keys, figure in shipped().items() if figure.standing is Standing.ASSUMED)
 
 
 def row_keys(rows: Iterable[Any]) -> list[str]:
-    """What each row of a list is called: a use by its name, an effect by its subject, and any other by number."""
+    """Return the key of each row of a list: a use's name, an effect's subject, or else the row's number."""
     keys, seen = [], Counter[str]()
     for number, row in enumerate(rows, 1):
         subjects = (getattr(row, key, None) for key in ("name", "figure", "program", "kind"))
@@ -86,7 +89,7 @@ def _within(shape: Shape, value: Any, place: _Place) -> Iterator[Figure]:
 def _of_record(record: Value, place: _Place) -> Iterator[Figure]:
     if isinstance(record, Figures):
         place = replace(place, table=record, depth=len(place.keys))
-    for key, shape in fields(type(record)).items():
+    for key, shape in (fields(type(record)) | extras(record)).items():
         marked = isinstance(record, Options) or (isinstance(record, Figures) and key in record.own_standings)
         marked |= place.marked and isinstance(shape, Named)
         inner = place.at(key, key, stated=key in record.model_fields_set, marked=marked)

@@ -10,28 +10,23 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
+from pydantic import NonNegativeInt
+
 from mechatron import limits
 from mechatron.rulebook import entries
 from mechatron.rulebook.values import Figures, Value
+from mechatron.rulebook.values import Named as Named
 
 # Any other number may become dice, or a row of pips.
 _MOST = {"pushes": limits.PUSHES} | dict.fromkeys(
     ("hours", "lowest", "starting_level", "technology", "clean_area", "tiny", "light", "normal"), limits.FIGURE
 )
-# The keys whose text is the name of another entry, and where that is listed.
-_NAMING = dict.fromkeys(
-    ("program", "programs", "special_program", "roll", "resisted_by", "worked_with"), "programs"
-) | {
-    "condition": "conditions",
-    "stat_block": "bestiary",
-    "functions": "functions",
-    "modules": "modules",
-    "mutations": "mutations",
-}
 
 
 @dataclass(frozen=True)
 class Number:
+    """A number within bounds."""
+
     least: int
     most: int
     whole: bool = True
@@ -39,28 +34,25 @@ class Number:
 
 @dataclass(frozen=True)
 class Flag:
-    pass
+    """A yes or a no."""
 
 
 @dataclass(frozen=True)
 class Words:
-    pass
+    """Free text."""
 
 
 @dataclass(frozen=True)
 class OneOf:
+    """One of a fixed list of words."""
+
     options: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Named:
-    """The name of an entry."""
-
-    catalogue: str
-
-
-@dataclass(frozen=True)
 class Record:
+    """A table with the keys of a model."""
+
     model: type[Value]
 
 
@@ -73,6 +65,8 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Many:
+    """A list of items of one shape."""
+
     item: "Shape"
     faces: bool = False  # it has one item for each face of a die
     by_name: bool = False  # the rulebook holds it as a catalogue
@@ -80,6 +74,8 @@ class Many:
 
 @dataclass(frozen=True)
 class Keyed:
+    """A table whose keys have one shape and whose values have another."""
+
     key: "Shape"
     item: "Shape"
     least: int = 0  # keys
@@ -90,27 +86,35 @@ Shape: TypeAlias = Number | Flag | Words | OneOf | Named | Record | Kinds | Many
 
 @cache
 def fields(model: type[Value]) -> dict[str, Shape]:
-    """The shape of each of a model's keys, standings aside."""
+    """Return the shape of each of a model's keys, other than its standings."""
     return {
-        key: _shape(field.rebuild_annotation(), model, key)
+        key: _shape(field.rebuild_annotation(), key)
         for key, field in model.model_fields.items()
         if key not in Figures.model_fields and not field.exclude
     }
 
 
-def _shape(annotation: Any, model: type[Value], key: str, bounds: Iterable[Any] = ()) -> Shape:
+def extras(record: Value) -> dict[str, Shape]:
+    """Return the shape of each key that an open table has beyond its model's. The value in the file decides it."""
+    return {
+        key: _shape(NonNegativeInt if isinstance(value, int) and value >= 0 else type(value), key)
+        for key, value in (record.model_extra or {}).items()
+    }
+
+
+def _shape(annotation: Any, key: str, bounds: Iterable[Any] = ()) -> Shape:
     origin, members = get_origin(annotation), [member for member in get_args(annotation) if member is not NoneType]
     if origin is Annotated:
         stated = [bound for note in members[1:] for bound in getattr(note, "metadata", [note])]
-        return _shape(members[0], model, key, stated)
+        return _shape(members[0], key, stated)
     if origin in (Union, UnionType):
-        return _union([_shape(member, model, key, bounds) for member in members])
+        return _union([_shape(member, key, bounds) for member in members])
     if origin is Literal:
         return OneOf(tuple(members))
     if origin is tuple:
-        return Many(_shape(members[0], model, key), faces=... not in members)
+        return Many(_shape(members[0], key), faces=... not in members)
     if origin is dict:
-        keys, item = (_shape(member, model, key) for member in members)
+        keys, item = (_shape(member, key) for member in members)
         if isinstance(item, Record) and issubclass(item.model, entries.Entry):
             return Many(item, by_name=True)
         return Keyed(keys, item, max((getattr(bound, "min_length", 0) for bound in bounds), default=0))
@@ -124,8 +128,7 @@ def _shape(annotation: Any, model: type[Value], key: str, bounds: Iterable[Any] 
         return OneOf(tuple(term.value for term in annotation))
     if issubclass(annotation, Value):
         return Record(annotation)
-    catalogue = "gear" if (model, key) == (entries.Carried, "name") else _NAMING.get(key)
-    return Named(catalogue) if catalogue else Words()
+    return next((bound for bound in bounds if isinstance(bound, Named)), Words())
 
 
 def _union(shapes: list[Shape]) -> Shape:
