@@ -55,12 +55,12 @@ def any_deed(chance, state, id=None):
         target=target and target.id,
         subject=chance.choice(subjects).key if subjects else None,
         distance=chance.choice([None, *deed.distances]) if chance.random() < 0.5 else None,
-        amount=chance.randint(0, 12) if deed.amount else None,
+        amount=chance.randint(0, 12) if deed.amount_label else None,
         modification=chance.choice([0, 0, 0, -4, 3]),
         helpers=[ally.id for ally in actor.allies if chance.random() < 0.05],
     )
-    plan = preview(actor, deed, intent)
-    ways = deed.switches(plan.particulars) if plan.particulars else {}
+    plan = preview(deed, intent)
+    ways = deed.switches(plan.deed) if plan.deed.picked else {}
     extras = {
         "switches": [way for way in ways if chance.random() < 0.4],
         "situations": [situation for situation in plan.situations if chance.random() < 0.4],
@@ -186,7 +186,7 @@ def test_every_stat_block_can_join_a_fight_and_take_a_turn(name):
         state = finish(chance, actions.NextTurn(), state).result
     actor = Stage(state)["npc-1"]
     deed = "attack" if actor.sheet.weapons else "Scan"  # a lookout cannot fight
-    plan = preview(actor, deeds(actor)[deed], Intent(distance=Range.ARMS_LENGTH))
+    plan = preview(deeds(actor)[deed], Intent(distance=Range.ARMS_LENGTH))
     progress = finish(chance, actions.Do(id=actor.id, deed=deed, **dict(plan.intent)), state)
     assert any(note.kind == "rolls" and note.who.id == actor.id for note in progress.notes)
     check_bounds(finish(chance, actions.NextTurn(), progress.result).result)

@@ -99,8 +99,8 @@ def _is_plain(fighter: Fighter, arm: Arm, enemies: list[Fighter]) -> bool:
     weapon, harm = arm.weapon, arm.harm
     if not arm.works:
         return weapon.only_against != "robot" or not harm.points
-    special = not taught.knows(weapon) or (weapon.ranged and weapon.charge_from)
-    unusual_item = arm.item and not (taught.knows(arm.item) and arm.power in taught.POWER)
+    special = taught.unknown(weapon) or (weapon.ranged and weapon.charge_from)
+    unusual_item = arm.item and taught.unknown(arm.item)
     in_vain = (
         immunity(enemy.sheet, harm.causes) or (harm.only and harm.only not in enemy.sheet.scores) for enemy in enemies
     )

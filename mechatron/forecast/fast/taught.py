@@ -4,7 +4,7 @@ To teach it something, make it play that just as the reference does, add a line-
 list it here. Something that cannot sway a fight only has to be listed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mechatron.robot import Item, Sheet
 from mechatron.robot.unit import Status
@@ -52,34 +52,33 @@ CONDITIONS = {
     *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
     *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
 }
-POWER = ("", "E-pack", "own power")
+_VALUES: dict[str, Collection[str]] = {"figure": FIGURES, "trait": TRAITS, "power": ("E-pack", "own power")}
 
 
-def knows(table: Value) -> bool:
-    """Return whether an entry, an effect, a use or an item is of a known kind, and sets no key that is not known."""
-    fields = type(table).model_fields
-    used = {key for key, field in fields.items() if getattr(table, key) != field.default}
-    if type(table) not in KEYS or not used <= _ANY | KEYS[type(table)]:
-        return False
-    return getattr(table, "figure", "armor") in FIGURES and getattr(table, "trait", Trait.DECOY) in TRAITS
+def unknown(table: Value) -> list[str]:
+    """Return what is not known of an entry, an effect, a use or an item: its kind, or the keys that it sets."""
+    if type(table) not in KEYS:
+        return [getattr(table, "kind", "its kind")]
+    known = _ANY | KEYS[type(table)]
+    keys = [key for key, field in type(table).model_fields.items() if key not in known and getattr(table, key) != field.default]
+    return keys + [value for key, value in table if key in _VALUES and value not in _VALUES[key]]
 
 
 def untaught(sheet: Sheet) -> Iterator[str]:
     """Yield what a unit has that is not known. Its weapons are judged by the attacks that it would make with them."""
     for condition in sheet.unit.conditions:
-        if condition.name not in CONDITIONS or not knows(sheet.rules.conditions[condition.name]):
+        if condition.name not in CONDITIONS or unknown(sheet.rules.conditions[condition.name]):
             yield f"condition ({condition.name})"
     printed = book()
-    shipped = {*printed.stat_blocks, *printed.functions, *printed.modules, *printed.mutations, *printed.gear}
+    shipped = {*printed.stat_blocks, *printed.functions, *printed.modules, *printed.mutations, *printed.gear, *printed.programs}
     for entry in sheet.entries:
         if isinstance(entry, entries.ConditionRule):
             continue
         # Tactics make no deliberate use unless they use modules freely, which is a gap of its own.
         active = [*entry.effects, *(use for use in entry.uses if not isinstance(use, uses.Deliberate))]
-        homebrew = entry.name not in shipped and not isinstance(entry, entries.Program)
-        if (
-            (homebrew and active)
-            or not all(map(knows, active))
-            or not (isinstance(entry, entries.Weapon) or knows(entry))
-        ):
-            yield "stat block" if entry is sheet.block else entry.name
+        parts = active if isinstance(entry, entries.Weapon) else [entry, *active]
+        reasons = [reason.replace("_", " ") for part in parts for reason in unknown(part)]
+        if active and entry.name not in shipped:
+            reasons.append("homebrew")
+        if reasons:
+            yield f"{'stat block' if entry is sheet.block else entry.name} ({', '.join(reasons)})"

@@ -78,7 +78,7 @@ def _land(target: Actor, harm: Harm) -> Procedure[int]:
 
 
 def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
-    """Let each Security Robot nearby step in, whichever side it is on. Returns the damage that is left for the victim."""
+    """Let each Security Robot nearby step in, on whichever side. Return the damage that is left for the victim."""
     points, figures = harm.points, victim.rules.special
     for guard in victim.company:
         able = (
