@@ -136,11 +136,30 @@ def asked(procedure, *answers):
     return played(procedure, *answers).request
 
 
-class Game:
-    """A scene that is played on, action by action, each with exactly the answers that it takes.
+def played_in_shorthand(procedure, *answers):
+    """The progress of a procedure that must take exactly these answers, and the requests that were answered.
 
     A number stands for a roll with that many successes and no banes. A push is declined unless "push" comes next.
     """
+    left, answered = deque(answers), []
+
+    def scripted(request):
+        declined = isinstance(request, PushChoice) and (not left or left[0] not in ("push", "keep"))
+        if not (left or declined):
+            return None
+        answered.append(request)
+        answer = "keep" if declined else left.popleft()
+        if isinstance(request, Dice) and isinstance(answer, int):
+            return [6] * answer + [3] * (len(request.kinds) - answer)
+        return answer
+
+    progress = play(procedure, scripted)
+    assert not left, f"never asked for {list(left)}"
+    return progress, answered
+
+
+class Game:
+    """A scene that is played on, action by action, each with exactly the answers that it takes, in shorthand."""
 
     def __init__(self, state):
         self.state = state
@@ -190,24 +209,10 @@ class Game:
 
     def _play(self, action, answers):
         """Keeps its `log`, the `pools` that it rolled, their `rollers`, and the `pushes_offered`."""
-        left, self.pools, self.rollers, self.pushes_offered = deque(answers), [], [], 0
-
-        def scripted(request):
-            self.pushes_offered += isinstance(request, PushChoice)
-            if isinstance(request, PushChoice) and (not left or left[0] not in ("push", "keep")):
-                return "keep"
-            if not left:
-                return None
-            if isinstance(request, Dice) and request.pool:
-                self.pools.append(request.pool)
-                self.rollers.append(request.who)
-            answer = left.popleft()
-            if isinstance(request, Dice) and isinstance(answer, int):
-                return [6] * answer + [3] * (len(request.kinds) - answer)
-            return answer
-
-        progress = play(action.play(self.state), scripted)
-        assert not left, f"never asked for {list(left)}"
+        progress, answered = played_in_shorthand(action.play(self.state), *answers)
+        rolls = [request for request in answered if isinstance(request, Dice) and request.pool]
+        self.pools, self.rollers = [roll.pool for roll in rolls], [roll.who for roll in rolls]
+        self.pushes_offered = sum(isinstance(request, PushChoice) for request in answered)
         self.log = " ".join(f"{note.rule}: {note.text}" for note in progress.notes)
         return progress
 

@@ -1,13 +1,10 @@
 """Playing one entry: a plain robot to fit it to, and a script that need not count the dice of every roll."""
 
-from collections import deque
 from dataclasses import replace
 
 from mechatron.campaign import actions
-from mechatron.dice import play
-from mechatron.robot.rolls import PushChoice
 from mechatron.rulebook import book
-from tests.table import doing, npc, rani
+from tests.table import doing, npc, played_in_shorthand, rani
 
 SERVOS, STABILITY, MODULE = [1], [3], [6]  # faces of the damage roll
 
@@ -35,17 +32,7 @@ def calm(energy):
 
 def progress(procedure, *answers):
     """A number stands for so many successes and no banes, whatever the pool. A roll is kept unless it is pushed."""
-    left = deque(answers)
-
-    def script(request):
-        if isinstance(request, PushChoice) and (not left or left[0] != "push"):
-            return "keep"
-        answer = left.popleft() if left else None
-        return [6] * answer + [3] * (len(request.kinds) - answer) if isinstance(answer, int) else answer
-
-    made = play(procedure, script)
-    assert not left, f"never asked for {list(left)}"
-    return made
+    return played_in_shorthand(procedure, *answers)[0]
 
 
 def finished(procedure, *answers):
