@@ -10,6 +10,7 @@ from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, exports
 from mechatron.collective import Collective
 from mechatron.dice import Dice, RandomDice, Script, play, run
+from mechatron.dice.notes import wordings
 from mechatron.play import Conflict, Scene
 from mechatron.play.deeds import Intent, deed_of
 from mechatron.play.deeds.preview import preview
@@ -136,6 +137,25 @@ def asked(procedure, *answers):
     return played(procedure, *answers).request
 
 
+def noted(notes, kind, /, **facts):
+    """The notes of this kind that have these facts, as in `noted(game.notes, "hits", other="rani", damage=3)`.
+
+    A unit is given by its id, and several units or names by a list. `None` stands for a fact that a note lacks.
+    Its `rule` counts as a fact.
+    """
+    if kind not in wordings():
+        raise LookupError(f"No note is of the kind {kind!r}.")
+
+    def fact(note, name):
+        if name in note.about:
+            ids = [who.id for who in note.about[name]]
+            return ids if isinstance(facts[name], list) or len(ids) > 1 else ids[0]
+        figure = note.rule if name == "rule" else note.figures.get(name)
+        return list(figure) if isinstance(figure, tuple) else figure
+
+    return [note for note in notes if note.kind == kind and {name: fact(note, name) for name in facts} == facts]
+
+
 def played_in_shorthand(procedure, *answers):
     """The progress of a procedure that must take exactly these answers, and the requests that were answered.
 
@@ -208,11 +228,12 @@ class Game:
         return bool(self[id].condition(condition))
 
     def _play(self, action, answers):
-        """Keeps its `log`, the `pools` that it rolled, their `rollers`, and the `pushes_offered`."""
+        """Keeps its `notes`, the `pools` that it rolled, their `rollers`, and the `pushes_offered`."""
         progress, answered = played_in_shorthand(action.play(self.state), *answers)
         rolls = [request for request in answered if isinstance(request, Dice) and request.pool]
         self.pools, self.rollers = [roll.pool for roll in rolls], [roll.who for roll in rolls]
         self.pushes_offered = sum(isinstance(request, PushChoice) for request in answered)
+        self.notes = progress.notes
         self.log = " ".join(f"{note.rule}: {note.text}" for note in progress.notes)
         return progress
 

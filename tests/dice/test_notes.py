@@ -10,6 +10,7 @@ import pytest
 import mechatron
 from mechatron.dice import Die, Kind, Note, Roll, Source, Who
 from mechatron.dice.notes import worded, wordings
+from tests.table import noted
 
 ROLL, SOURCES = Roll((Die(Kind.BASE, 6),)), (Source("Servos", 1, Kind.BASE),)
 RANI, GUARD, LURKER = (
@@ -46,6 +47,15 @@ def test_of_the_hidden_the_players_are_told_only_what_they_feel():
 def test_of_a_secret_roll_they_are_told_what_befalls_their_own_without_the_dice():
     assert (wound(RANI).told(in_secret=True).roll, wound(GUARD).told(in_secret=True)) == (None, None)
     assert Note.of("Scan", "rolls", ROLL, who=RANI, successes=1).told(in_secret=True) is None
+
+
+def test_a_test_finds_a_note_by_its_kind_and_facts():
+    notes = [wound(RANI), wound(GUARD), Note.of("Time", "present", who=[RANI, GUARD])]
+    assert noted(notes, "attribute-falls", who="guard", damage=2) == notes[1:2]
+    assert noted(notes, "present", who=["rani", "guard"]) == notes[2:]
+    assert noted(notes, "attribute-falls", damage=3) == noted(notes, "present", who="rani") == []
+    with pytest.raises(LookupError, match="no-such-kind"):
+        noted(notes, "no-such-kind")
 
 
 def test_a_name_is_never_taken_for_a_template():
