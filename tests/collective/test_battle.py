@@ -157,9 +157,13 @@ def test_the_odds_on_the_button_are_those_of_the_rule():
     game, outcomes = field("SCR1@10", "CIV10@10"), Counter()
     for faces in product([6, 3], repeat=5):
         notes = played(RollCombat(district="10").play(game.state), faces[:3], faces[3:]).notes
-        outcomes[notes[2].text.split(" lose")[0]] += 5 ** faces.count(3) / 6**5
+        outcomes[notes[2].kind, notes[2].figures.get("side")] += 5 ** faces.count(3) / 6**5
     odds = game.state.battle.odds("10", RULES)
-    expected = {"The defenders": odds.win, "Neither side gives way.": odds.tie, "The attackers": odds.loss}
+    expected = {
+        ("side-loses", "defenders"): odds.win,
+        ("stalemate", None): odds.tie,
+        ("side-loses", "attackers"): odds.loss,
+    }
     assert outcomes == pytest.approx(expected)
 
 
@@ -193,7 +197,7 @@ def test_the_gigalodon_strikes_at_three_mutant_units_and_bubba_can_be_fought():
     game = field("MUT1@4", "AVE1@4", "MUT2@5", "MON1@5", "CIV5@5", reserve=RESERVE[:2], robots=[rani(), pontiac()])
     battle = game.act(HandOver(), 0, 4, 0, [6]).state.battle
     assert (battle.ending, battle.lair, battle.fought) == ("gigalodon", "13", ("4",))
-    assert "13" not in game.log
+    assert not any("13" in f"{note.rule} {note.text} {note.figures}" for note in game.notes)
     after = run(ConfrontLeader(leader="Bubba").play(game.state), RandomDice(1))
     assert Counter(after.npcs[id].stat_block for id in after.fight.ids if id in after.npcs) == {
         "Bubba": 1,

@@ -2,7 +2,7 @@ import pytest
 
 from mechatron.collective import complete_work_order, end_session
 from mechatron.rulebook import Dev, book
-from tests.table import collective, outcome, played, rani
+from tests.table import collective, noted, outcome, played, rani
 
 
 def levels(by_dev):
@@ -24,12 +24,10 @@ def test_a_work_order_raises_one_dev_with_no_upper_limit():
     assert (levels(after.levels), after.session) == ([50, 50, 103, 50], 1)
 
 
-@pytest.mark.parametrize(
-    ("face", "text"),
-    [(1, "Energy goes from 49 to 50."), (2, "Energy goes from 49 to 51. It now gives 6 EP a day.")],
-)
-def test_the_note_says_when_a_dev_gives_something_new(face, text):
-    assert played(complete_work_order(collective(energy=49), book(), Dev.ENERGY), [face]).notes[0].text == text
+@pytest.mark.parametrize(("face", "after", "gives"), [(1, 50, None), (2, 51, "6 EP a day")])
+def test_the_note_says_when_a_dev_gives_something_new(face, after, gives):
+    notes = played(complete_work_order(collective(energy=49), book(), Dev.ENERGY), [face]).notes
+    assert noted(notes[:1], "level-changes", dev="Energy", before=49, after=after, gives=gives)
 
 
 def test_the_history_has_the_start_the_end_of_each_session_and_now():

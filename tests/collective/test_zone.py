@@ -14,7 +14,7 @@ from mechatron.rulebook.house import files
 from mechatron.rulebook.house.overlay import adopted
 from mechatron.rulebook.reference.articles import resolve
 from tests.collective.playing import make_a_journey, settled
-from tests.table import WRECKED, Game, campaign_of, outcome, played, pontiac, rani, scene
+from tests.table import WRECKED, Game, campaign_of, noted, outcome, played, pontiac, rani, scene
 
 CALM = [2, 3, 4, 5, 2]
 
@@ -104,10 +104,10 @@ def test_outside_there_is_no_online_bonus_and_no_charging_station():
 
 def test_a_day_passes_with_each_24_hours_on_the_road():
     game = facing().act(zone.RestInZone(hours=18))
-    assert "A day passes" not in game.log
+    assert not noted(game.notes, "day-passes")
     game.act(zone.EnterSector(square="C4"))
-    assert game.log.count("2 hours pass") == 2
-    assert (game.log.count("A day passes"), game.state.zone.hours) == (1, 26)
+    assert len(noted(game.notes, "hours-pass", hours=2)) == 2
+    assert (len(noted(game.notes, "day-passes")), game.state.zone.hours) == (1, 26)
 
 
 def test_a_fever_counts_each_hour_of_the_road_once():
@@ -179,7 +179,7 @@ def test_the_players_learn_where_they_went_and_nothing_of_what_is_there(tmp_path
         known = make_a_journey(campaign).zone
         seen = campaign.seat("rani").view(entries=99)
         assert (len(known.sectors), known.hours, seen.scene.zone) == (3, 14, None)
-        assert "explore sector N12" in repr(seen.log)
+        assert any(noted(entry.notes, "enters-sector", sector="N12", explored=False) for entry in seen.log)
         secrets = ["Robo-Wreckers", "Tracks lead", *(sector.environment for sector in known.sectors.values())]
         assert [secret for secret in secrets if secret in repr(seen.log)] == []
         with pytest.raises(Refusal, match="not yours"):

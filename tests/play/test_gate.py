@@ -1,7 +1,7 @@
 import pytest
 
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, npc, scene
+from tests.table import Game, bare, fight, noted, npc, scene
 
 ACTION, MANEUVER = ("Scan", 0), ("cover",)
 
@@ -25,7 +25,7 @@ def test_a_unit_waits_for_its_turn(deed):
 
 def test_outside_a_conflict_nothing_is_counted():
     game = Game(scene(bare("A"))).do("a", "Scan", 0).do("a", "Scan", 0).do("a", "Scan", 1)
-    assert "A rolls 1 success." in game.log
+    assert noted(game.notes, "rolls", who="a", successes=1)
 
 
 def test_activating_a_module_is_an_action():

@@ -4,7 +4,7 @@ from mechatron import Refusal
 from mechatron.robot import Item, SparePart
 from mechatron.robot.market import buy, for_sale, give, saleable, sell
 from mechatron.robot.party import ALONE, Party
-from tests.table import outcome, played, pontiac, rani
+from tests.table import noted, outcome, played, pontiac, rani
 
 PRICE_LIST = {
     "item": {"Scrap Knife": 1, "Scrap Club": 1, "Stun Baton": 2, "Laser Welder": 3, "Vibro Knife": 3, "Battle Saw": 5}
@@ -45,7 +45,7 @@ def test_what_cannot_be_bought_is_refused(kind, name, reason):
 @pytest.mark.parametrize(("energy", "price", "warned"), [(3, 3, True), (3, 2, False), (0, 0, False)])
 def test_spending_the_last_ep_is_pointed_out(energy, price, warned):
     [note] = played(buy(rani(energy=energy), "item", "E-Pack", ALONE, price)).notes
-    assert ("its last" in note.text) == warned
+    assert noted([note], "buys", asleep=warned)
 
 
 def test_a_shop_repairs_a_point_or_a_module_for_one_ep():
@@ -66,7 +66,7 @@ def test_a_sale_removes_that_one_item_and_cannot_pass_the_ep_cap():
     sheet = rani(energy=8, gear=[{"name": "Laser Rifle", "wear": 1}, "Laser Rifle"])
     progress = played(sell(sheet, "item", "Laser Rifle 2"))
     assert (progress.result.energy, progress.result.robot.gear) == (10, sheet.robot.gear[:1])
-    assert "no room for 3" in progress.notes[0].text
+    assert noted(progress.notes[:1], "sells", lost=3)
 
 
 def test_a_part_is_sold_with_its_modules():

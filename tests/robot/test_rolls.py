@@ -3,7 +3,7 @@ import pytest
 from mechatron import Pool, Refusal
 from mechatron.dice import Kind, Source
 from mechatron.robot import use
-from tests.table import WRECKED, asked, outcome, played, rani, robot
+from tests.table import WRECKED, asked, noted, outcome, played, rani, robot
 
 
 def welding(**fields):
@@ -41,7 +41,8 @@ def test_the_books_example_of_the_hammer(in_energy, left):
 def test_the_books_example_of_help_with_a_hard_task():
     lifting = use(rani(damage={"servos": 1}, programs={"Force": 1}), "Force", Source("Help", 2), Source("Hard", -2))
     (note,) = played(lifting, [6, 2, 3, 4, 5], "keep").notes
-    assert str(note) == "Force: Rani NON-836 rolls 1 success. B[6,2,3,4] P[5]"
+    assert (note.rule, str(note.roll)) == ("Force", "B[6,2,3,4] P[5]")
+    assert noted([note], "rolls", who="rani", successes=1)
     assert list(map(str, note.sources)) == ["Servos +4", "Force +1", "Help +2", "Hard -2"]
 
 

@@ -13,6 +13,7 @@ from tests.table import (
     bare,
     doing,
     fight,
+    noted,
     npc,
     outcome,
     planned,
@@ -40,7 +41,7 @@ def test_the_books_example_of_pontiacs_maser():
     shot = attacking(pontiac(), rani(), "Maser Pistol", Range.SHORT, switches=["Aim"])
     progress = played(shot, [2, 3, 4, 5, 2, 1, 3], "push", [6, 2, 3, 6, 4, 5], "damage", [6, 1, 2, 3, 4, 5], [3])
     assert str(progress.notes[1].roll) == "B[2,3,4] P[5,2] G[1,3]"
-    assert "Pontiac hits Rani NON-836 for 4 damage." in [note.text for note in progress.notes]
+    assert noted(progress.notes, "hits", who="pontiac", other="rani", damage=4, ignores_armor=False)
     shooter, target = progress.result.sheet("pontiac"), progress.result.sheet("rani")
     assert (shooter.weapons["Maser Pistol"].bonus, shooter.energy) == (1, 5)
     assert (target.armor, target.robot.damage) == (5, {"stability": 3})

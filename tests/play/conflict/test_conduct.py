@@ -7,11 +7,11 @@ from mechatron.play.conflict import conduct
 from mechatron.play.conflict.tactics import Tactics, decide
 from mechatron.play.stage import Stage
 from mechatron.rulebook import Range
-from tests.table import bare, fight, npc
+from tests.table import bare, fight, noted, npc
 
 
 def turn(state, **given):
-    """The log of the first one's turn, in which every die shows a 3, and the sources of its attack."""
+    """The notes of the first one's turn, in which every die shows a 3."""
     stage, tactics = Stage(state), Tactics(push="never", **given)
     actor = stage[state.fight.current]
     enemies = {enemy: tactics.margin(enemy.sheet) for enemy in actor.enemies}
@@ -23,56 +23,60 @@ def turn(state, **given):
             else decide(request, tactics) or request.options[0].key
         )
 
-    notes = play(conduct.take_turn(actor, tactics, enemies), plainly).notes
-    return " ".join(f"{note.text} {' '.join(map(str, note.sources))}" for note in notes)
+    return play(conduct.take_turn(actor, tactics, enemies), plainly).notes
+
+
+def used(notes):
+    """All that the notes name, in their figures and in the sources of their dice."""
+    return " ".join(str(each) for note in notes for each in (*note.figures.values(), *note.sources))
 
 
 @pytest.mark.parametrize(("at", "weapon"), [(Range.SHORT, "Laser Pistol"), (Range.ARMS_LENGTH, "Stun Baton")])
 def test_it_uses_the_best_weapon_for_the_range(at, weapon):
-    assert weapon in turn(fight(npc("Guard Robot"), bare("B"), at=at))
+    assert weapon in used(turn(fight(npc("Guard Robot"), bare("B"), at=at)))
 
 
-@pytest.mark.parametrize(("target", "name"), [("weakest", "Weak"), ("strongest", "Strong")])
-def test_whom_it_attacks(target, name):
+@pytest.mark.parametrize(("target", "id"), [("weakest", "weak"), ("strongest", "strong")])
+def test_whom_it_attacks(target, id):
     state = fight(npc("Guard Robot"), bare("Strong"), bare("Weak", damage={"stability": 2}))
-    assert f"misses {name}" in turn(state, target=target)
+    assert noted(turn(state, target=target), "misses", other=id)
 
 
 def test_one_that_is_out_of_reach_is_passed_over():
     state = fight(npc("Guard Robot"), bare("Strong"), bare("Weak", damage={"stability": 2}))
-    assert "misses Strong" in turn(state.but(state.fight.with_range("npc", "weak", Range.DISTANT)))
+    assert noted(turn(state.but(state.fight.with_range("npc", "weak", Range.DISTANT))), "misses", other="strong")
 
 
 def test_with_nothing_that_reaches_it_closes_in_and_throws_scrap_on_the_way():
     state = fight(bare("A", gear=["Machete"]), npc("Guard Robot"))
-    assert "moves from Short to Near" in turn(state)
-    assert "misses" in turn(state)
-    assert "moves" not in turn(state, closes_in=False)
-    assert "Machete" in turn(fight(bare("A", gear=["Machete"]), npc("Guard Robot"), at=Range.NEAR))
+    assert noted(turn(state), "moves", start=Range.SHORT, end=Range.NEAR)
+    assert noted(turn(state), "misses")
+    assert not noted(turn(state, closes_in=False), "moves")
+    assert "Machete" in used(turn(fight(bare("A", gear=["Machete"]), npc("Guard Robot"), at=Range.NEAR)))
 
 
 def test_a_razorback_charges():
-    assert "closes in on B" in turn(fight(npc("Razorback"), bare("B")))
+    assert noted(turn(fight(npc("Razorback"), bare("B"))), "closes-in", other="b")
 
 
 def test_it_reloads_if_it_can():
     drained = {"name": "Laser Pistol", "fired": 1}
-    assert "Laser Pistol +3" in turn(fight(bare("A", gear=[drained, "E-Pack"]), npc("Guard Robot")))
-    assert "Laser Pistol" not in turn(fight(bare("A", gear=[drained]), npc("Guard Robot")))
+    assert "Laser Pistol +3" in used(turn(fight(bare("A", gear=[drained, "E-Pack"]), npc("Guard Robot"))))
+    assert "Laser Pistol" not in used(turn(fight(bare("A", gear=[drained]), npc("Guard Robot"))))
 
 
 def test_it_gets_up_and_breaks_free():
-    assert "gets up" in turn(fight(bare("A", conditions=[{"name": "Prone"}]), npc("Guard Robot")))
-    assert "not rid of it yet" in turn(fight(bare("A", conditions=[{"name": "Glued"}]), npc("Guard Robot")))
+    assert noted(turn(fight(bare("A", conditions=[{"name": "Prone"}]), npc("Guard Robot"))), "gets-up")
+    assert noted(turn(fight(bare("A", conditions=[{"name": "Glued"}]), npc("Guard Robot"))), "is-not-rid")
 
 
 def test_a_module_is_the_last_resort_against_a_swarm():
     pulse = bare("A", modules=["Energy Pulse"], gear=["Laser Pistol"])
-    assert "Energy Pulse" in turn(fight(pulse, npc("Zone Rats")))
-    assert "Energy Pulse" not in turn(fight(pulse, npc("Guard Robot")))
+    assert "Energy Pulse" in used(turn(fight(pulse, npc("Zone Rats"))))
+    assert "Energy Pulse" not in used(turn(fight(pulse, npc("Guard Robot"))))
 
 
 def test_no_shell_is_fired_where_it_would_catch_the_gunner():
     gunner = bare("A", modules=["Grenade Launcher"])
-    assert "Blast Power" in turn(fight(gunner, npc("Guard Robot"), at=Range.LONG), modules="freely")
-    assert "Blast Power" not in turn(fight(gunner, npc("Guard Robot"), at=Range.NEAR), modules="freely")
+    assert noted(turn(fight(gunner, npc("Guard Robot"), at=Range.LONG), modules="freely"), "explosion")
+    assert not noted(turn(fight(gunner, npc("Guard Robot"), at=Range.NEAR), modules="freely"), "explosion")

@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight
+from tests.table import Game, bare, fight, noted
 
 
 def brawl(**defender):
@@ -69,7 +69,8 @@ def test_only_one_attack_in_a_turn_can_be_defended_against():
     ("defender", "weapon"), [({}, "Thrown Scrap"), ({"energy": 0}, "Unarmed"), ({"damage": {"servos": 5}}, "Unarmed")]
 )
 def test_there_is_no_defense_against_a_shot_or_without_assault(defender, weapon):
-    assert "A misses B" in brawl(**defender).do("a", "attack", 0, target="b", subject=weapon).log
+    game = brawl(**defender).do("a", "attack", 0, target="b", subject=weapon)
+    assert noted(game.notes, "misses", who="a", other="b")
 
 
 def test_defending_spoils_an_aim():

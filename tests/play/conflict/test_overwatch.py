@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight
+from tests.table import Game, bare, fight, noted
 
 GUN = "Laser Pistol"
 
@@ -32,7 +32,7 @@ def test_the_watcher_shoots_once_before_the_declared_action():
 
 
 def test_a_shot_can_leave_the_declared_action_impossible():
-    assert "B cannot go through with it" in watched(damage={"stability": 2}).do("b", "attack", GUN, 1, [3]).log
+    assert noted(watched(damage={"stability": 2}).do("b", "attack", GUN, 1, [3]).notes, "interrupted", who="b")
 
 
 def test_the_saved_action_leaves_the_next_turns_alone():

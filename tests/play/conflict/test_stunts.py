@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight
+from tests.table import Game, bare, fight, noted
 
 
 def brawl(place="held"):
@@ -43,7 +43,7 @@ def test_whoever_is_knocked_down_can_shoot_but_must_get_up_to_assault():
 
 
 def test_the_gm_says_where_a_push_ends():
-    assert "B is pushed back. The GM decides" in after("shove").log
+    assert noted(after("shove").notes, "pushed-back", who="b")
 
 
 @pytest.mark.parametrize("deed", ["attack", "retreat", "flee", "Force", "cover"])

@@ -6,7 +6,7 @@ import pytest
 from mechatron.dice.procedure import at_random
 from mechatron.play.damage import systems
 from mechatron.rulebook import Attribute
-from tests.table import befalling, npc, outcome, played, rani
+from tests.table import befalling, noted, npc, outcome, played, rani
 
 
 def suffer(sheet, points, **how):
@@ -19,7 +19,8 @@ def scores(sheet):
 
 def test_the_books_example_of_the_damage_roll():
     (note,) = played(suffer(rani(), 3), [3]).notes
-    assert str(note) == "Damage roll: 3 damage takes Rani NON-836’s Stability from 4 to 1. D[3]"
+    assert (note.rule, str(note.roll)) == ("Damage roll", "D[3]")
+    assert noted([note], "attribute-falls", who="rani", damage=3, attribute="Stability", before=4, left=1)
 
 
 @pytest.mark.parametrize(
@@ -103,4 +104,5 @@ def test_the_living_take_all_damage_on_strength_with_no_roll(points, out):
 @pytest.mark.parametrize("attribute", [Attribute.STABILITY, Attribute.PROCESSOR, Attribute.NETWORK])
 def test_trauma_that_breaks_a_creature_puts_it_out_for_a_d6_of_hours(attribute):
     progress = played(suffer(npc("Typical Mutant"), 3, only=attribute), [4])
-    assert (progress.result.out, "4 hours" in progress.notes[-1].text) == ("broken", True)
+    assert progress.result.out == "broken"
+    assert noted(progress.notes[-1:], "is-broken-for-hours", hours=4)

@@ -3,7 +3,7 @@ import pytest
 from mechatron import Pool
 from mechatron.campaign import actions
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, npc
+from tests.table import Game, bare, fight, noted, npc
 
 BEAM, CUT = "use/Energy Pulse/Fire a beam", "use/Chainsaw/Cut a way through"
 LEAP = "use/Frog Legs/Leap onto an enemy"
@@ -25,17 +25,17 @@ def test_a_gear_die_is_rolled_for_each_ep_and_only_a_bane_overheats():
 @pytest.mark.parametrize(
     ("face", "result", "energy", "damage", "broken", "conditions"),
     [
-        (1, "Fatal Error", 3, 0, ("Energy Pulse",), []),
-        (2, "Glitch", 1, 2, (), []),
-        (3, "Crossed Wires: the Chainsaw fires instead", 3, 0, (), []),
-        (4, "Bluescreen", 3, 0, (), ["Rebooting"]),
-        (5, "Memory Wipe", 3, 2, (), ["Memory wiped"]),
-        (6, "Power Surge", 3, 4, (), []),
+        (1, "fatal-error", 3, 0, ("Energy Pulse",), []),
+        (2, "glitch", 1, 2, (), []),
+        (3, "crossed-wires", 3, 0, (), []),
+        (4, "bluescreen", 3, 0, (), ["Rebooting"]),
+        (5, "memory-wipe", 3, 2, (), ["Memory wiped"]),
+        (6, "power-surge", 3, 4, (), []),
     ],
 )
 def test_the_six_results_of_a_two_ep_beam(face, result, energy, damage, broken, conditions):
     game = duel("Energy Pulse", "Chainsaw").do("a", BEAM, "2", [1, 1], [face], *[[1]] * bool(damage))
-    assert result in game.log
+    assert noted(game.notes, result, who="a", other="Chainsaw" if result == "crossed-wires" else None)
     assert (game["a"].energy, sum(game["b"].unit.damage.values())) == (energy, damage)
     assert (game["a"].unit.broken_modules, [c.name for c in game["a"].unit.conditions]) == (broken, conditions)
 
@@ -62,9 +62,9 @@ def test_a_module_that_broke_cannot_be_used():
 
 def test_the_dice_of_an_enhancement_come_first_overheat_once_and_are_not_pushed():
     game = duel("Holoflage").do("a", "Infiltrate", "Holoflage/2", [1, 6], [5], 0, "push", 0)
-    assert (game.pools, game.log.count("Memory Wipe")) == ([Pool(gear=2), Pool(4, 4)], 1)
+    assert (game.pools, len(noted(game.notes, "memory-wipe"))) == ([Pool(gear=2), Pool(4, 4)], 1)
     assert (game["a"].energy, game["a"].unit.damage) == (3, {})
-    assert "A pushes to 0 successes" in game.log
+    assert noted(game.notes, "pushes", who="a", successes=0)
 
 
 def test_a_mutation_rolls_base_dice_and_is_paid_for_from_the_pool():
@@ -74,11 +74,11 @@ def test_a_mutation_rolls_base_dice_and_is_paid_for_from_the_pool():
 
 @pytest.mark.parametrize(
     ("face", "result", "pool"),
-    [(2, "Backfire", 9), (3, "Drain", 8), (4, "Lockdown", 9), (5, "Changed looks", 9), (6, "Supercharge", 10)],
+    [(2, "backfire", 9), (3, "drain", 8), (4, "lockdown", 9), (5, "changed-looks", 9), (6, "supercharge", 10)],
 )
 def test_a_mutation_that_misfires_still_works(face, result, pool):
     game = mutant("Frog Legs").do("npc", LEAP, [1], [face])
-    assert result in game.log
+    assert noted(game.notes, result, who="npc")
     assert (game.state.pool, game.state.range_between("npc", "b")) == (pool, Range.ARMS_LENGTH)
 
 

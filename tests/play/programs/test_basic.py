@@ -2,23 +2,18 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import book
-from tests.table import Game, asked, bare, doing, npc, played, pontiac, rani, robot, scene
+from tests.table import Game, asked, bare, doing, noted, npc, played, pontiac, rani, robot, scene
 
 
 def contest(one, other, program, **particulars):
     return doing(scene(one, other), one.id, "opposed", subject=program, **particulars)
 
 
-def verdict(progress):
-    return next(note.text for note in progress.notes if note.rule == "Opposed roll")
-
-
-@pytest.mark.parametrize(
-    ("watcher", "scan", "result"), [(rani(), [2, 3, 4], "Bug wins by 1."), (pontiac(), [2, 3, 6], "Pontiac holds.")]
-)
-def test_the_books_example_of_sneaking_up(watcher, scan, result):
+@pytest.mark.parametrize(("watcher", "scan", "margin"), [(rani(), [2, 3, 4], 1), (pontiac(), [2, 3, 6], 0)])
+def test_the_books_example_of_sneaking_up(watcher, scan, margin):
     bug = robot("Bug", stability=2, programs={"Infiltrate": 2})
-    assert verdict(played(contest(bug, watcher, "Infiltrate", modification=-2), scan, [6, 2], "keep")).endswith(result)
+    progress = played(contest(bug, watcher, "Infiltrate", modification=-2), scan, [6, 2], "keep")
+    assert noted(progress.notes, "contest", rule="Opposed roll", who="bug", other=watcher.id, margin=margin)
 
 
 def test_only_the_aggressor_may_push_and_it_knows_what_to_beat():
@@ -29,9 +24,8 @@ def test_only_the_aggressor_may_push_and_it_knows_what_to_beat():
 
 @pytest.mark.parametrize("fields", [{"energy": 0}, {"damage": {"stability": 3}}])
 def test_an_opponent_that_cannot_use_its_program_does_not_roll(fields):
-    assert verdict(played(contest(rani(), pontiac(**fields), "Move"), [6, 6, 2, 2, 2, 2], "keep")).endswith(
-        "wins by 2."
-    )
+    progress = played(contest(rani(), pontiac(**fields), "Move"), [6, 6, 2, 2, 2, 2], "keep")
+    assert noted(progress.notes, "contest", rule="Opposed roll", who="rani", margin=2)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +39,7 @@ def test_an_opponent_that_cannot_use_its_program_does_not_roll(fields):
 def test_a_program_rolls_its_attribute_and_level_and_tells_how_it_went(program, base, successes, told):
     game = Game(scene(bare("A", **{program: 2}))).do("a", program, successes)
     assert game.pools == [Pool(base, 2)]
-    assert getattr(book().programs[program], told) in game.log
+    assert noted(game.notes, "succeeds" if successes else "fails", outcome=getattr(book().programs[program], told))
 
 
 @pytest.mark.parametrize(
@@ -57,13 +51,15 @@ def test_a_special_program_takes_a_level(program):
 
 def test_the_books_example_of_pushing_a_move():
     game = Game(scene(rani())).do("rani", "Move", [1, 3, 3, 3, 3, 3], "push", [6, 3, 3, 3, 3], "0")
-    assert (game["rani"].unit.damage, "It gets clear" in game.log) == ({"stability": 1}, True)
+    assert game["rani"].unit.damage == {"stability": 1}
+    assert noted(game.notes, "succeeds", who="rani", program="Move")
 
 
 @pytest.mark.parametrize("program", ["Overload", "Move"])
-@pytest.mark.parametrize(("answers", "told"), [([2, "c"], "A, C."), ([1, "yes", "b"], "B. A does not.")])
-def test_a_stunt_gets_a_friend_through_and_so_can_the_only_success(program, answers, told):
-    assert f"These make it: {told}" in Game(scene(*map(bare, "ABC"))).do("a", program, *answers).log
+@pytest.mark.parametrize(("answers", "through"), [([2, "c"], ["a", "c"]), ([1, "yes", "b"], ["b"])])
+def test_a_stunt_gets_a_friend_through_and_so_can_the_only_success(program, answers, through):
+    game = Game(scene(*map(bare, "ABC"))).do("a", program, *answers)
+    assert noted(game.notes, "get-through", who="a", others=through, left_behind="a" not in through)
 
 
 def test_force_hurls_the_load_for_as_much_damage_as_there_are_extra_successes():
@@ -75,7 +71,7 @@ def test_force_hurls_the_load_for_as_much_damage_as_there_are_extra_successes():
 def test_each_stunt_is_an_answer_from_the_gm_and_only_datamine_never_runs_out(program, questions):
     stunts = [stunt.name for stunt in book().programs[program].stunts if stunt.kind != "throw"]
     game = Game(scene(bare("A", **{program: 2}))).do("a", program, 5, *(stunts * 4)[:questions])
-    assert game.log.count("the GM answers") == questions
+    assert len(noted(game.notes, "stunt")) == questions
 
 
 @pytest.mark.parametrize(("subject", "modification"), [("other", 0), ("Acid Rain", 0), ("Drone Tornado", -1)])
@@ -84,12 +80,13 @@ def test_analyze_is_modified_by_what_is_analyzed(subject, modification):
 
 
 def test_each_success_cleans_as_large_an_area_again():
-    assert "3 times 10 by 10 meters" in Game(scene(bare("A", Clean=1))).do("a", "Clean", 3).log
+    assert noted(Game(scene(bare("A", Clean=1))).do("a", "Clean", 3).notes, "succeeds", areas=3, side=10)
 
 
 def test_infiltrate_is_opposed_by_scan_or_scout():
     game = Game(scene(bare("A", Infiltrate=1), npc("Johenna"))).do("a", "opposed", 0, 1, subject="Infiltrate")
-    assert (game.pools, "Nobody notices" in game.log) == ([Pool(3, 3), Pool(4, 1)], True)
+    assert game.pools == [Pool(3, 3), Pool(4, 1)]
+    assert noted(game.notes, "succeeds", who="a", program="Infiltrate")
 
 
 def test_an_artifact_is_useless_until_datamine_explains_it_to_the_whole_side():

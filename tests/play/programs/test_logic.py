@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range, book
-from tests.table import Game, bare, fight, npc, scene
+from tests.table import Game, bare, fight, noted, npc, scene
 
 FOR, AGAINST = book().logic.factors_for, book().logic.factors_against
 HIERARCHY = {0: "Scrap Robot", 2: "Industrial Robot", 4: "Security Robot", 5: "Coordination Robot"}
@@ -25,7 +25,7 @@ def test_hierarchy_and_the_logical_basis_go_to_the_side_that_they_favor(ranks, s
 def test_an_opponent_that_is_not_self_aware_does_not_roll_and_its_modifications_count_against_the_speaker():
     game = talk(npc("Guard Robot"), ranks=[0]).do("a", "Interact", 1, situations=AGAINST[:2])
     assert game.pools == [Pool(2, 3 - 2 - 2)]
-    assert "is persuaded" in game.log
+    assert noted(game.notes, "succeeds", who="a", program="Interact")
 
 
 @pytest.mark.parametrize(
@@ -37,9 +37,9 @@ def test_distance_favors_the_opponent_unless_both_are_online(at, online, theirs)
     assert [combatant.acted for combatant in game.state.fight.order] == [True, False]
 
 
-@pytest.mark.parametrize(("successes", "told"), [(1, "refuses"), (2, "is persuaded")])
+@pytest.mark.parametrize(("successes", "told"), [(1, "fails"), (2, "succeeds")])
 def test_the_speaker_needs_more_successes_than_the_listener(successes, told):
-    assert told in talk().do("a", "Interact", 1, successes).log
+    assert noted(talk().do("a", "Interact", 1, successes).notes, told, who="a", program="Interact")
 
 
 @pytest.mark.parametrize(("spent", "damage"), [("0", {}), ("1", {"network": 1}), ("2", {"network": 2})])
@@ -48,10 +48,10 @@ def test_each_success_beyond_those_needed_can_damage_the_listeners_network(spent
     assert talk().do("a", "Interact", 1, 4, spent)["b"].unit.damage == damage
 
 
-@pytest.mark.parametrize(("question", "asks"), [(1, ""), (2, "B may ask 1 question,"), (3, "B may ask 2 questions,")])
+@pytest.mark.parametrize(("question", "asks"), [(1, []), (2, [("b", 1)]), (3, [("b", 2)])])
 def test_a_listeners_extra_successes_are_truthful_answers(question, asks):
-    log = talk().do("a", "Interact", question, 0).log
-    assert asks in log if asks else "may ask" not in log
+    notes = talk().do("a", "Interact", question, 0).notes
+    assert [(note.who.id, note.figures["questions"]) for note in noted(notes, "may-ask")] == asks
 
 
 @pytest.mark.parametrize(
@@ -72,33 +72,38 @@ def test_an_order_goes_down_the_hierarchy_and_not_to_a_scrap_robot(ranks, reason
 
 
 def test_a_robot_that_is_not_self_aware_obeys_a_superior_with_no_roll():
-    assert "Npc obeys" in talk(npc("Guard Robot"), ranks=[4]).do("a", "order").log
+    assert noted(talk(npc("Guard Robot"), ranks=[4]).do("a", "order").notes, "obeys", who="npc")
 
 
 @pytest.mark.parametrize(
-    ("answers", "told"), [(["no"], "B obeys"), (["yes", 1, 1], "refuses"), (["yes", 1, 2], "is persuaded")]
+    ("answers", "told", "facts"),
+    [
+        (["no"], "obeys", {"who": "b"}),
+        (["yes", 1, 1], "fails", {"program": "Interact"}),
+        (["yes", 1, 2], "succeeds", {"program": "Interact"}),
+    ],
 )
-def test_a_self_aware_robot_may_question_an_order(answers, told):
-    assert told in talk(ranks=(4, 2)).do("a", "order", *answers).log
+def test_a_self_aware_robot_may_question_an_order(answers, told, facts):
+    assert noted(talk(ranks=(4, 2)).do("a", "order", *answers).notes, told, **facts)
 
 
 def test_the_network_logs_a_refusal():
-    assert "logs its defiance" in talk(bare("B", online=True), ranks=[4]).do("a", "order", "yes", 0, 0).log
+    assert noted(talk(bare("B", online=True), ranks=[4]).do("a", "order", "yes", 0, 0).notes, "defies-online", who="b")
 
 
 @pytest.mark.parametrize(
-    ("robot", "answers", "told"),
+    ("robot", "answers", "obeys"),
     [
-        (npc("Toy Robot", "b"), [1], "has to obey"),
-        (npc("Toy Robot", "b"), [0], "need not obey"),
-        (bare("B"), [1, 2], "has to obey"),
-        (bare("B"), [2, 0], "need not obey"),
+        (npc("Toy Robot", "b"), [1], True),
+        (npc("Toy Robot", "b"), [0], False),
+        (bare("B"), [1, 2], True),
+        (bare("B"), [2, 0], False),
     ],
 )
-def test_a_humans_order_is_manipulate_which_a_self_aware_robot_questions(robot, answers, told):
-    log = Game(scene(npc("Typical Mutant"), robot)).do("npc", "Manipulate", *answers).log
-    assert told in log
-    assert "may ask" not in log
+def test_a_humans_order_is_manipulate_which_a_self_aware_robot_questions(robot, answers, obeys):
+    notes = Game(scene(npc("Typical Mutant"), robot)).do("npc", "Manipulate", *answers).notes
+    assert noted(notes, "is-ordered", who="b", obeys=obeys)
+    assert not noted(notes, "may-ask")
 
 
 @pytest.mark.parametrize(
@@ -114,11 +119,11 @@ def test_some_cannot_be_manipulated(speaker, listener, reason):
 
 
 @pytest.mark.parametrize(("other", "resists"), [(None, Pool(2, 1)), (npc("Beast Mutant"), Pool(4))])
-@pytest.mark.parametrize(("successes", "told"), [(1, "will not hear of it"), (2, "gives in")])
+@pytest.mark.parametrize(("successes", "told"), [(1, "fails"), (2, "succeeds")])
 def test_manipulate_meets_question_or_sense_emotion_and_hierarchy_plays_no_part(other, resists, successes, told):
     game = talk(other, ranks=(0, 5)).do("a", "Manipulate", 1, successes)
     assert game.pools == [resists, Pool(2, 3)]
-    assert told in game.log
+    assert noted(game.notes, told, who="a", program="Manipulate")
 
 
 def test_the_stunts_of_manipulate_are_doubt_and_confusion():
@@ -127,7 +132,8 @@ def test_the_stunts_of_manipulate_are_doubt_and_confusion():
 
 
 def test_a_creature_broken_by_manipulation_asks_for_nothing_in_return():
-    assert "for nothing" in talk(npc("Typical Mutant")).do("a", "Manipulate", 0, 5, "doubt", "doubt", [3]).log
+    game = talk(npc("Typical Mutant")).do("a", "Manipulate", 0, 5, "doubt", "doubt", [3])
+    assert noted(game.notes, "gives-in", who="npc")
 
 
 def test_a_robot_suffers_no_doubt_or_confusion():

@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, npc, scene
+from tests.table import Game, bare, fight, noted, npc, scene
 
 THROW = {"subject": "Thrown Scrap"}
 
@@ -119,7 +119,7 @@ def advised():
 
 def test_a_calculated_action_can_be_taken_back_once_its_dice_are_seen():
     game = advised().do("a", "Calculate", 1, target="b").do("b", "Scan", 0, "yes").do("b", "Datamine", 1)
-    assert "The GM gives the answer" in game.log
+    assert noted(game.notes, "succeeds", who="b", program="Datamine")
 
 
 def test_each_extra_success_of_calculate_adds_a_die():
