@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mechatron.campaign import actions
 from mechatron.rulebook import book
-from tests.table import doing, npc, played_in_shorthand, rani
+from tests.table import doing, noted, npc, played_in_shorthand, rani
 
 SERVOS, STABILITY, MODULE = [1], [3], [6]  # faces of the damage roll
 
@@ -47,9 +47,14 @@ def done(state, id, deed, *answers, **particulars):
 
 
 def told(state, id, deed, *answers, **particulars):
-    """The same, and all that its notes say."""
+    """The same, and its notes."""
     made = finished(doing(state, id, deed, **particulars), *answers)
-    return made.result, "\n".join(note.text for note in made.notes)
+    return made.result, made.notes
+
+
+def left_to_gm(notes):
+    """What these notes leave the GM to decide, in the words of the entry."""
+    return "\n".join(note.figures["what"] for note in noted(notes, "gm-decides"))
 
 
 def asks(state, id, deed, *answers, **particulars):

@@ -17,11 +17,12 @@ from tests.entries.playing import (
     done,
     finished,
     foe,
+    left_to_gm,
     passing,
     spent,
     told,
 )
-from tests.table import fight, npc, planned, scene
+from tests.table import fight, noted, npc, planned, scene
 
 TOUCHING, NEAR, SHORT, LONG, DISTANT = Range
 SWARMS = ["Drone Tornado", "Trash Bugs", "Worm Swarm", "Zone Rats"]
@@ -123,9 +124,9 @@ def test_a_house_rule_can_make_acid_spit_an_assault():
 
 
 def test_an_acid_grazer_is_immune_to_acid():
-    state, text = told(*against("Acid Grazer", npc("Acid Grazer", "calf"), NEAR), 1, subject="Acid Spit")
+    state, notes = told(*against("Acid Grazer", npc("Acid Grazer", "calf"), NEAR), 1, subject="Acid Spit")
     assert damage(state, "calf") == {}
-    assert "not harmed by acid" in text
+    assert noted(notes, "is-immune", who="calf", cause="acid")
 
 
 @pytest.fixture
@@ -151,7 +152,7 @@ def test_a_devourers_jaws_do_1_damage_a_turn_until_force_at_minus_2(bitten):
 
 
 def test_a_drone_tornado_hurls_its_victim():
-    assert "10 feet away per point" in told(*against("Drone Tornado"), "no", 1, SERVOS, subject="Gust")[1]
+    assert "10 feet away per point" in left_to_gm(told(*against("Drone Tornado"), "no", 1, SERVOS, subject="Gust")[1])
 
 
 def test_a_razorback_charges_for_2_from_short_range_with_its_maneuver():
@@ -190,8 +191,8 @@ def test_it_takes_10_damage_to_cost_an_annihilator_a_point(points, answers, harm
 
 
 def test_an_annihilators_missile_is_for_the_gm_to_judge():
-    text = told(scene(npc("Annihilator")), "npc", "use/Annihilator/Launch a nuclear missile")[1]
-    assert "The GM decides which Zone sector is wiped out" in text
+    notes = told(scene(npc("Annihilator")), "npc", "use/Annihilator/Launch a nuclear missile")[1]
+    assert "which Zone sector is wiped out" in left_to_gm(notes)
 
 
 @pytest.mark.parametrize("deed", ["advance", "flee", "use/Jetpack/Fly", "use/Wire System/Swing out of the fight"])

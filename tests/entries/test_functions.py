@@ -19,13 +19,14 @@ from tests.entries.playing import (
     gear,
     idle,
     keys,
+    left_to_gm,
     mutant,
     passing,
     progress,
     spent,
     told,
 )
-from tests.table import WRECKED, asked, doing, fight, planned, scene
+from tests.table import WRECKED, asked, doing, fight, noted, planned, scene
 
 TOUCHING = Range.ARMS_LENGTH
 CRANK, BASK = "use/Crank Generator/Have it cranked", "use/Solar Panels/Bask"
@@ -254,15 +255,15 @@ def test_a_power_saver_rolls_a_die_more_for_overheating_and_a_success_saves_1_ep
 
 
 def test_a_waste_recycler_makes_1_ep_in_d6_hours():
-    state, text = told(scene(having("Waste Recycler")), "ada", "use/Waste Recycler/Digest rubbish", [4])
+    state, notes = told(scene(having("Waste Recycler")), "ada", "use/Waste Recycler/Digest rubbish", [4])
     assert energy(state) == 6
-    assert "4 hours" in text
+    assert noted(notes, "takes-hours", hours=4)
 
 
 def test_a_combustion_engine_makes_1_ep_from_a_dose():
-    state, text = told(scene(having("Combustion Engine")), "ada", "use/Combustion Engine/Burn a dose of fuel")
+    state, notes = told(scene(having("Combustion Engine")), "ada", "use/Combustion Engine/Burn a dose of fuel")
     assert energy(state) == 6
-    assert "The GM decides whether there is fuel" in text
+    assert "whether there is fuel" in left_to_gm(notes)
 
 
 @pytest.mark.parametrize(("worker", "successes", "after"), [("bo", 1, (6, 4)), ("bo", 0, (5, 4)), ("ada", 1, (5, 5))])
@@ -310,24 +311,32 @@ def test_a_battery_charger_refills_an_e_pack_for_d6_ep(face, left, drained):
     ],
 )
 def test_a_function_that_the_gm_judges_says_what_to_decide_and_never_overheats(function, use, ep, question):
-    state, text = told(scene(having(function)), "ada", f"use/{function}/{use}")
+    state, notes = told(scene(having(function)), "ada", f"use/{function}/{use}")
     assert energy(state) == 5 - ep
-    assert question in text.partition("The GM decides")[2]
+    assert question in left_to_gm(notes)
 
 
 @pytest.mark.parametrize(
-    ("function", "use", "program", "answers", "said"),
+    ("function", "use", "program", "answers", "kind", "facts"),
     [
-        ("Analyzing Unit", "Test for Rot", "Analyze", [1], "whether there is Rot"),
-        ("Infiltrator", "Study a group", "Manipulate", [1, [5]], "5 hours.\nThe GM decides which hidden quarrels"),
-        ("Robo-Chef", "Cook the Rot out", "Analyze", [2, [4, 5]], "9 clean rations"),
+        ("Analyzing Unit", "Test for Rot", "Analyze", [1], "gm-decides", {"what": "whether there is Rot in it"}),
+        ("Infiltrator", "Study a group", "Manipulate", [1, [5]], "takes-hours", {"hours": 5}),
+        ("Robo-Chef", "Cook the Rot out", "Analyze", [2, [4, 5]], "comes-to", {"amount": 9, "of": "clean rations"}),
     ],
 )
-def test_a_function_that_takes_a_roll_works_only_on_a_success(function, use, program, answers, said):
+def test_a_function_that_takes_a_roll_works_only_on_a_success(function, use, program, answers, kind, facts):
     deed = scene(having(function, programs={"Manipulate": 1})), "ada", f"use/{function}/{use}"
     assert asks(*deed).why == program
-    assert said in told(*deed, *answers)[1]
-    assert "The GM decides" not in told(*deed, 0)[1]
+    assert noted(told(*deed, *answers)[1], kind, **facts)
+    failed = told(*deed, 0)[1]
+    assert noted(failed, kind) == noted(failed, "gm-decides") == []
+
+
+def test_after_an_infiltrators_hours_the_gm_says_what_it_has_learned():
+    state = scene(having("Infiltrator", programs={"Manipulate": 1}))
+    notes = told(state, "ada", "use/Infiltrator/Study a group", 1, [5])[1]
+    assert [note.kind for note in notes[-2:]] == ["takes-hours", "gm-decides"]
+    assert "which hidden quarrels" in left_to_gm(notes)
 
 
 @pytest.mark.parametrize(
@@ -341,7 +350,7 @@ def test_a_function_that_takes_a_roll_works_only_on_a_success(function, use, pro
 def test_a_disguise_holds_until_a_roll_sees_through_it(function, use, observer, program):
     deed = scene(having(function), observer), "ada", f"use/{function}/{use}"
     assert (asks(*deed).who, asks(*deed).why) == (observer.name, program)
-    assert ["taken for" in told(*deed, successes)[1] for successes in (0, 1)] == [True, False]
+    assert ["taken for" in left_to_gm(told(*deed, successes)[1]) for successes in (0, 1)] == [True, False]
 
 
 def test_the_list_of_weapons_shows_the_unarmed_damage_that_a_function_gives():

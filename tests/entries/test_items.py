@@ -18,6 +18,7 @@ from tests.entries.playing import (
     gear,
     idle,
     keys,
+    left_to_gm,
     mutant,
     spent,
     told,
@@ -105,9 +106,9 @@ def test_gum_and_tape_last_for_d6_uses(item):
 
 
 def test_a_bottle_holds_2d6_nutrition_pills():
-    state, text = told(carrying("Nutrition Pills"), "ada", "use/Nutrition Pills/Make a ration", [3, 4])
+    state, notes = told(carrying("Nutrition Pills"), "ada", "use/Nutrition Pills/Make a ration", [3, 4])
     assert state.sheet("ada").unit.gear[0].uses == 7 - 1
-    assert "The GM decides who gets fed" in text
+    assert "who gets fed" in left_to_gm(notes)
 
 
 @pytest.mark.parametrize(("tools", "modification"), [([], -3), (["Electronic Tools"], 0), (["Tool Drone"], 0)])
@@ -153,9 +154,9 @@ def test_an_e_pack_reloads_an_energy_weapon():
 
 
 def test_a_generator_gives_1_ep_an_hour():
-    state, text = told(carrying("Generator"), "ada", "use/Generator/Run it for an hour")
+    state, notes = told(carrying("Generator"), "ada", "use/Generator/Run it for an hour")
     assert energy(state) == 6
-    assert "The GM decides whether it has fuel" in text
+    assert "whether it has fuel" in left_to_gm(notes)
 
 
 def test_an_energy_bank_takes_up_to_5_ep_as_an_action_and_gives_them_back():
@@ -218,8 +219,8 @@ def test_scrap_armor_is_3_unless_the_plating_is_better(plating, armor):
 )
 def test_a_device_that_the_gm_judges_can_be_made_and_works_once(item, use, question):
     state = done(carrying(programs={"Manufacture": 1}), "ada", "Manufacture", 1, subject=item)
-    state, text = told(state, "ada", f"use/{item}/{use}")
-    assert question in text.partition("The GM decides")[2]
+    state, notes = told(state, "ada", f"use/{item}/{use}")
+    assert question in left_to_gm(notes)
     assert gear(state, "ada") == []
 
 

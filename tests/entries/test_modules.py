@@ -17,12 +17,13 @@ from tests.entries.playing import (
     foe,
     idle,
     keys,
+    left_to_gm,
     mutant,
     passing,
     spent,
     told,
 )
-from tests.table import asked, doing, fight, npc, planned, scene
+from tests.table import asked, doing, fight, noted, npc, planned, scene
 
 TOUCHING = Range.ARMS_LENGTH
 BEAM, SHELL = "use/Energy Pulse/Fire a beam", "use/Grenade Launcher/Fire a shell"
@@ -69,13 +70,13 @@ def test_none_of_the_25_modules_does_nothing():
 )
 def test_a_use_that_the_gm_judges_costs_ep_and_can_overheat(module, use, ep, question):
     deed, amount = (fitted(module), "ada", f"use/{module}/{use}"), [str(ep)] * (ep > 1)
-    state, text = told(*deed, *amount, calm(ep))
+    state, notes = told(*deed, *amount, calm(ep))
     assert energy(state) == 5 - ep
-    assert question in text.partition("The GM decides")[2]
+    assert question in left_to_gm(notes)
     assert spent(state, "ada") == (use != "Amplify a psionic power", 0)
-    state, text = told(*deed, *amount, [1] * ep, [1])
+    state, notes = told(*deed, *amount, [1] * ep, [1])
     assert state.sheet("ada").unit.broken_modules == (module,)
-    assert "The GM decides" not in text
+    assert not noted(notes, "gm-decides")
 
 
 @pytest.mark.parametrize(
@@ -153,8 +154,8 @@ def test_a_shell_needs_no_roll_to_hit_and_has_blast_power_9():
 @pytest.mark.parametrize(("module", "deed"), [("Energy Pulse", BEAM), ("Grenade Launcher", SHELL)])
 def test_in_the_dark_a_module_is_aimed_like_any_attack(module, deed):
     assert "In the dark" in planned(dark(fitted(module, at=Range.SHORT)), "ada", deed).refusal
-    state, text = told(dark(fitted(module)), "ada", deed, [3, 3, 3])
-    assert "cannot find Foe" in text
+    state, notes = told(dark(fitted(module)), "ada", deed, [3, 3, 3])
+    assert noted(notes, "cannot-find", who="ada", other="foe")
     assert (energy(state), spent(state, "ada")) == (5, (True, 0))
     assert not planned(dark(fitted(module, at=Range.SHORT, functions=["IR Camera"])), "ada", deed).refusal
 
@@ -294,9 +295,9 @@ def test_reactive_armor_is_no_help_against_the_cost_of_a_push():
 
 def test_a_control_circuit_dictates_one_action_of_a_near_robot():
     deed = "use/Control Circuit/Dictate its next action"
-    state, text = told(fitted("Control Circuit"), "ada", deed, calm(1))
+    state, notes = told(fitted("Control Circuit"), "ada", deed, calm(1))
     assert (conditions(state, "foe"), energy(state)) == (["Controlled"], 4)
-    assert "The GM decides the extra EP" in text
+    assert "the extra EP" in left_to_gm(notes)
     assert conditions(done(passing(state, 1), "foe", "Scan", 0), "foe") == []
     assert "reaches Near" in planned(fitted("Control Circuit", at=Range.SHORT), "ada", deed).refusal
 
@@ -407,9 +408,9 @@ def test_no_module_moves_a_robot_whose_servos_are_broken(module, use):
 def test_a_jetpack_hops_from_arms_length_as_far_as_short_range():
     hop = fitted("Jetpack", at=TOUCHING), "ada", "use/Jetpack/Fly", calm(1)
     assert keys(asks(*hop)) == ["Near", "Short"]
-    state, text = told(*hop, "Short")
+    state, notes = told(*hop, "Short")
     assert (state.range_between("ada", "foe"), energy(state)) == ("Short", 4)
-    assert "20 to 30 meters" in text
+    assert "20 to 30 meters" in left_to_gm(notes)
 
 
 def test_a_jetpack_lands_on_an_enemy_within_short_range_in_time_to_assault_it():

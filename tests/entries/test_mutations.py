@@ -13,6 +13,7 @@ from tests.entries.playing import (
     foe,
     idle,
     keys,
+    left_to_gm,
     mutant,
     spent,
     told,
@@ -49,9 +50,9 @@ def test_an_insectoid_stops_a_point_of_damage_for_each_ep():
 def test_monster_control_commands_a_beast_for_each_ep_for_an_hour():
     beasts = [npc("Razorback", id) for id in ("boar", "hog", "sow")]
     start = scene(mutant("Monster Control"), *beasts)
-    state, text = told(start, "mutant", COMMAND, "2", calm(2), "sow", target="boar")
+    state, notes = told(start, "mutant", COMMAND, "2", calm(2), "sow", target="boar")
     assert ([conditions(state, beast.id) for beast in beasts], state.pool) == ([["Commanded"], [], ["Commanded"]], 8)
-    assert "The GM decides what the beasts are made to do" in text
+    assert "what the beasts are made to do" in left_to_gm(notes)
     assert conditions(finished(actions.PassTime(span="hour").play(state)).result, "boar") == []
 
 

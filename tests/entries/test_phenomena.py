@@ -2,7 +2,20 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import book
-from tests.entries.playing import SERVOS, asks, bot, conditions, damage, done, foe, idle, mutant, passing, told
+from tests.entries.playing import (
+    SERVOS,
+    asks,
+    bot,
+    conditions,
+    damage,
+    done,
+    foe,
+    idle,
+    left_to_gm,
+    mutant,
+    passing,
+    told,
+)
 from tests.table import fight, planned, scene
 
 RAIN, SPORES = "Acid Rain/Caught in the rain", "Smog Bloom/Walks through the spores"
@@ -31,8 +44,8 @@ def test_acid_rain_rolls_six_base_dice_each_turn_until_a_move_finds_shelter():
 
 @pytest.mark.parametrize("program", ["Repair", "Clean"])
 def test_a_smog_bloom_adds_three_dice_for_overheating_until_a_repair_or_a_clean(program):
-    state, text = told(scene(bot(modules=["Chainsaw"], programs={program: 1})), "ada", SPORES)
-    assert "The GM decides what cannot be seen" in text
+    state, notes = told(scene(bot(modules=["Chainsaw"], programs={program: 1})), "ada", SPORES)
+    assert "what cannot be seen" in left_to_gm(notes)
     assert asks(state, "ada", "use/Chainsaw/Cut a way through").pool == Pool(0, 0, 1 + 3)
     assert asks(state, "ada", "free/ada/Clogged").why == program
     assert asks(done(state, "ada", "free/ada/Clogged", 1), "ada", "use/Chainsaw/Cut a way through").pool.gear == 1

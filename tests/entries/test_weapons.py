@@ -2,8 +2,21 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range, book
-from tests.entries.playing import SERVOS, asks, bot, conditions, damage, done, foe, gear, mutant, passing, spent, told
-from tests.table import fight, npc, planned
+from tests.entries.playing import (
+    SERVOS,
+    asks,
+    bot,
+    conditions,
+    damage,
+    done,
+    foe,
+    gear,
+    mutant,
+    passing,
+    spent,
+    told,
+)
+from tests.table import fight, noted, npc, planned
 
 TOUCHING, NEAR, SHORT, LONG, DISTANT = Range
 AT_HAND = ("Unarmed", "Thrown Scrap", "Cleaning Gear")
@@ -122,7 +135,7 @@ def test_a_lock_bolt_is_put_on_a_robot_with_an_assault(bolted):
 def test_under_a_lock_bolt_each_action_takes_overload_at_minus_1(bolted):
     struggle = asks(bolted, "foe", "Scan")
     assert (struggle.why, struggle.pool, asks(bolted, "foe", "Scan", 1).why) == ("Overload", Pool(5, -1), "Scan")
-    assert "loses its action" in told(bolted, "foe", "Scan", 0)[1]
+    assert noted(told(bolted, "foe", "Scan", 0)[1], "cannot-overcome", who="foe")
 
 
 def test_a_lock_bolt_comes_off_with_repair_at_minus_2(bolted):
