@@ -4,7 +4,7 @@ from mechatron import Refusal, Robot, limits
 from mechatron.campaign import Campaign, actions
 from mechatron.dice import RandomDice
 from mechatron.play import Scene
-from tests.table import WRECKED, outcome, played, pontiac, rani, robot, scene
+from tests.table import WRECKED, noted, outcome, played, pontiac, rani, robot, scene
 
 BATTERED = (
     rani(energy=3, damage={"servos": 2}, armor_lost=1, broken_modules=["Chainsaw"], name="Åsa NON-837")
@@ -22,7 +22,8 @@ def test_a_new_robot_draws_todays_ration():
 
 
 def test_a_robot_that_bends_the_creation_rules_is_saved_with_a_note():
-    assert "1 module slot still to fill." in played(saving(rani(modules=["Howler"])).play(scene())).notes[0].text
+    notes = played(saving(rani(modules=["Howler"])).play(scene())).notes
+    assert noted(notes[:1], "built", faults=["1 module slot still to fill."])
 
 
 def test_a_rebuilt_robot_keeps_what_has_happened_to_it():

@@ -15,8 +15,9 @@ from mechatron.campaign.recap import recap
 from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
 from mechatron.dice import RandomDice, Script
+from mechatron.dice.notes import UNSEEN
 from mechatron.lessons.learners import Learners
-from tests.table import FIXTURES
+from tests.table import FIXTURES, noted
 
 
 def holds(new, old):
@@ -95,7 +96,7 @@ def test_a_waiting_action_that_no_longer_replays_is_cancelled_with_a_message(sav
     with Campaign(saved) as campaign:
         for view in campaign.view(), campaign.seat("brandt").view():
             assert (view.waiting, view.log[0].kind, view.log[0].title) == (None, "cancel", pending["title"])
-            assert "was updated while this was waiting" in view.log[0].notes[-1].text
+            assert view.log[0].notes[-1].kind == "not-resumed"
 
 
 def test_old_notes_keep_their_text_and_their_secrecy(upgraded, stored):
@@ -136,7 +137,8 @@ def test_the_hidden_npc_that_was_up_holds_its_action_and_finishes_its_attack(upg
     assert (view.waiting.request.unit, upgraded.seat("rani").view().waiting) == ("npc-1", None)
     while waiting := upgraded.view().waiting:
         upgraded.answer([2] * len(waiting.request.kinds))
-    assert upgraded.seat("rani").view().log[0].notes[0].text == "Something unseen misses Rani NON-836."
+    [miss] = noted(upgraded.seat("rani").view().log[0].notes[:1], "misses", who="", other="rani")
+    assert miss.who.name == UNSEEN.lower()
 
 
 def test_ties_progress_notes_and_a_removed_robot_carry_over(upgraded):

@@ -7,7 +7,7 @@ import pytest
 from mechatron import Refusal, limits
 from mechatron.campaign import actions, gm
 from mechatron.dice import Choice, Dice
-from tests.table import bare, campaign_of, rani
+from tests.table import bare, campaign_of, noted, rani
 
 SCOUTS = "a", "b", "c"
 HIT = {"base": "6 2 2", "program": "22", "gear": "22"}
@@ -129,7 +129,7 @@ def test_overruling_a_waiting_roll_asks_again_with_the_new_dice(waiting):
     waiting.overrule(0, HIT)
     shown = waiting.seat("pontiac").view().waiting
     assert shown.request.roll.successes == 1
-    assert shown.notes[0].text == "The GM changes Pontiac’s roll for Shoot from 1 2 3 4 5 1 2 to 6 2 2 2 2 2 2."
+    assert noted(shown.notes[:1], "overruled", who="pontiac", why="Shoot", old=list("1234512"), new=list("6222222"))
     with pytest.raises(Refusal, match="already moved on"):
         waiting.seat("pontiac").answer("push", seen=seen)
 

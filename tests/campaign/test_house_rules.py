@@ -6,7 +6,7 @@ from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.house_rules import ImportHouseRules, RemoveHomebrew, RestoreFigure, SaveHomebrew, SetFigure
 from mechatron.dice import Script
 from mechatron.rulebook import Dev, Standing, book
-from tests.table import FIXTURES, Game, bare, fight, rani
+from tests.table import FIXTURES, Game, bare, fight, noted, rani
 
 SAMPLE = ImportHouseRules(text=(FIXTURES / "house-rules-1.toml").read_text(encoding="utf-8"))
 FALL = "hazards", "fall_from"
@@ -26,7 +26,10 @@ def test_a_figure_is_saved_journalled_and_undone(game):
     game.act(SetFigure(keys=FALL, value=" 5 "))
     with Campaign(game.path) as reopened:
         assert rules(reopened).hazards.fall_from == 5
-    assert str(game.view().log[0].notes[0]) == "House rules: Shortest fall that hurts, in yards is now 5."
+    notes = game.view().log[0].notes
+    assert noted(
+        notes[:1], "figure-changed", rule="House rules", figure="Shortest fall that hurts, in yards", value="5"
+    )
     game.undo()
     assert rules(game) is book()
     game.redo()

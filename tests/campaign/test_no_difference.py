@@ -20,7 +20,7 @@ from mechatron.play.stage import Stage
 from mechatron.robot import Condition
 from mechatron.rulebook import Range, book
 from tests.campaign.twins import PLAYERS, Twins
-from tests.table import bare, fight, npc, planned
+from tests.table import bare, fight, noted, npc, planned
 
 
 def previews(scene, id):
@@ -75,9 +75,8 @@ def test_against_a_secret_sheet_the_preview_leaves_out_hierarchy_and_says_so():
     state = fight(bare("A", Interact=1), npc("Guard Robot"), at=Range.NEAR)
     plan = planned(public_scene(state, "a"), "a", "Interact")
     assert "Hierarchy" not in [source.label for source in plan.pool.sources]
-    assert [note.text for note in plan.left_out] == [
-        "Npc’s sheet is secret, so this leaves out the difference in Hierarchy and the dice that it resists with."
-    ]
+    [note] = plan.left_out
+    assert noted([note], "left-out", who="npc", part=["the difference in Hierarchy", "the dice that it resists with"])
     assert (plan.against, planned(state, "a", "Interact").left_out) == (None, ())
 
 
@@ -96,7 +95,7 @@ def test_the_preview_is_never_wrong_whatever_a_secret_sheet_holds(name):
             real = planned(state, "a", deed, **dict(shown.intent))
             assert real.refusal or not shown.refusal
             if real.pool is not None and shown.pool is not None:
-                said = " ".join(note.text for note in shown.left_out)
+                said = " ".join(str(note.figures["part"]) for note in shown.left_out)
                 differing = {source.label for source in {*real.pool.sources} ^ {*shown.pool.sources}}
                 assert [
                     label for label in differing if label not in said and not ("range" in label and "helpless" in said)

@@ -8,7 +8,7 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, gm, house_rules, life
 from mechatron.campaign.campaign import DISPLAY, DRAFTS
-from tests.table import campaign_of, pontiac, rani
+from tests.table import campaign_of, noted, pontiac, rani
 
 OUTSIDERS = "rani", DISPLAY, "no robot yet"
 THE_GMS = {
@@ -192,7 +192,7 @@ def test_a_player_commands_their_own_drone_and_answers_for_it(path, dice):
             own.answer([2] * len(request.kinds))
         refused(campaign, lambda: other.answer([2] * len(request.kinds)), "for Rani NON-836’s Hover Drone to answer")
         own.answer([2] * len(request.kinds))
-        assert any("Hover Drone rolls 0 successes" in n.text for n in (own.view().waiting or own.view().log[0]).notes)
+        assert noted((own.view().waiting or own.view().log[0]).notes, "rolls", who="npc-1", successes=0)
 
 
 @pytest.mark.parametrize(("answer", "dice_rolled"), [("yes", 4), ("no", 3)])

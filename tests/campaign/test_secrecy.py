@@ -12,7 +12,7 @@ from mechatron.play.deeds import deeds
 from mechatron.play.stage import Stage
 from mechatron.rulebook import Range, book
 from tests.campaign.prying import LURKER, add_lurker, read_by, texts
-from tests.table import campaign_of, planned, pontiac, rani
+from tests.table import campaign_of, noted, planned, pontiac, rani
 
 A, H, B = "pontiac", "hidden-1", "rani"
 SEATS = A, B, DISPLAY
@@ -31,7 +31,15 @@ def views(campaign):
 
 def last_told(campaign):
     entry = campaign.seat(B).view().log[0]
-    return entry.title, [note.text for note in entry.notes]
+    return entry.title, entry.notes
+
+
+def last_facts(campaign):
+    """The same, with each note as its kind, the names in it, and its figures that are not 0."""
+    title, notes = last_told(campaign)
+    return title, [
+        (note.kind, *map(str, note.units), *(figure for figure in note.figures.values() if figure)) for note in notes
+    ]
 
 
 def unnamed(campaign):
@@ -58,9 +66,9 @@ def test_the_turn_goes_past_a_hidden_npc_which_holds_its_action(lurking, dice):
     with pytest.raises(Refusal, match="once its place in the order has come"):
         lurking.act(actions.Do(id=H, deed="aim"))
     lurking.seat(A).act(actions.NextTurn())
-    assert last_told(lurking) == ("Pontiac is done", ["Rani NON-836 is up."])
+    assert last_facts(lurking) == ("Pontiac is done", [("is-up", "Rani NON-836")])
     assert (lurking.view().scene.fight.current, held(lurking)) == (B, [H])
-    assert lurking.view().log[0].notes[-1].text == f"Hidden, and holding an action: {LURKER}."
+    assert noted(lurking.view().log[0].notes[-1:], "holding", holding=[H])
     assert unnamed(lurking)
 
 
@@ -110,7 +118,7 @@ def test_the_players_are_told_who_is_up_though_a_secret_has_moved_the_turn(campa
     start(campaign, dice, A, "npc-1")
     campaign.act(actions.NextTurn())
     campaign.act(gm.Hide(id="npc-1"))
-    assert last_told(campaign)[1] == ["Turn 2 begins.", "Pontiac is up."]
+    assert last_facts(campaign)[1] == [("turn-begins", 2), ("is-up", "Pontiac")]
 
 
 def test_a_conflict_ends_when_the_last_that_the_players_can_see_has_left_it(lurking, dice):
@@ -151,9 +159,9 @@ def test_a_hidden_enemy_is_not_in_a_flee_roll(lurking, dice):
 def test_an_opening_by_the_hidden_is_not_announced_and_the_robots_are_not_asked_to_scan(lurking, opening):
     lurking._ledger.dice = lambda request: [6 if request.unit == H else 2 + (request.unit == A)] * len(request.kinds)
     lurking.act(actions.StartConflict(ids=[H, A, B], opening=opening, attackers=[H]))
-    assert last_told(lurking) == (
+    assert last_facts(lurking) == (
         "Roll initiative",
-        ["Pontiac has initiative 3.", "Rani NON-836 has initiative 2.", "Pontiac is up."],
+        [("initiative", "Pontiac", 3), ("initiative", "Rani NON-836", 2), ("is-up", "Pontiac")],
     )
     assert (lurking.seat(A).view().scene.fight.turn, held(lurking)) == (1, [H])
 
@@ -167,7 +175,7 @@ def test_a_hidden_ambusher_has_a_free_attack_that_cannot_be_defended_and_then_it
     while waiting := lurking.view().waiting:
         assert not waiting.player
         lurking.answer(blanks(waiting.request))
-    assert last_told(lurking) == (UNSEEN, [f"{UNSEEN} misses Rani NON-836."])
+    assert last_facts(lurking) == (UNSEEN, [("misses", UNSEEN.lower(), "Rani NON-836")])
     lurking.act(blow)
     assert lurking.seat(B).view().waiting.request.rule == "Defense"
 
@@ -192,7 +200,7 @@ def test_npcs_are_numbered_as_the_players_meet_them(campaign):
     met = {"npc-1": "Guard Robot", "npc-2": "Guard Robot 2", "npc-3": "Guard Robot 3"}
     assert {id: npc.name for id, npc in campaign.seat(B).view().scene.npcs.items()} == met
     assert {id: npc.name for id, npc in campaign.view().scene.npcs.items()} == met | {H: "Hidden Guard Robot"}
-    assert last_told(campaign) == ("Guard Robot 3 appears", ["The players now see Guard Robot 3."])
+    assert last_facts(campaign) == ("Guard Robot 3 appears", [("appears", "Guard Robot 3")])
 
 
 def test_a_robot_can_take_the_name_of_a_hidden_npc_and_answers_its_own_rolls(lurking):
@@ -203,7 +211,7 @@ def test_a_robot_can_take_the_name_of_a_hidden_npc_and_answers_its_own_rolls(lur
     assert [waiting.player for waiting in lurking.view().pending] == [A, None]
     lurking.seat(A).answer(blanks(lurking.view().waiting.request))
     lurking.seat(A).answer("keep")
-    assert last_told(lurking)[1][0] == f"{LURKER} rolls 0 successes."
+    assert last_facts(lurking)[1][0] == ("rolls", LURKER)
     lurking.act(gm.Hide(id=H, hidden=False))
     assert lurking.view().scene.npcs["npc-1"].name == f"{LURKER} 2"
 
@@ -299,7 +307,7 @@ def test_a_hidden_attacker_is_felt_but_not_named(lurking, dice):
         lurking.answer(blanks(waiting.request))
     title, notes = last_told(lurking)
     assert title == UNSEEN
-    assert any("damage takes Rani NON-836’s" in note for note in notes)
+    assert noted(notes, "attribute-falls", who=B)
     assert unnamed(lurking)
 
 
@@ -313,7 +321,7 @@ def test_a_hidden_npc_that_defends_against_a_visible_one_is_not_named(lurking, d
         assert unnamed(lurking)
         faces = blanks(waiting.request)
         lurking.answer([6, *faces[1:]] if faces else waiting.request.options[-1].key)
-    assert any(note.text.startswith(f"{LURKER} defends") for note in lurking.view().log[0].notes)
+    assert [note.who.name for note in noted(lurking.view().log[0].notes, "defends", who=H)] == [LURKER]
     assert unnamed(lurking)
 
 
@@ -327,7 +335,7 @@ def test_a_blast_does_not_show_whom_else_it_caught(lurking, dice):
         assert unnamed(lurking)
         lurking.answer(blanks(waiting.request))
     assert any(LURKER in note.text for note in lurking.view().log[0].notes)
-    assert "0 successes against Pontiac: 0 damage." in last_told(lurking)[1]
+    assert noted(last_told(lurking)[1], "hazard-strikes", who=A, successes=0, damage=0)
     assert unnamed(lurking)
 
 
@@ -340,7 +348,7 @@ def test_a_hidden_npc_on_overwatch_interrupts_nobody_and_shoots_when_the_gm_says
     lurking.act(actions.Do(id=H, deed="attack", target=A, subject="Laser Pistol"))
     while waiting := lurking.view().waiting:
         lurking.answer(blanks(waiting.request))
-    assert last_told(lurking) == (UNSEEN, [f"{UNSEEN} misses Pontiac."])
+    assert last_facts(lurking) == (UNSEEN, [("misses", UNSEEN.lower(), "Pontiac")])
     assert unnamed(lurking)
 
 
@@ -393,7 +401,7 @@ def test_a_secret_roll_is_the_gms_to_answer_and_leaves_no_trace(campaign, dice):
         with pytest.raises(Refusal, match="Nothing is waiting"):
             campaign.seat(B).answer(answer)
         campaign.answer(answer)
-    assert campaign.view().log[0].notes[0].text == "Rani NON-836 rolls 1 success."
+    assert noted(campaign.view().log[0].notes[:1], "rolls", who=B, successes=1)
     assert views(campaign) == before
 
 
@@ -434,7 +442,7 @@ def test_a_stunt_that_only_the_hidden_could_suffer_is_not_offered(path, dice):
 def test_a_hidden_npc_does_not_hide_the_arrival_of_its_like(campaign):
     campaign.act(actions.AddNpcs(stat_block="Guard Robot", hidden=True))
     campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
-    assert last_told(campaign) == ("Add 1 × Guard Robot", ["Guard Robot enters the scene."])
+    assert last_facts(campaign) == ("Add 1 × Guard Robot", [("enters", "Guard Robot")])
 
 
 def test_two_enemies_of_one_name_look_alike_whatever_their_figures(path, tmp_path):

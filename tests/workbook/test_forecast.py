@@ -10,7 +10,7 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import actions, gm
 from mechatron.forecast import runs, trials
-from tests.table import RANI_FILE
+from tests.table import RANI_FILE, noted
 from tests.workbook.user import User
 from workbook.pages import ForecastPage, GmPage
 from workbook.parts.background import Background
@@ -114,8 +114,9 @@ def test_replay_shows_the_ordinary_log(campaign):
     user = User(ForecastPage(campaign))
     user.press("Replay")
     first = user.text
-    assert "has initiative" in first
-    assert "armor stops" in first
+    notes = [note for step in user.page.replayed.latest.log for note in step.notes]
+    assert noted(notes, "initiative")[0].text in first
+    assert noted(notes, "armor-stops")[0].text in first
     user.press("Another fight")
     assert user.text != first
 

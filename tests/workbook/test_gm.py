@@ -5,7 +5,7 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, gm
 from mechatron.dice import Dice, Script
-from tests.table import campaign_of, pontiac, rani
+from tests.table import campaign_of, noted, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import GmPage
 
@@ -244,7 +244,7 @@ def test_a_roll_is_overruled(user, game, dice):
     assert user.html.select_one("form[data-do=overrule] input")["value"] == "2 2 2"
     assert submit(user, "overrule", base="6 2") == "Base Dice: type 3 faces, not 2."
     assert submit(user, "overrule", base="6 2 2") is None
-    assert "rolls 1 success" in game.view().log[0].notes[1].text
+    assert noted(game.view().log[0].notes[1:2], "rolls", who="rani", successes=1)
 
 
 def test_values_are_overridden_undone_and_redone(user, game):

@@ -3,7 +3,7 @@ import pytest
 from mechatron.campaign import actions, gm
 from mechatron.dice import Script
 from tests.campaign.prying import LURKER, add_lurker
-from tests.table import campaign_of, pontiac, rani
+from tests.table import campaign_of, noted, planned, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import GmPage, PlayerPage
 
@@ -46,7 +46,8 @@ def test_a_program_shows_its_chance_and_is_rolled_pushed_and_paid_for(game, dice
     assert call(user) == "Your choice"
     dice.left.append([6, 2])
     user.press("Push", "Pay 1 EP 4 EP")
-    assert "pushes to 1 success" in user.text
+    [push] = noted(game.view().log[0].notes, "pushes", who="rani", successes=1)
+    assert push.text in user.text
     assert game.view().scene.sheet("rani").energy == 4
 
 
@@ -57,7 +58,8 @@ def test_real_dice_are_typed_in_or_left_to_the_workbook(game, dice):
     assert user.use(user.html.form, fields={"base": "2 3 4"}) is None
     dice.left.append([6, 6, 6])
     user.press("Push", "Roll them for me")
-    assert "pushes to 3 successes" in user.text
+    [push] = noted(game.view().waiting.notes, "pushes", who="rani", successes=3)
+    assert push.text in user.text
 
 
 def test_ep_are_paid_and_transferred_and_a_robot_goes_online(game):
@@ -168,7 +170,9 @@ def test_against_a_secret_sheet_it_says_what_its_chance_leaves_out(game, dice):
     fight(game, dice, "rani", "npc-1")
     user = phone(game, "rani")
     user.press("Roll", "Interact")
-    assert "leaves out the difference in Hierarchy" in user.html.select_one(".left-out").text
+    [note] = planned(game.seat("rani").view().scene, "rani", "Interact").left_out
+    assert "the difference in Hierarchy" in note.figures["part"]
+    assert note.text in user.html.select_one(".left-out").text
 
 
 def test_a_hidden_target_is_ignored(game, dice):

@@ -4,7 +4,7 @@ from mechatron.campaign import actions, gm
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.dice import Script
 from tests.campaign.prying import LURKER, add_lurker
-from tests.table import campaign_of, pontiac, rani
+from tests.table import campaign_of, noted, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import GmPage, PlayerPage, TablePage
 
@@ -51,14 +51,15 @@ def test_it_shows_the_last_open_roll_that_stands(game, dice):
     game.act(actions.Do(id="rani", deed="Scan"))
     assert "Waiting for Rani NON-836 Rani NON-836: Scan" in shown(game).text
     game.answer("keep")
+    [roll] = noted(game.view().log[0].notes, "rolls", who="rani", successes=1)
     dice.left += ["roll", [2, 2, 2], "keep"]
     game.act(gm.AskForRoll(id="rani", program="Scan"), secret=True)
-    assert "rolls 1 success" in shown(game).text
+    assert roll.text in shown(game).text
     game.undo()
     game.undo()
     assert "The next roll will be shown here" in shown(game).text
     game.redo()
-    assert "rolls 1 success" in shown(game).text
+    assert roll.text in shown(game).text
 
 
 @pytest.mark.parametrize("seat", [None, DISPLAY])
