@@ -234,7 +234,6 @@ class Game:
         self.pools, self.rollers = [roll.pool for roll in rolls], [roll.who for roll in rolls]
         self.pushes_offered = sum(isinstance(request, PushChoice) for request in answered)
         self.notes = progress.notes
-        self.log = " ".join(f"{note.rule}: {note.text}" for note in progress.notes)
         return progress
 
 
