@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 from mechatron.refusal import Refusal
 from mechatron.rulebook import entries, outside, tables
 from mechatron.rulebook.battle import BattleRules
+from mechatron.rulebook.effects import adjusted
 from mechatron.rulebook.entries import Catalogue
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.mentions import mentions
@@ -73,6 +74,13 @@ class Rulebook(Value):
         """The parts that a new robot can have, and those that can be salvaged in play."""
         from_wrecks = {part.name: part for block in self.stat_blocks.values() for part in block.salvage}
         return self.salvaged | from_wrecks | self.parts
+
+    def as_homebrew(self, block: entries.StatBlock) -> entries.StatBlock:
+        """Return a stat block to copy. The book's totals count its functions, which a homebrew's own figures do not."""
+        listed = block.functions if block.name in book().stat_blocks else ()
+        effects = [effect for name in listed for effect in self.functions[name].effects]
+        rank = block.hierarchy and max(0, block.hierarchy - adjusted("hierarchy", 0, effects))
+        return block.but(armor=max(0, block.armor - adjusted("armor", 0, effects)), hierarchy=rank)
 
     def but(self, **changes: object) -> Self:
         """Return a copy with these changes, and without the properties that were cached from the old tables."""

@@ -60,7 +60,11 @@ def unknown(table: Value) -> list[str]:
     if type(table) not in KEYS:
         return [getattr(table, "kind", "its kind")]
     known = _ANY | KEYS[type(table)]
-    keys = [key for key, field in type(table).model_fields.items() if key not in known and getattr(table, key) != field.default]
+    keys = [
+        key
+        for key, field in type(table).model_fields.items()
+        if key not in known and getattr(table, key) != field.default
+    ]
     return keys + [value for key, value in table if key in _VALUES and value not in _VALUES[key]]
 
 
@@ -70,7 +74,14 @@ def untaught(sheet: Sheet) -> Iterator[str]:
         if condition.name not in CONDITIONS or unknown(sheet.rules.conditions[condition.name]):
             yield f"condition ({condition.name})"
     printed = book()
-    shipped = {*printed.stat_blocks, *printed.functions, *printed.modules, *printed.mutations, *printed.gear, *printed.programs}
+    shipped = {
+        *printed.stat_blocks,
+        *printed.functions,
+        *printed.modules,
+        *printed.mutations,
+        *printed.gear,
+        *printed.programs,
+    }
     for entry in sheet.entries:
         if isinstance(entry, entries.ConditionRule):
             continue

@@ -107,6 +107,7 @@ class Draft:
         """Start again from one of the rulebook's entries."""
         if not (entry := getattr(self.rules, self.catalogue).get(name)):
             raise Refusal("Choose an entry to copy.")
+        entry = self.rules.as_homebrew(entry) if self.catalogue == "bestiary" else entry
         data = entry.model_dump(mode="json", exclude_defaults=True)
         table = typed.entry(self.catalogue, name, data, typed.names(self.rules.house_rules))
         self.campaign.remember(self._key, _BEGINNINGS.get(self.catalogue, {}) | table | {"name": f"{name} Mk II"})
