@@ -7,10 +7,11 @@ from typing import Any
 
 from mechatron import disk
 from mechatron.lessons import Lesson, Step, lessons
-from mechatron.lessons.wording import NEW, say, table_of
+from mechatron.lessons.wording import NEW, say
 from mechatron.rulebook import Standing, book
 from mechatron.rulebook.reference.text import Piece, Text
 from workbook.lab import NOTEBOOKS
+from workbook.learning.handouts import table_of
 
 FOLDER = NOTEBOOKS / "lessons"
 Cell = dict[str, Any]

@@ -8,7 +8,6 @@ from typing import Any
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.book import read as read_data
 from mechatron.rulebook.house.figures import figures
-from mechatron.rulebook.reference.articles import Grid, reference
 from mechatron.rulebook.reference.text import Quoter, Text
 
 NEW = "*"  # on both sides of a link's words, where a term is first taught
@@ -29,8 +28,3 @@ def say(rules: Rulebook, template: str, **values: object) -> Text:
     """As `Quoter.filled`, and `$name` is one of the values."""
     pieces = _quoter(rules).filled(template)
     return tuple(replace(piece, words=Template(piece.words).safe_substitute(values)) for piece in pieces)
-
-
-def table_of(rules: Rulebook, rule: str) -> Grid:
-    """The table that the reference gives with a rule."""
-    return reference(rules, spoilers=False).named(rule)[0].tables[0]

@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from mechatron.campaign import Campaign
-from mechatron.lessons.learners import GUEST, Learners
-from mechatron.lessons.progress import Progress
 from mechatron.rulebook import book
 from tests.browser.screens import PHONE, exactly, misfits, press
 from tests.lessons.learner import STEPS
+from workbook.learning.learners import GUEST, Learners
+from workbook.learning.progress import Progress
 from workbook.printing.summary import summary_html
 
 # A bar's height as its animation begins and ends, and that of the line for the exact chance.

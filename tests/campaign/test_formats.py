@@ -15,8 +15,8 @@ from mechatron.campaign.recap import recap
 from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
 from mechatron.dice import RandomDice, Script
-from mechatron.lessons.learners import Learners
 from tests.table import FIXTURES
+from workbook.learning.learners import Learners
 
 
 def holds(new, old):

@@ -26,9 +26,9 @@ from mechatron.rulebook import Dev, book
 from mechatron.rulebook.battle import SEA, Side, Troop
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.overlay import adopted
-from mechatron.rulebook.reference.articles import reference, resolve
 from tests.collective.playing import fight_the_battle
 from tests.table import Game, asked, campaign_of, played, pontiac, rani, scene
+from workbook.reference.articles import reference, resolve
 
 RULES = book().battle
 TROOPS = {rule.marker: troop for troop, rule in RULES.troops.items()}

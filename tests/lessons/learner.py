@@ -5,11 +5,11 @@ from itertools import product
 from mechatron.lessons.course import steps
 from mechatron.lessons.forms import Counts, One
 from mechatron.lessons.playing import Challenge
-from mechatron.lessons.progress import Progress
-from mechatron.lessons.sitting import Sitting
 from mechatron.rulebook import Location, book
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.overlay import adopted
+from workbook.learning.progress import Progress
+from workbook.learning.sitting import Sitting
 
 STEPS = {step.id: step for step in steps()}
 

@@ -4,16 +4,16 @@ import pytest
 
 from mechatron import Refusal, Sheet
 from mechatron.lessons import Ask, course, lessons
-from mechatron.lessons.handouts import handout
-from mechatron.lessons.progress import Attempt, Progress
 from mechatron.lessons.situation import cast
 from mechatron.lessons.wording import say
 from mechatron.robot import problems
 from mechatron.rulebook import book
 from mechatron.rulebook.book import DATA
-from mechatron.rulebook.reference.articles import reference
 from mechatron.rulebook.reference.text import plain
 from tests.lessons.learner import STEPS, Learner, under, wrong_answers
+from workbook.learning.handouts import handout
+from workbook.learning.progress import Attempt, Progress
+from workbook.reference.articles import reference
 
 EXERCISES = [id for id, step in STEPS.items() if not step.mission]  # the mission has tests of its own
 SOURCE = "\n".join(

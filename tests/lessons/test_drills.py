@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from mechatron.lessons import drill
 from mechatron.lessons.drills import draw_topic, topics
-from mechatron.lessons.progress import Progress
 from mechatron.rulebook import book
 from mechatron.rulebook.reference.text import plain
 from tests.lessons.learner import Learner, under, wrong_answers
+from workbook.learning.progress import Progress
 
 HOUSE = under("[figures.sheet]\npushes = 2\n[figures.rolls]\nhelp_bonus = 2\nmost_helpers = 1")
 

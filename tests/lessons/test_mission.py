@@ -4,13 +4,13 @@ from functools import cache
 import pytest
 
 from mechatron import Refusal
-from mechatron.lessons.progress import Progress
 from mechatron.lessons.story import MoveChoice
 from mechatron.lessons.table import Heading, Narration
 from mechatron.lessons.wording import say
 from mechatron.rulebook import book
 from mechatron.rulebook.reference.text import plain
 from tests.lessons.learner import STEPS, Learner, under
+from workbook.learning.progress import Progress
 
 STEP = STEPS["mission/pump"]
 

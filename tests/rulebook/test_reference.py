@@ -9,10 +9,10 @@ from mechatron.rulebook.house import files, shapes
 from mechatron.rulebook.house.figures import assumed, shipped
 from mechatron.rulebook.house.overlay import adopted
 from mechatron.rulebook.reference import sources
-from mechatron.rulebook.reference.articles import reference, resolve
-from mechatron.rulebook.reference.listings import listing
-from mechatron.rulebook.reference.search import search, search_figures
 from mechatron.rulebook.reference.text import plain
+from workbook.reference.articles import reference, resolve
+from workbook.reference.listings import listing
+from workbook.reference.search import search, search_figures
 
 TOPICS = """Rolling dice, Pushing, Cost of pushing, Gear breaks, Modifications, Help, Group rolls, Opposed roll, Stunts,
 Pincers, Encumbrance, Mounting, Understanding artifacts, Being online, Orders, Hierarchy, Logic conflicts, Initiative,

@@ -7,10 +7,10 @@ from mechatron import Sheet, limits, robot
 from mechatron.campaign import house_rules
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.lessons import course
-from mechatron.lessons.learners import GUEST, Learners
-from mechatron.lessons.progress import Progress
 from tests.lessons.learner import STEPS, keys_for, wrong_answers
 from tests.workbook.user import User
+from workbook.learning.learners import GUEST, Learners
+from workbook.learning.progress import Progress
 from workbook.pages import LearnPage, RulesPage
 
 # The game's own words, each with the term under which the course has to have taught it.

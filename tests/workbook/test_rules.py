@@ -11,11 +11,11 @@ from mechatron.rulebook.house import files
 from mechatron.rulebook.house.figures import assumed
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import Brewable, HouseRules
-from mechatron.rulebook.reference.articles import reference
 from tests.table import FIXTURES
 from tests.workbook.user import User
 from workbook.pages import RulesPage
 from workbook.pages.rules.homebrew import Draft
+from workbook.reference.articles import reference
 
 SAMPLE = (FIXTURES / "house-rules-1.toml").read_bytes()
 NPC = next(iter(book().npcs))

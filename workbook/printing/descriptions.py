@@ -6,10 +6,10 @@ from mechatron.robot import Item, Sheet, Tool
 from mechatron.rulebook.entries import Weapon
 from mechatron.rulebook.house.figures import row_keys
 from mechatron.rulebook.house.rules import Keys
-from mechatron.rulebook.reference import entries
-from mechatron.rulebook.reference.articles import Reference
 from mechatron.rulebook.reference.labels import written
 from mechatron.rulebook.reference.text import Piece, Text, joined
+from workbook.reference import entries
+from workbook.reference.articles import Reference
 
 # What a weapon's row already shows, and what only matters to whoever finds, buys or builds one.
 _UNSAID = (

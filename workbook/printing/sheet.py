@@ -4,9 +4,9 @@ from mechatron import limits
 from mechatron.robot import Sheet, refitting
 from mechatron.rulebook.house.figures import shipped
 from mechatron.rulebook.reference import labels
-from mechatron.rulebook.reference.articles import reference
 from workbook.parts.markup import render
 from workbook.printing import chances, descriptions
+from workbook.reference.articles import reference
 
 
 def sheet_html(sheet: Sheet) -> str:

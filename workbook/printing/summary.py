@@ -1,9 +1,9 @@
 """The rules on one sheet of paper."""
 
-from mechatron.lessons.handouts import handout
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.house.figures import shipped
 from mechatron.rulebook.reference import labels
+from workbook.learning.handouts import handout
 from workbook.parts.markup import render
 
 

@@ -1,3 +1,3 @@
-"""The rules reference: an article for each rule and entry, in our own words and with a campaign's own figures."""
+"""The rules in words: the label of each figure, and text that quotes a campaign's own figures."""
 
 __all__: list[str] = []

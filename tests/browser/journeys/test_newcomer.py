@@ -5,13 +5,13 @@ import json
 from playwright.sync_api import expect
 
 from mechatron.campaign import Campaign
-from mechatron.lessons.learners import GUEST, Learners
-from mechatron.lessons.progress import Progress
-from mechatron.lessons.sitting import Sitting
 from mechatron.rulebook import book
 from tests.browser.screens import PHONE, button, misfits, press
 from tests.lessons.learner import STEPS, keys_for
 from tests.server import Server
+from workbook.learning.learners import GUEST, Learners
+from workbook.learning.progress import Progress
+from workbook.learning.sitting import Sitting
 
 COURSE = [step for step in STEPS.values() if step.lesson.track == "player"]
 

@@ -10,16 +10,16 @@ from mechatron.campaign import Campaign, View
 from mechatron.lessons import course, drills
 from mechatron.lessons.building import Workbench
 from mechatron.lessons.course import Step
-from mechatron.lessons.handouts import handout
-from mechatron.lessons.learners import GUEST, Learners
-from mechatron.lessons.progress import Progress
-from mechatron.lessons.sitting import Sitting
 from mechatron.lessons.situation import HERO, cast
-from mechatron.lessons.wording import NEW, say, table_of
+from mechatron.lessons.wording import NEW, say
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.house.figures import shipped
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.reference import labels
+from workbook.learning.handouts import handout, table_of
+from workbook.learning.learners import GUEST, Learners
+from workbook.learning.progress import Progress
+from workbook.learning.sitting import Sitting
 from workbook.pages.page import Page, control
 from workbook.parts.markup import do
 from workbook.printing.summary import summary_html

@@ -11,10 +11,10 @@ from mechatron.rulebook import Attribute, Rulebook
 from mechatron.rulebook.house import typed
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import Brewable, Table
-from mechatron.rulebook.reference.articles import Article, of_entry
 from mechatron.rulebook.reference.text import Quoter
 from mechatron.rulebook.values import Mistake
 from workbook.pages.rules.form import Field, Path, form, put
+from workbook.reference.articles import Article, of_entry
 
 # Enough for a new entry to be legal as soon as it has a name.
 _BEGINNINGS: dict[Brewable, Table] = {

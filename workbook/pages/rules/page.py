@@ -14,13 +14,14 @@ from mechatron.lessons import course
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.figures import assumed, shipped
 from mechatron.rulebook.house.rules import Brewable, Keys
-from mechatron.rulebook.reference import labels, listings
-from mechatron.rulebook.reference.articles import SPOILERS, Reference, reference
-from mechatron.rulebook.reference.search import search, search_figures
+from mechatron.rulebook.reference import labels
 from workbook.pages.page import Page, control, uploaded
 from workbook.pages.rules.address import Address, to
 from workbook.pages.rules.form import Path
 from workbook.pages.rules.homebrew import Draft
+from workbook.reference import listings
+from workbook.reference.articles import SPOILERS, Reference, reference
+from workbook.reference.search import search, search_figures
 
 TABS = {"": "Index", "tables": "Tables", "rulings": "Rulings", "house": "House rules"}
 _RESULTS = 50

@@ -8,7 +8,6 @@ from mechatron.robot import chance, creation, development, market, optimiser, re
 from mechatron.robot.party import holdings, serial_number
 from mechatron.robot.suggestions import suggestions
 from mechatron.rulebook import Location
-from mechatron.rulebook.reference.articles import reference
 from workbook.charts.builds import FIGURE_NAMES, trade_offs
 from workbook.pages.page import control
 from workbook.pages.workshop.bench import STEPS, TABS, Step, Tab
@@ -20,6 +19,7 @@ from workbook.pages.workshop.sharing import SharingPage
 from workbook.parts.boxes import box
 from workbook.parts.chart import Chart
 from workbook.parts.panel import Panel
+from workbook.reference.articles import reference
 
 FOR_DRAFTS: tuple[Tab, ...] = ("build", "optimise", "party")
 

@@ -7,10 +7,10 @@ from typing import Any
 from mechatron.rulebook.entries import Capability, Part, StatBlock, Weapon
 from mechatron.rulebook.house.figures import row_keys
 from mechatron.rulebook.house.rules import Keys
-from mechatron.rulebook.reference.articles import Reference
 from mechatron.rulebook.reference.labels import capital, label
 from mechatron.rulebook.reference.text import Piece, Quoter, Text, joined, plain
 from mechatron.rulebook.terms import Attribute
+from workbook.reference.articles import Reference
 
 LISTED = ("parts", "weapons", "modules", "bestiary", "npcs")
 NAME = "Name"

@@ -9,9 +9,10 @@ from mechatron.rulebook.house import shapes
 from mechatron.rulebook.house.figures import Figure, figures
 from mechatron.rulebook.house.rules import Keys
 from mechatron.rulebook.names import fold
-from mechatron.rulebook.reference import entries, sources
+from mechatron.rulebook.reference import sources
 from mechatron.rulebook.reference.labels import kind, label
 from mechatron.rulebook.reference.text import Piece, Quoter, Text, plain
+from workbook.reference import entries
 
 SPOILERS = "npcs"
 PLOT = (SPOILERS, "story")  # the files whose figures are for the GM

@@ -9,11 +9,11 @@ from mechatron.lessons.course import Step
 from mechatron.lessons.drills import drill
 from mechatron.lessons.exercise import Exercise, Task, Work
 from mechatron.lessons.playing import Mission
-from mechatron.lessons.progress import DRILL, Attempt, Progress
 from mechatron.lessons.wording import say
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Rulebook, book
 from mechatron.rulebook.reference.text import Text
+from workbook.learning.progress import DRILL, Attempt, Progress
 
 
 @dataclass(frozen=True)

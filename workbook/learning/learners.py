@@ -4,9 +4,9 @@ from pydantic import ValidationError
 
 from mechatron import limits
 from mechatron.campaign import Campaign
-from mechatron.lessons.progress import Progress
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import tidy
+from workbook.learning.progress import Progress
 
 GUEST = "Guest"  # who learns until someone gives a name
 _NAMES, _LATEST = "learners", "learner"

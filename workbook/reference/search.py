@@ -8,8 +8,8 @@ from functools import lru_cache
 from mechatron import limits
 from mechatron.rulebook.house.figures import Figure
 from mechatron.rulebook.names import fold
-from mechatron.rulebook.reference.articles import Article, Reference
 from mechatron.rulebook.reference.labels import caption
+from workbook.reference.articles import Article, Reference
 
 _ALIKE = 0.75  # how near a misspelling must come, as difflib measures it
 _SHORTEST_MISSPELLING = 4  # letters

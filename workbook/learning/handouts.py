@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from mechatron.lessons.wording import read, say, table_of
+from mechatron.lessons.wording import read, say
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.house.figures import Figure
-from mechatron.rulebook.reference.articles import Grid
 from mechatron.rulebook.reference.text import Text
+from workbook.reference.articles import Grid, reference
 
 
 @dataclass(frozen=True)
@@ -40,3 +40,8 @@ def handout(name: str, rules: Rulebook) -> Handout:
         table = table_of(rules, section["table"]) if "table" in section else table
         sections.append(Section(title, lines, table, section.get("lesson", "")))
     return Handout(source["title"], source["about"], tuple(sections))
+
+
+def table_of(rules: Rulebook, rule: str) -> Grid:
+    """The table that the reference gives with a rule."""
+    return reference(rules, spoilers=False).named(rule)[0].tables[0]

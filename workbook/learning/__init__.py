@@ -1,0 +1,1 @@
+"""What surrounds the lessons on a page: the learners, their progress, and the handouts."""
