@@ -11,12 +11,12 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, backups, database, exports, records
 from mechatron.campaign.documents import to_documents
-from mechatron.campaign.recap import recap
 from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
 from mechatron.dice import RandomDice, Script
 from tests.table import FIXTURES
 from workbook.learning.learners import Learners
+from workbook.recap import recap
 
 
 def holds(new, old):

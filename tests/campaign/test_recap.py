@@ -5,12 +5,12 @@ import pytest
 from mechatron import Refusal
 from mechatron.campaign import actions, battle, gm, life, story, zone
 from mechatron.campaign.journal import Entry
-from mechatron.campaign.recap import recap, recount
 from mechatron.collective.story import WorkOrder
 from mechatron.dice import RandomDice
 from mechatron.rulebook import book
 from tests.collective.playing import fight_the_battle, settled
 from tests.table import campaign_of, pontiac, rani
+from workbook.recap import recap, recount
 
 ODD = "R&D &amp; [a](b) <i> @x"
 

@@ -3,10 +3,10 @@
 import random
 
 from mechatron.campaign import Campaign, actions, battle, exports, life, records, story
-from mechatron.campaign.recap import recap
 from mechatron.dice import RandomDice
 from mechatron.rulebook import book
 from tests.collective.playing import fight_the_battle, make_a_journey, settled
+from workbook.recap import recap
 
 
 def test_a_whole_campaign_is_played_exported_imported_and_found_equal(tmp_path):

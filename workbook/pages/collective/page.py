@@ -6,7 +6,6 @@ import ipywidgets
 
 from mechatron import limits
 from mechatron.campaign import View, records, story
-from mechatron.campaign.recap import Recap, recap, recount
 from mechatron.collective.story import Outcome, WorkOrder
 from mechatron.forecast import devs
 from mechatron.play import Scene
@@ -19,6 +18,7 @@ from workbook.parts.boxes import box
 from workbook.parts.chart import Chart
 from workbook.parts.panel import Panel
 from workbook.printing import collective_html
+from workbook.recap import Recap, recap, recount
 
 Tab = Literal["session", "forecast", "orders", "events", "records"]
 Plan = Literal["A", "B"]
