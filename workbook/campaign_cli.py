@@ -8,8 +8,9 @@ import typer
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign, backups, default_path, exports, records
-from mechatron.campaign.shelf import Shelf, expanded
+from mechatron.campaign.shelf import expanded
 from workbook.recap import recap as recap_of
+from workbook.shelf import Shelf
 
 app = typer.Typer(help="List, copy, export and import campaigns.", no_args_is_help=True, rich_markup_mode=None)
 Existing = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign file, if not the usual one.")]

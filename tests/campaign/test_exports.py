@@ -6,8 +6,9 @@ import pytest
 from mechatron import Refusal, limits
 from mechatron.campaign import Campaign, Drafts, actions, database, exports
 from mechatron.campaign.database import FORMAT
-from mechatron.campaign.shelf import Shelf, default_path
+from mechatron.campaign.shelf import default_path
 from tests.table import FIXTURES, RANI_FILE
+from workbook.shelf import Shelf
 
 
 @pytest.fixture

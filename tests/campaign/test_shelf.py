@@ -7,7 +7,8 @@ import pytest
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign
-from mechatron.campaign.shelf import Shelf, default_path
+from mechatron.campaign.shelf import default_path
+from workbook.shelf import Shelf
 
 LEFTOVERS = ["-journal", "-wal", "-shm", ".keys", ".backups"]
 

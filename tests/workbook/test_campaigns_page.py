@@ -9,9 +9,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mechatron.campaign import Campaign
-from mechatron.campaign.shelf import mark
 from tests.server import Server, patched
 from tests.table import FIXTURES
+from workbook.shelf import mark
 
 COLD = "app.PREHEATED = ()"
 

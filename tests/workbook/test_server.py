@@ -14,9 +14,9 @@ from bs4 import BeautifulSoup
 from tornado.websocket import websocket_connect
 
 from mechatron.campaign import Campaign, actions, backups
-from mechatron.campaign.shelf import Shelf, mark
 from tests.server import Server, eventually, patched
 from workbook.server.door import PAGES
+from workbook.shelf import Shelf, mark
 
 GM, DISPLAY = "/gm", "/table"
 COLD = "app.PREHEATED = ()\n"  # most tests have no use for four more kernels

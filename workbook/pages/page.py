@@ -16,13 +16,13 @@ from pydantic import ValidationError, validate_call
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign, View
-from mechatron.campaign.shelf import mark
 from mechatron.play import Scene
 from mechatron.rulebook import book
 from mechatron.rulebook.values import first_fault
 from workbook import visit
 from workbook.parts.markup import compile_templates, stylesheet
 from workbook.parts.panel import Message, Panel
+from workbook.shelf import mark
 
 Method = TypeVar("Method", bound=Callable[..., None])
 POLL_SECONDS = 0.02

@@ -24,12 +24,12 @@ from voila.request_info_handler import RequestInfoSocketHandler
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign
-from mechatron.campaign.shelf import Shelf
 from workbook import vega, visit
 from workbook.lab import NOTEBOOKS
 from workbook.server.door import LOOPBACK, WAYS, Door, is_loopback
 from workbook.server.keys import Keys
 from workbook.server.routes import Site
+from workbook.shelf import Shelf
 
 SHARE = Path(__file__).parent / "share"
 PREHEATED = ("gm", "play", "odds", "workshop")

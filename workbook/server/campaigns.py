@@ -13,11 +13,12 @@ from tornado import iostream, web
 
 from mechatron import Refusal, disk, limits
 from mechatron.campaign import Campaign, exports
-from mechatron.campaign.shelf import SUFFIX, Shelf, glance, mark
+from mechatron.campaign.shelf import SUFFIX, glance
 from mechatron.robot.unit import tidy
 from mechatron.rulebook.names import file_stem
 from workbook.server.plain import Plain
 from workbook.server.upload import HEAD_BYTES, Upload
+from workbook.shelf import Shelf, mark
 from workbook.visit import GM
 
 _CHUNK_BYTES = 2**18

@@ -13,9 +13,9 @@ from mechatron import Refusal, Sheet, limits
 from mechatron.campaign import Campaign, Drafts, actions
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.demo import demo_robots
-from mechatron.campaign.shelf import mark
 from workbook.parts.markup import render, stylesheet
 from workbook.server.door import PAGES, WAYS, Door, pages_for
+from workbook.shelf import mark
 from workbook.visit import GM
 
 # The browser itself refuses any request to another host.
