@@ -7,8 +7,7 @@ from pydantic import model_validator
 from mechatron import limits
 from mechatron.companions.inquisitor import interpreter, reprogramming, robots
 from mechatron.companions.inquisitor.checker import runnable
-from mechatron.companions.inquisitor.field import Field, Piece
-from mechatron.companions.inquisitor.geometry import Zone
+from mechatron.companions.inquisitor.field import Field
 from mechatron.companions.inquisitor.interpreter import Run, Tabletop
 from mechatron.companions.inquisitor.language import Program
 from mechatron.companions.inquisitor.reprogramming import Job
@@ -87,24 +86,6 @@ def install(game: Game, program: int) -> Game:
     runnable(listing.source)
     robot = game.robot.but(program=listing, sleek=False, state="running")
     return game.but(robot=robot, run=Run(), work=None, field=game.field.revived())
-
-
-def copy_program(game: Game, program: int) -> Game:
-    limits.within(len(game.programs) + 1, limits.PROGRAMS, "programs of your own")
-    listing = item(game.listings, program, "program")
-    return game.but(programs=(*game.programs, listing.but(name=f"My {listing.name}"[: limits.NAME_CHARACTERS])))
-
-
-def use_sample(game: Game, sample: str) -> Game:
-    return game.but(robot=game.robot.as_sample(sample))
-
-
-def place(game: Game, piece: Piece, zone: Zone) -> Game:
-    return game.but(field=game.field.placed(piece, zone))
-
-
-def rewind(game: Game) -> Game:
-    return game.but(run=Run(), field=game.field.revived())
 
 
 def advance(game: Game, whole_turn: bool = False) -> Procedure[Game]:

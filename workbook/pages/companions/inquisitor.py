@@ -1,10 +1,13 @@
 """The Inquisitor robots tab."""
 
+from mechatron import limits
 from mechatron.companions.inquisitor import RULES, Game, Job, game, geometry, parse, problems, reprogramming, robots
 from mechatron.companions.inquisitor.field import Piece
+from mechatron.companions.inquisitor.geometry import Zone
+from mechatron.companions.inquisitor.interpreter import Run
 from mechatron.companions.inquisitor.language import FORMS
 from mechatron.companions.inquisitor.robots import Characteristic
-from mechatron.companions.typed import Count
+from mechatron.companions.typed import Count, item
 from workbook.charts import companions as charts
 from workbook.charts.plot import Finding
 from workbook.pages.companions.tab import Asked, Tab
@@ -30,15 +33,33 @@ def job_of(state: Game, asked: Question) -> Job | None:
     )
 
 
+def copy_program(state: Game, program: int) -> Game:
+    limits.within(len(state.programs) + 1, limits.PROGRAMS, "programs of your own")
+    listing = item(state.listings, program, "program")
+    return state.but(programs=(*state.programs, listing.but(name=f"My {listing.name}"[: limits.NAME_CHARACTERS])))
+
+
+def use_sample(state: Game, sample: str) -> Game:
+    return state.but(robot=state.robot.as_sample(sample))
+
+
+def place(state: Game, piece: Piece, zone: Zone) -> Game:
+    return state.but(field=state.field.placed(piece, zone))
+
+
+def rewind(state: Game) -> Game:
+    return state.but(run=Run(), field=state.field.revived())
+
+
 class InquisitorTab(Tab[Game, Question]):
     key, rules, asked = "inquisitor", RULES, Question
     views = {"run": "Run", "write": "Write", "build": "Build", "reprogram": "Reprogram"}
     moves = {
         game.install: "Install a program",
-        game.copy_program: "Copy a program",
-        game.use_sample: "Use a sample robot",
-        game.place: "Change the map",
-        game.rewind: "Back to the first step",
+        copy_program: "Copy a program",
+        use_sample: "Use a sample robot",
+        place: "Change the map",
+        rewind: "Back to the first step",
         game.advance: "The robot’s turn",
         game.take_a_hit: "A hit",
         game.self_repair: "Self-repair",
