@@ -60,13 +60,10 @@ class OnHouseRules(Action):
         return replace(scene, rules=rules, collective=collective, story=scene.story.but(stat_blocks=shown))
 
 
-class _OnFigure(OnHouseRules):
-    keys: Keys
-
-
-class SetFigure(_OnFigure, key="set-figure"):
+class SetFigure(OnHouseRules, key="set-figure"):
     """The GM's value for a figure, as typed. Typing an assumed figure as it stands confirms it."""
 
+    keys: Keys
     value: Any
 
     def subject(self) -> str:
@@ -80,7 +77,9 @@ class SetFigure(_OnFigure, key="set-figure"):
         return rules.house_rules.with_figure(change), note
 
 
-class RestoreFigure(_OnFigure, key="restore-figure"):
+class RestoreFigure(OnHouseRules, key="restore-figure"):
+    keys: Keys
+
     def subject(self) -> str:
         return f"restore {caption(self.keys)}"
 

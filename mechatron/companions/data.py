@@ -1,7 +1,7 @@
 """Reading a rule set's file in `data/companions/`."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
@@ -25,6 +25,7 @@ class RuleSet(Value):
     introduction: str
     credit: str
     rulings: tuple[Ruling, ...]
+    example: dict[str, Any]  # the fields of the game that a newcomer starts with
 
 
 class Row(Value):

@@ -1,7 +1,5 @@
 """The shape of `data/companions/exp.toml`."""
 
-from typing import Any
-
 from mechatron.companions.data import Row, RuleSet, Table, load
 from mechatron.companions.formula import Formula
 from mechatron.rulebook.values import Figures, Value
@@ -96,7 +94,6 @@ class Rules(RuleSet):
     ramming: Ramming
     jet: Jet
     dice: Rolls
-    example: dict[str, Any]
 
 
 RULES = load("exp", Rules)

@@ -1,6 +1,5 @@
 """A robot: its class and loadout, its action dice, and the rules that all robots share."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from math import comb
 from typing import Annotated, Literal, Self, TypeAlias
@@ -72,18 +71,17 @@ class Robot(Value):
 
     @property
     def problems(self) -> list[str]:
-        return list(self._problems())
-
-    def _problems(self) -> Iterator[str]:
         fitted = {
             "weapon": (len(self.weapons), self.rules.weapons),
             "heavy weapon": (sum(weapon.type == "Heavy" for weapon in self.weapons), self.rules.heavy),
             "extra sight": (len(self.sights), self.rules.sights),
             "auspex type": (len(self.auspexes), self.rules.auspexes),
         }
-        for noun, (has, most) in fitted.items():
-            if has > most:
-                yield f"The {self.kind} class takes {counted(most, noun)}, and this has {has}."
+        return [
+            f"The {self.kind} class takes {counted(most, noun)}, and this has {has}."
+            for noun, (has, most) in fitted.items()
+            if has > most
+        ]
 
     def yards(self, pace: str) -> int:
         return CORE.paces[pace] + self.rules.yards

@@ -1,7 +1,5 @@
 """The shape of `data/companions/inquisitor.toml`."""
 
-from typing import Any
-
 from mechatron.companions.data import Row, RuleSet, Table, load
 from mechatron.companions.formula import Formula
 from mechatron.rulebook.values import Figures
@@ -88,7 +86,6 @@ class Rules(RuleSet):
     reprogramming: Reprogramming
     field: FieldRules
     programs: dict[str, SampleProgram]
-    example: dict[str, Any]
 
 
 RULES = load("inquisitor", Rules)

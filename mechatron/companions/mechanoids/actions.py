@@ -47,9 +47,7 @@ def run_program(encounter: Encounter, drone: int) -> Procedure[Encounter]:
 
 def repair_dice(encounter: Encounter, master: int, patient: int, in_combat: bool) -> Trait:
     dice = (
-        encounter.trait(master, "Repair") + WORK.combat_repair
-        if in_combat
-        else _at_leisure(encounter, master, "Repair")
+        encounter.trait(master, "Repair") + WORK.combat_repair if in_combat else encounter.unhurried(master, "Repair")
     )
     return dice + encounter.master(patient).wounds * CORE.wound
 
@@ -73,7 +71,7 @@ def repair(encounter: Encounter, master: int, patient: int, in_combat: bool) -> 
 
 
 def gathering_dice(encounter: Encounter, master: int, skill: str, in_mode: bool) -> Trait:
-    return _at_leisure(encounter, master, skill) + (WORK.mode_bonus if in_mode else 0)
+    return encounter.unhurried(master, skill) + (WORK.mode_bonus if in_mode else 0)
 
 
 def gather(encounter: Encounter, master: int, skill: str, in_mode: bool = False) -> Procedure[Encounter]:
@@ -87,8 +85,3 @@ def gather(encounter: Encounter, master: int, skill: str, in_mode: bool = False)
 
 def days_to_open_a_mine(mechs: int, mech_days: int = WORK.mine_days) -> int:
     return ceil(mech_days / mechs)
-
-
-def _at_leisure(encounter: Encounter, master: int, skill: str) -> Trait:
-    worker = encounter.master(master)
-    return Trait(worker.die(skill), worker.wounds * CORE.wound)

@@ -97,9 +97,9 @@ class Encounter(Value):
         """What a Master would roll for its next action."""
         return Trait(self.master(master).die(name), self.penalty(master))
 
-    def resolve(self, master: int) -> Trait:
-        """Its Spirit when it resists or recovers, which is not an action."""
-        return Trait(self.master(master).spirit, self.master(master).wounds * CORE.wound)
+    def unhurried(self, master: int, name: str) -> Trait:
+        """Return what a Master rolls outside an action, as to resist or recover. Only wounds count against it."""
+        return Trait(self.master(master).die(name), self.master(master).wounds * CORE.wound)
 
     def acting(self, master: int, action: str, power: int = 0) -> Self:
         """After a Master has taken an action and paid for it, or a refusal that says why it cannot."""

@@ -1,7 +1,5 @@
 """The shape of `data/companions/mechanoids.toml`."""
 
-from typing import Any
-
 from mechatron.companions.data import RuleSet, load
 from mechatron.rulebook.values import Figures
 
@@ -84,7 +82,6 @@ class Rules(RuleSet):
     work: Work
     own_skills: Skills
     core_skills: Skills
-    example: dict[str, Any]
 
 
 RULES = load("mechanoids", Rules)

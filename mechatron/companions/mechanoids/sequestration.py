@@ -79,7 +79,7 @@ def _touch(encounter: Encounter, master: int, target: int) -> Trait:
 def master_odds(encounter: Encounter, master: int, target: int) -> dict[str, float]:
     defender = encounter.master(target)
     touch = float(_touch(encounter, master, target).chance(defender.parry))
-    attack, defence = encounter.trait(master, NAME), encounter.resolve(target)
+    attack, defence = encounter.trait(master, NAME), encounter.unhurried(target, "Spirit")
     failure, success, raised = traits.opposed_levels(attack, defence, defender.integrity, raises=1)
     worst = "Shut down" if defender.but(lost_spirit=defender.lost_spirit + 1).shut_down else "Loses Spirit"
     return {
@@ -96,7 +96,7 @@ def against_master(encounter: Encounter, master: int, target: int) -> Procedure[
     if not (yield from traits.check(attacker.name, "Touch", touch, defender.parry)):
         yield Note(NAME, f"The touch misses, and the {FIGURES.power} power is gone.")
         return after
-    attack, defence = encounter.trait(master, NAME), encounter.resolve(target)
+    attack, defence = encounter.trait(master, NAME), encounter.unhurried(target, "Spirit")
     level = yield from traits.opposed(attacker.name, attack, defender.name, defence, NAME, defender.integrity)
     if not level:
         yield Note(
@@ -117,7 +117,9 @@ def recover(encounter: Encounter, master: int) -> Procedure[Encounter]:
         raise Refusal(f"{shaken.name} has shut down.")
     if not shaken.shaken and not shaken.lost_spirit:
         raise Refusal(f"{shaken.name} has nothing to recover from.")
-    level, changes = yield from _rally(encounter, shaken.name, encounter.resolve(master), shaken.shaken, shaken.rallied)
+    level, changes = yield from _rally(
+        encounter, shaken.name, encounter.unhurried(master, "Spirit"), shaken.shaken, shaken.rallied
+    )
     after = encounter.with_master(master, **changes)
     if level > 1 and shaken.lost_spirit:
         after = after.with_master(master, lost_spirit=shaken.lost_spirit - 1)

@@ -1,6 +1,6 @@
 """The shape of `data/companions/modules.toml`."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from mechatron.companions.data import Row, RuleSet, Table, load
 from mechatron.companions.formula import Formula
@@ -80,7 +80,6 @@ class Rules(RuleSet):
     grades: Table[Grade]
     failures: Table[Failure]
     harms: Table[Row]
-    example: dict[str, Any]
 
 
 RULES = load("modules", Rules)
