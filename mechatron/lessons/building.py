@@ -23,7 +23,7 @@ _CHECKED: dict[Stage, tuple[creation.Step, ...]] = {
 
 
 class Build(Task):
-    """One stage of building a robot."""
+    """An exercise in which the learner does one stage of building a robot."""
 
     stage: Stage
     wants: dict[Attribute, int] = {}  # the least that the chassis has to come to
@@ -34,7 +34,7 @@ class Build(Task):
         return self.posed_after((), rules)
 
     def posed_after(self, earlier: Sequence[tuple["Build", Work]], rules: Rulebook) -> "Workbench":
-        """On the robot that the earlier stages made. One that is unfinished or wrong counts as its solution."""
+        """Return the exercise on the robot that earlier stages made. A wrong stage is replaced by its solution."""
         sheet = Sheet(Robot.blank(), rules)
         for task, work in earlier:
             bench = Workbench(task, sheet)
@@ -43,7 +43,7 @@ class Build(Task):
 
 
 class Workbench(Exercise):
-    """The work is the names that are chosen, with a program's once for each level.
+    """A `Build` under one rulebook. The learner's work is the chosen names, with a program's once for each level.
 
     A key is a name, or a program or a location with a sign: `Shoot+`, `head-`.
     """
@@ -82,6 +82,7 @@ class Workbench(Exercise):
         return creation.points_left(self.sheet(work))
 
     def sheet(self, work: Work) -> Sheet:
+        """Return the robot with the learner's choices for this stage applied."""
         sheet = self._before
         match self.stage:
             case "model":
@@ -95,7 +96,7 @@ class Workbench(Exercise):
                 return sheet.but(modules=modules, functions=tuple(name for name in work if name not in modules))
 
     def finished(self, work: Work) -> Sheet:
-        """With a name, for taking to the Workshop."""
+        """Return the robot with a name added, so that it can be taken to the Workshop."""
         return run(chance.named(self.sheet(work), ALONE), RandomDice(0))
 
     def fits(self, work: Work) -> bool:

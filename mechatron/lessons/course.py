@@ -20,7 +20,7 @@ _TAUGHT = re.compile(r"\[\*([^*]+)\*\|")
 
 
 class Step(Value):
-    """A few sentences, and one thing to do."""
+    """One step of a lesson: a few sentences to read, and one task to do."""
 
     id: str
     title: str
@@ -72,7 +72,11 @@ class Lesson(Value):
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """By key, in order. A lesson's file is `01-key.toml`, or `gm1-key.toml`."""
+    """Return every lesson by its key, in the course's order. Their files are named `01-key.toml` or `gm1-key.toml`.
+
+    >>> lessons()["dice"].steps["pool"].title
+    'Gather your dice'
+    """
     found = {}
     for path in sorted((DATA / "lessons").glob("*-*.toml")):
         place, _, key = path.stem.partition("-")
@@ -84,17 +88,18 @@ def lessons() -> dict[str, Lesson]:
 
 
 def steps(track: Track | None = None) -> list[Step]:
+    """Return the steps of all the lessons in order, or only those of the players' or the GM's track."""
     return [step for lesson in lessons().values() if track in (None, lesson.track) for step in lesson.steps.values()]
 
 
 def after(step: Step) -> Step | None:
-    """The next in its track."""
+    """Return the step that follows this one in its track, or None after the last."""
     ids = [each.id for each in steps(step.lesson.track)]
     return next(iter(steps(step.lesson.track)[ids.index(step.id) + 1 :]), None)
 
 
 def taught(upto: Step | None = None) -> set[str]:
-    """The terms that have been explained by the end of this step, in lower case."""
+    """Return, in lower case, the terms that the course has explained by the end of a step, or by its own end."""
     terms: set[str] = set()
     for step in steps():
         terms.update(term.casefold() for text in step.text for term in _TAUGHT.findall(text))
@@ -104,4 +109,5 @@ def taught(upto: Step | None = None) -> set[str]:
 
 
 def teaching(rule: str) -> Lesson | None:
+    """Return the lesson that teaches the rule of this name, if there is one."""
     return next((lesson for lesson in lessons().values() if rule in lesson.rules), None)

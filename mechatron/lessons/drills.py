@@ -21,18 +21,18 @@ _TOOLS = ("Power Tool", "Laser Welder")
 
 
 def topics() -> dict[str, str]:
-    """What each kind of drill is called."""
+    """Return the title of each kind of drill, by its topic."""
     return {topic: read("questions")[topic]["drill"] for topic in _MAKERS}
 
 
 def drill(topic: str, seed: int, rules: Rulebook | None = None) -> Ask:
-    """A question on one of the `topics`. The same seed gives the same one."""
+    """Return a random question on one of the `topics`. The same seed gives the same question."""
     topic = find(topic, _MAKERS, "drill")
     return Ask(question=topic, **run(_MAKERS[topic](rules or book()), RandomDice(seed)))
 
 
 def draw_topic(trouble: Mapping[str, int], seed: int) -> str:
-    """Each topic has one chance, and one more for each point of `trouble` with it."""
+    """Return a random topic. Each has one chance of being drawn, and one more for each point of `trouble` with it."""
     return run(_any([topic for topic in _MAKERS for _ in range(1 + trouble.get(topic, 0))]), RandomDice(seed))
 
 
@@ -50,7 +50,7 @@ def _faces(letters: str) -> Procedure[str]:
 
 
 def _roll(rules: Rulebook) -> Procedure[Fields]:
-    """Any robot, perhaps damaged, at any difficulty, with or without a tool and help."""
+    """Make up a roll: any robot, perhaps damaged, at any difficulty, with or without a tool and help."""
     you = yield from _any(list(cast()))
     sheet, tool = Sheet(cast()[you], rules), (yield from _any([None, *_TOOLS]))
     program = "Repair" if tool else (yield from _any(["Force", "Overload", "Move", "Datamine", "Scan"]))
@@ -85,7 +85,7 @@ def _blow(rules: Rulebook) -> Procedure[Fields]:
 
 
 def _turn_order(rules: Rulebook) -> Procedure[Fields]:
-    """Initiative comes from a few faces only, so that there are ties."""
+    """Make up a conflict of four robots. Initiative comes from a few faces only, so that there are ties."""
     ids = [HERO]
     while len(ids) < 4:
         ids.append((yield from _any([id for id in cast() if id not in ids])))

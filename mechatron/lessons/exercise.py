@@ -12,6 +12,8 @@ NOT_OFFERED = "That is not one of the answers here."
 
 
 class Exercise(ABC):
+    """A task under one rulebook, which takes a learner's key presses and judges the work that they add up to."""
+
     kind: ClassVar[str]
     rules: Rulebook
     start: Work = ()
@@ -19,32 +21,33 @@ class Exercise(ABC):
 
     @abstractmethod
     def pressed(self, work: Work, key: str) -> Work:
-        """The work after one more press. A key that is not on offer is refused."""
+        """Return the learner's work after one more key is pressed. A key that is not on offer is refused."""
 
     def fits(self, work: Work) -> bool:
-        """Whether work that was kept still makes sense, now that the lesson or a house rule may have changed."""
+        """Return whether saved work still makes sense, now that the lesson or a house rule may have changed."""
         return True
 
     def settled(self, work: Work) -> bool:
-        """Whether it is judged as it stands, with nothing more to press."""
+        """Return whether the work is complete, and so is judged without the learner asking for a check."""
         return False
 
     @abstractmethod
     def fault(self, work: Work) -> Text | None:
-        """Why this is wrong, or None if it is right."""
+        """Return why the work is wrong, or None if it is right."""
 
     @abstractmethod
     def solution(self) -> Work: ...
 
     @abstractmethod
     def worked(self) -> str:
-        """The solution and how the rules arrive at it, for a notebook."""
+        """Return the solution and how the rules arrive at it, as text for a notebook."""
 
 
 class Task(Value):
     """An exercise as `data/` has it, before a rulebook gives it figures and an answer."""
 
     def posed(self, rules: Rulebook | None = None, seed: int = 0) -> Exercise:
+        """Return the exercise under these rules, or the book's. `seed` decides any dice that are not scripted."""
         return self._posed(rules or book(), seed)
 
     @abstractmethod

@@ -14,6 +14,8 @@ _NUMBERS = 6  # to pick from, at the least
 
 
 class Form(ABC):
+    """The controls with which a learner answers a question."""
+
     kind: ClassVar[str]
 
     @property
@@ -27,11 +29,14 @@ class Form(ABC):
     def fits(self, work: Work) -> bool: ...
 
     @abstractmethod
-    def written(self, work: Work) -> str: ...
+    def written(self, work: Work) -> str:
+        """Return an answer in words."""
 
 
 @dataclass(frozen=True)
 class Pick:
+    """One of the answers that a question offers."""
+
     key: str
     label: str
     hint: str = ""
@@ -41,6 +46,8 @@ class Pick:
 
 @dataclass(frozen=True)
 class Some(Form):
+    """A form on which the learner ticks any number of the answers."""
+
     kind: ClassVar[str] = "some"
     picks: tuple[Pick, ...]
 
@@ -58,6 +65,8 @@ class Some(Form):
 
 @dataclass(frozen=True)
 class One(Some):
+    """A form on which the learner picks exactly one answer."""
+
     kind: ClassVar[str] = "one"
 
     def pressed(self, work: Work, key: str) -> Work:
@@ -65,13 +74,15 @@ class One(Some):
 
 
 def numbers(likely: Iterable[int]) -> One:
-    """Whole rows of numbers that take in the likely answers, so that their ends give nothing away."""
+    """Return a form for picking a number. It has whole rows around the likely ones, so its ends give nothing away."""
     rows = [number // _NUMBERS for number in likely]
     return One(tuple(Pick(str(n), str(n)) for n in range(min(rows) * _NUMBERS, (max(rows) + 1) * _NUMBERS)))
 
 
 @dataclass(frozen=True)
 class Count:
+    """One number that the learner steps up or down."""
+
     label: str
     start: int = 0
     dice: Kind | None = None  # what it counts
@@ -80,7 +91,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Counts(Form):
-    """A key is a count's place and a sign, such as `0+`."""
+    """A form on which the learner sets a few numbers. A key is a number's place and a sign, such as `0+`."""
 
     kind: ClassVar[str] = "counts"
     counts: tuple[Count, ...]

@@ -23,7 +23,7 @@ def _hit(table: Table, notes: Sequence[Note]) -> bool:
 
 
 def _upheld(table: Table, notes: Sequence[Note]) -> bool:
-    """No DEV gives less than it did."""
+    """Return whether every DEV gives at least what it gave at the start."""
     band, before, after = table.scene.rules.collective.band, table.start.collective, table.scene.collective
     return all(band(after.levels[dev]).lowest >= band(before.levels[dev]).lowest for dev in Dev)
 

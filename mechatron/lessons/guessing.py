@@ -24,7 +24,7 @@ _MOST = 3  # the last bar is for this many or more
 
 
 class Guess(Situation, Task):
-    """A chance to estimate, before it is rolled for and worked out."""
+    """An exercise in which the learner guesses a chance, and then sees it rolled for and worked out."""
 
     chance: Literal["success", "pushed", "overheating"]
     acts: tuple[Act, ...]
@@ -35,12 +35,16 @@ class Guess(Situation, Task):
 
 @dataclass(frozen=True)
 class Bar:
+    """How often one number of successes or banes came up as the rolls went on, beside its exact chance."""
+
     label: str
     shares: tuple[float, ...]  # at each of the `GLIMPSES`
     exact: float
 
 
 class Estimate(Exercise):
+    """A `Guess` under one rulebook. The learner's work is one guess, in percent."""
+
     kind = "guess"
     guesses, glimpses = GUESSES, GLIMPSES
 
@@ -78,6 +82,7 @@ class Estimate(Exercise):
 
     @property
     def seen(self) -> float:
+        """The share of the trial rolls that had at least one success, or for overheating one bane."""
         return 1 - self.bars[0].shares[-1]
 
     def _trial(self) -> Procedure[int]:

@@ -13,7 +13,7 @@ _BLANKS = FACES[1:-1]
 
 
 class LoadedDice:
-    """Gives each throw the faces that are scripted under its name, such as `{"Force": "B613 P16"}`.
+    """A driver that gives each throw the faces that are scripted under its name, such as `{"Force": "B613 P16"}`.
 
     Commas part the throws of one name. A house rule or a learner's choice can change the size of a pool, so spare faces
     are dropped, and spare dice show neither a success nor a bane. A throw with no script is rolled from the seed.

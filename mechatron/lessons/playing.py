@@ -22,7 +22,7 @@ _RECENT = 4  # standings that are remembered, since one press reads the same one
 
 
 class Play(Situation, Task):
-    """A few moves to choose from, and the goals that they have to meet."""
+    """An exercise in which the learner chooses among a few moves, and has to meet some goals."""
 
     moves: dict[str, Move]
     goals: dict[str, str]  # each of `GOALS` that has to be met, with the reason that is given if it is not
@@ -32,7 +32,7 @@ class Play(Situation, Task):
 
 
 class Mission(Situation, Task):
-    """A story of many passages, played with real odds."""
+    """An exercise that is a branching story of many passages, played with unscripted dice."""
 
     passages: dict[str, Passage]
     collapse: str  # the passage for a robot that has fallen asleep on the way
@@ -43,7 +43,7 @@ class Mission(Situation, Task):
 
 @dataclass(frozen=True)
 class Standing:
-    """How far a learner's answers take a story: to a `request`, or to its `ending`."""
+    """Where a learner's answers have taken a story: to the next `request` for a choice, or to its `ending`."""
 
     table: Table
     news_from: int  # the first event since the learner's last answer
@@ -63,6 +63,8 @@ class Standing:
 
 
 class Story(Exercise):
+    """An exercise that is played through passages. The learner's work is their answers so far, replayed each time."""
+
     kind = "story"
 
     def __init__(
@@ -117,6 +119,8 @@ class Story(Exercise):
 
 
 class Challenge(Story):
+    """A `Play` under one rulebook: a story of one passage, which is judged by its goals."""
+
     def __init__(self, task: Play, rules: Rulebook) -> None:
         super().__init__(task, {FIRST: Passage(moves=task.moves)}, rules)
         self._goals = task.goals
@@ -125,7 +129,7 @@ class Challenge(Story):
         return next((reason for goal, reason in self._goals.items() if not GOALS[goal](table, table.each(Note))), "")
 
     def endings(self) -> Iterator[Work]:
-        """Every way to play it, the shortest first."""
+        """Yield every sequence of answers that plays the challenge to its end, the shortest first."""
         open_: deque[Work] = deque([()])
         while open_:
             work = open_.popleft()
@@ -141,11 +145,13 @@ class Challenge(Story):
 
 
 class Adventure(Story):
+    """A `Mission` under one rulebook, which is won or lost by the passage that it ends in."""
+
     def __init__(self, task: Mission, rules: Rulebook, seed: int) -> None:
         super().__init__(task, task.passages, rules, seed, task.collapse)
 
     def _laid(self, dice: LoadedDice) -> Table:
-        """The GM's pool is that for one player: the other robots are only met on the way."""
+        """Set the table with the GM's pool for one player, since the other robots are only met on the way."""
         scene = super()._laid(dice).scene
         return Table(scene.but(scene.setting.but(pool=scene.collective.ration(self.rules))), self._situation.you)
 
@@ -153,7 +159,7 @@ class Adventure(Story):
         return ending.failure
 
     def solution(self) -> Work:
-        """The first move that is allowed, each time. The dice are real, so it does not always win."""
+        """Return the answers that always take the first allowed move. The dice are real, so they may not win."""
         work: Work = ()
         while request := (standing := self.standing(work)).request:
             work += (standing.keys[0] if isinstance(request, MoveChoice) else str(plainly(request)),)

@@ -14,7 +14,12 @@ from mechatron.rulebook.reference.text import Text, plain
 
 
 class Ask(Situation, Task):
-    """A question about what the rules make of some acts."""
+    """An exercise that plays some acts by the rules, and asks the learner a question about what happened.
+
+    >>> task = Ask(question="successes", acts=[{"deed": "Force"}], dice={"Force": "B6135 P64"})
+    >>> task.posed().solution()
+    ('2',)
+    """
 
     question: str  # one of `READINGS`
     acts: tuple[Act, ...] = ()
@@ -26,6 +31,8 @@ class Ask(Situation, Task):
 
 
 class Question(Exercise):
+    """An `Ask` under one rulebook, with its acts played and its answer read from them."""
+
     kind = "question"
 
     def __init__(self, ask: Ask, rules: Rulebook) -> None:
@@ -39,7 +46,7 @@ class Question(Exercise):
 
     @property
     def working(self) -> list[Note]:
-        """What the rules noted, without the dice that are already on the table."""
+        """The notes that explain the answer, without the dice that the learner has already been shown."""
         if self.reading.working is not None:
             return list(self.reading.working)
         return [replace(note, roll=None, sources=()) for note in self.table.each(Note)]

@@ -23,6 +23,8 @@ Shown: TypeAlias = tuple[tuple[str, Roll], ...]
 
 @dataclass(frozen=True)
 class Reading:
+    """A question's form and right answer, with a function that names the mistake behind any wrong answer."""
+
     form: Form
     answer: Work
     mistake: Callable[[Work], str]
@@ -34,6 +36,7 @@ class Reading:
 
 
 def pool(table: Table) -> Reading:
+    """Return the question of how many dice of each kind the learner's roll takes."""
     throw, sheet = _deciding(table), table.start.sheet(table.you)
     dice, program = throw.request.pool, sheet.program(throw.request.why)
     assert dice
@@ -65,6 +68,7 @@ def pool(table: Table) -> Reading:
 
 
 def successes(table: Table) -> Reading:
+    """Return the question of how many successes the learner's roll shows."""
     throw = _deciding(table)
     roll, stars = throw.roll, sum(die.success for die in throw.roll.dice)
     banes, cancelling = sum(die.bane for die in roll.dice), (stars - roll.tally) // 2
@@ -81,7 +85,7 @@ def successes(table: Table) -> Reading:
 
 
 def rerolled(table: Table) -> Reading:
-    """Dice that were thrown for overheating lie on the table too."""
+    """Return the question of which dice a push rerolls. Any dice that were thrown for overheating are offered too."""
     roll = _offered_push(table).roll
     heat = [die for throw in table.each(Throw) if throw.request.why == "Overheating" for die in throw.roll.dice]
     dice = [*((die, "Overheating") for die in heat), *((die, die.kind.title()) for die in roll.dice)]
@@ -104,6 +108,7 @@ def rerolled(table: Table) -> Reading:
 
 
 def cost(table: Table) -> Reading:
+    """Return the question of what a push costs: the base banes to pay for, and the Gear Bonus that is left."""
     offer = _offered_push(table)
     roll = [offer.roll, *(note.roll for note in table.each(Note) if note.roll and note.roll.pushes)][-1]
     tool, before = offer.tool, offer.roll.banes(Kind.BASE)
@@ -131,6 +136,7 @@ def cost(table: Table) -> Reading:
 
 
 def through(table: Table) -> Reading:
+    """Return the question of how much damage gets through the armor, and what Armor Rating is left."""
     throw = _thrown(table, lambda throw: throw.request.why == "Armor", "No armor is rolled here.")
     before, after = table.start.sheet(table.you), table.sheet
     damage, taken = _amount(table), table.harm(table.you)
@@ -149,6 +155,7 @@ def through(table: Table) -> Reading:
 
 
 def wounds(table: Table) -> Reading:
+    """Return the question of what the learner's attributes stand at after the damage."""
     before, after = table.start.sheet(table.you).scores, table.sheet.scores
 
     def mistake(work: Work) -> str:
@@ -163,7 +170,7 @@ def wounds(table: Table) -> Reading:
 
 
 def next_up(table: Table) -> Reading:
-    """The play ends with the turn passing to whoever is asked for."""
+    """Return the question of who acts next. The acts must end with the turn passing to that unit."""
     scene, conflict = table.scene, table.scene.fight
     order, scores = conflict.ids, {combatant.id: combatant.initiative for combatant in conflict.order}
     answer, up = conflict.current, order[order.index(conflict.current) - 1]
@@ -197,6 +204,7 @@ def next_up(table: Table) -> Reading:
 
 
 def superiors(table: Table) -> Reading:
+    """Return the question of which of the other robots can give the learner's robot an order."""
     you, others = table.sheet, [sheet for sheet in table.scene.sheets if sheet.id != table.you]
     orders = (actions.Do(id=other.id, deed="order", target=you.id) for other in others)
     answer = [order.id for order in orders if allows(play, order.play(table.scene))]
@@ -210,7 +218,7 @@ def superiors(table: Table) -> Reading:
 
 
 def figure(of: Callable[[Table], int]) -> Callable[[Table], Reading]:
-    """A plain number. Its lesson words the reasons for one that is `too_low` or `too_high`."""
+    """Return a function that asks for the number that `of` reads. The lesson words `too_low` and `too_high`."""
 
     def reading(table: Table) -> Reading:
         right, before = of(table), of(Table(table.start, table.you))
@@ -228,6 +236,7 @@ def figure(of: Callable[[Table], int]) -> Callable[[Table], Reading]:
 
 
 def thrown(table: Table) -> Shown:
+    """Return every roll that was made at the table, each with what it was for."""
     return tuple((throw.request.why, throw.roll) for throw in table.each(Throw))
 
 

@@ -24,14 +24,14 @@ HERO = "tally"
 
 @cache
 def cast() -> dict[str, Robot]:
-    """The course's robots and the demo's, by id. They go by their nicknames, and are offline until a lesson says."""
+    """Return the course's robots and the demo's, by id. They go by their nicknames, and start offline."""
     robots = {id: Robot(**robot) for id, robot in read("cast").items()} | demo_robots()
     nicknames = ((robot.name.split()[0], robot) for robot in robots.values())
     return {name.casefold(): robot.but(name=name, online=False) for name, robot in nicknames}
 
 
 class Act(Value):
-    """An action of the campaign's: `do` is its key, however it is typed, and the other keys are its fields."""
+    """A campaign action as a lesson writes it: `do` is the action's key, and the other keys are its fields."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -39,6 +39,7 @@ class Act(Value):
     difficulty: str = ""  # by name, so that its modification is the rulebook's
 
     def action(self, table: Table) -> actions.Action:
+        """Return the campaign action that this stands for. The learner's unit does it, unless an `id` is given."""
         fields, kind = dict(self.model_extra or {}), actions.Action.kinds[find(self.do, actions.Action.kinds, "action")]
         if self.difficulty:
             levels = table.scene.rules.rolls.difficulty
@@ -48,6 +49,8 @@ class Act(Value):
 
 
 class Situation(Value):
+    """The setting of an exercise: who is there, in what state, and how their dice fall."""
+
     you: str = HERO  # the id of the unit that the learner plays
     robots: dict[str, dict[str, Any]] = {}  # who is there besides Tally, and whatever differs from the cast's
     npcs: tuple[str, ...] = ()  # stat blocks. Their ids are npc-1, npc-2...
@@ -58,6 +61,7 @@ class Situation(Value):
     choices: dict[str, str] = {}  # by rule: those that are made for the learner
 
     def laid(self, rules: Rulebook, dice: LoadedDice) -> Table:
+        """Return a table with this situation set up on it, and its conflict started if it has one."""
         collective = Collective.new(rules)
         collective = collective.but(levels=collective.levels | self.levels)
         present: dict[str, dict[str, Any]] = {HERO: {}, **self.robots}
@@ -77,10 +81,11 @@ class Situation(Value):
         return Table(scene, self.you)
 
     def scripted(self, request: Dice | Choice) -> Answer | None:
+        """Return the answer that `choices` has for a request, or None. This method is a driver."""
         return self.choices.get(request.rule) if isinstance(request, Choice) else None
 
     def played(self, acts: tuple[Act, ...], rules: Rulebook, seed: int = 0) -> Table:
-        """With these acts played to their end. A roll is kept, unless `choices` say to push it."""
+        """Return the table after these acts have been played. A roll is kept, unless `choices` say to push it."""
         table = self.laid(rules, dice := LoadedDice(self.dice, seed))
         for act in acts:
             play(table.act(act.action(table)), dice, self.scripted, _unadventurously)

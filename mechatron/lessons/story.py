@@ -25,6 +25,8 @@ FIRST = "start"  # the key of the passage that a story begins with
 
 
 class Move(Value):
+    """Something that the learner can choose to do in a passage, and the passage that it leads to."""
+
     label: str
     hint: str = ""
     acts: tuple[Act, ...] = ()
@@ -36,7 +38,10 @@ class Move(Value):
 
 
 class Passage(Value):
-    """With no moves, it goes straight on to `then`. A fight goes there if it is won, and to `otherwise` if not."""
+    """One part of a story: its text, the acts that happen in it, and the moves that the learner is offered.
+
+    With no moves, it goes straight on to `then`. A fight goes there if it is won, and to `otherwise` if not.
+    """
 
     text: tuple[str, ...] = ()
     acts: tuple[Act, ...] = ()
@@ -61,12 +66,14 @@ class Prospect:
 
 @dataclass(frozen=True)
 class MoveChoice(Choice):
+    """A request that the learner choose one of a passage's moves."""
+
     table: Table
     moves: Mapping[str, Move]
 
     @cached_property
     def prospects(self) -> list[Prospect]:
-        """Worked out only for the choice that the learner is at, and not for each that is replayed."""
+        """Each move with its odds or its refusal. This is lazy, so a choice that is only replayed costs nothing."""
         return [self._prospect(key, move) for key, move in self.moves.items()]
 
     def _prospect(self, key: str, move: Move) -> Prospect:
@@ -86,7 +93,7 @@ class MoveChoice(Choice):
 
 
 def tell(table: Table, passages: Mapping[str, Passage], collapse: str = "") -> Procedure[Passage]:
-    """Returns the passage that it ends in. A unit that can do nothing any more goes to `collapse`."""
+    """Play a story, and return the passage that it ends in. If the learner's unit is out, it goes to `collapse`."""
     passage = passages[FIRST]
     while True:
         since = len(table.events)
@@ -113,7 +120,7 @@ def tell(table: Table, passages: Mapping[str, Passage], collapse: str = "") -> P
 
 
 def disabled(sheet: Sheet) -> bool:
-    """The mission's fight goes on until one side cannot move."""
+    """Return whether a unit is out or cannot move, which ends the mission's fight."""
     return bool(sheet.out) or not (sheet.scores[Attribute.SERVOS] and sheet.scores[Attribute.STABILITY])
 
 
@@ -147,7 +154,7 @@ def _onward(table: Table, fork: Move | Passage, since: int) -> str:
 
 
 def _fight(table: Table, passage: Passage) -> Procedure[bool]:
-    """Returns whether the learner has won."""
+    """Play a passage's fight to its end, and return whether the learner has won."""
 
     def over() -> bool:
         fled = table.you not in table.scene.fight.ids

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Heading:
+    """The title of an action, which comes before its notes in a table's record."""
+
     title: str
 
     def __str__(self) -> str:
@@ -23,6 +25,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Narration:
+    """A paragraph of a story's own text, in a table's record."""
+
     words: Text
 
     def __str__(self) -> str:
@@ -31,12 +35,16 @@ class Narration:
 
 @dataclass(frozen=True)
 class Throw:
+    """Some dice that the rules asked for, and how they fell."""
+
     request: Dice
     roll: Roll
 
 
 @dataclass(frozen=True)
 class Decision:
+    """A choice that the rules offered, and the key of the option that was taken."""
+
     choice: Choice
     key: str
 
@@ -52,6 +60,8 @@ Event: TypeAlias = Heading | Narration | Note | Throw | Decision
 
 
 class Table:
+    """A lesson's own scene, with a record of every throw, choice and note. `you` is the id of the learner's unit."""
+
     def __init__(self, scene: Scene, you: str) -> None:
         self.scene = self.start = scene  # `scene` is as the last finished action left it
         self.you = you
@@ -63,21 +73,24 @@ class Table:
         return self.scene.sheet(self.you)
 
     def harm(self, id: str) -> int:
-        """The damage that a unit has taken here: points of attributes, and modules."""
+        """Return the damage that a unit has taken since the start: attribute points lost, and modules broken."""
         before, after = self.start.sheet(id), self.scene.sheet(id)
         broken = len(before.whole_modules) - len(after.whole_modules)
         return sum(before.scores.values()) - sum(after.scores.values()) + broken
 
     def each(self, kind: type[T], since: int = 0) -> list[T]:
+        """Return the events of one kind, from the event at index `since` on."""
         return [event for event in self.events[since:] if isinstance(event, kind)]
 
     def act(self, action: Action) -> Procedure[None]:
+        """Play an action on the table's scene, and record it."""
         if not action.passes_the_turn:
             self.events.append(Heading(action.title(self.scene)))
         self.scene = yield from self.recorded(action.play(self.scene))
         self.done.append(action)
 
     def recorded(self, procedure: Procedure[T]) -> Procedure[T]:
+        """Play a procedure, and add its throws, choices and notes to the events."""
         answer = None
         while True:
             try:
@@ -95,5 +108,5 @@ class Table:
                     self.events.append(request)
 
     def transcript(self) -> Iterator[str]:
-        """Every throw is already in the note that follows it."""
+        """Yield the events as lines of text. Throws are left out, since the note after each one shows its dice."""
         return (str(event) for event in self.events if not isinstance(event, Throw))

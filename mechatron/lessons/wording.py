@@ -15,7 +15,7 @@ NEW = "*"  # on both sides of a link's words, where a term is first taught
 
 @cache
 def read(file: str) -> dict[str, Any]:
-    """A file of the course. The result is shared, so it is not to be changed."""
+    """Return the contents of a TOML file in `data/lessons/`. The result is shared, so it must not be changed."""
     return read_data(f"lessons/{file}")
 
 
@@ -25,6 +25,6 @@ def _quoter(rules: Rulebook) -> Quoter:
 
 
 def say(rules: Rulebook, template: str, **values: object) -> Text:
-    """As `Quoter.filled`, and `$name` is one of the values."""
+    """Return a template with the rulebook's figures filled in, as by `Quoter.filled`, and `values` for each `$name`."""
     pieces = _quoter(rules).filled(template)
     return tuple(replace(piece, words=Template(piece.words).safe_substitute(values)) for piece in pieces)

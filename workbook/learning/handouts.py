@@ -11,6 +11,8 @@ from workbook.reference.articles import Grid, reference
 
 @dataclass(frozen=True)
 class Section:
+    """One titled part of a handout: some lines, and perhaps a table."""
+
     title: str
     lines: tuple[Text, ...]
     table: Grid | None
@@ -19,6 +21,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Handout:
+    """A page to read or print, with the figures of one rulebook filled in."""
+
     title: str
     about: str
     sections: tuple[Section, ...]
@@ -31,7 +35,7 @@ class Handout:
 
 
 def handout(name: str, rules: Rulebook) -> Handout:
-    """A section's table is a rule's, or is written out as a `head` and `rows`."""
+    """Return the handout in this file of `data/lessons/`. A table there names a rule, or has a `head` and `rows`."""
     source, sections = read(name), []
     for title, section in source["sections"].items():
         rows = tuple(tuple(say(rules, cell) for cell in row) for row in section.get("rows", ()))
@@ -43,5 +47,5 @@ def handout(name: str, rules: Rulebook) -> Handout:
 
 
 def table_of(rules: Rulebook, rule: str) -> Grid:
-    """The table that the reference gives with a rule."""
+    """Return the first table in the reference's article on a rule."""
     return reference(rules, spoilers=False).named(rule)[0].tables[0]

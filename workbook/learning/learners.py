@@ -13,6 +13,8 @@ _NAMES, _LATEST = "learners", "learner"
 
 
 class Learners:
+    """The learners who share one seat of a campaign, and the saved progress of each."""
+
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
 
@@ -21,6 +23,7 @@ class Learners:
         return [GUEST, *(self._campaign.own(_NAMES) or ())]
 
     def named(self, typed: str) -> str | None:
+        """Return the name of the learner that this text means, whatever its case, or None."""
         return next((name for name in self.names if name.casefold() == tidy(typed).casefold()), None)
 
     @property
@@ -28,7 +31,7 @@ class Learners:
         return self.named(self._campaign.own(_LATEST) or "") or GUEST
 
     def choose(self, typed: str) -> str:
-        """The learner of this name, who is added if there is none."""
+        """Make the learner of this name the latest, adding them if they are new, and return the name."""
         if not tidy(typed):
             raise Refusal("Type a name to keep your progress under.")
         if not (name := self.named(typed)):
@@ -42,7 +45,7 @@ class Learners:
         self._campaign.keep_own(f"progress/{name}", None)
 
     def progress(self, name: str) -> Progress:
-        """A new learner's is kept at once, so that its seed stays. So is one that this version cannot read."""
+        """Return a learner's progress. If it is missing or unreadable, save a new one, so that its seed stays."""
         try:
             return Progress.model_validate(self._campaign.own(f"progress/{name}"))
         except ValidationError:

@@ -15,6 +15,8 @@ _MISS, _MOST_TROUBLE = 3, 9  # a missed drill takes this many right ones to forg
 
 
 class Attempt(Value):
+    """A learner's work on one exercise, and whether it has been judged or its solution shown."""
+
     work: Work | None = None  # None until something is pressed
     state: Literal["open", "judged", "shown"] = "open"
     misses: int = 0
@@ -22,7 +24,7 @@ class Attempt(Value):
 
 
 class Record(Value):
-    """Of one kind of drill."""
+    """A learner's score in one kind of drill."""
 
     asked: int = 0
     right: int = 0  # at the first try
@@ -30,6 +32,8 @@ class Record(Value):
 
 
 class Progress(Value):
+    """All that is saved of one learner: the steps done, the work under way, and the scores in drills."""
+
     seed: int = Field(default_factory=lambda: uuid.uuid4().int % 2**32)
     done: tuple[str, ...] = ()  # ids of steps
     attempts: dict[str, Attempt] = {}
@@ -50,10 +54,11 @@ class Progress(Value):
         return self if id in self.done else self.but(done=(*self.done, id))
 
     def left(self, lesson: Lesson) -> list[Step]:
+        """Return the steps of a lesson that are not done."""
         return [step for step in lesson.steps.values() if step.id not in self.done]
 
     def next_step(self, track: Track) -> Step | None:
-        """The first that is not done, from where the learner last was."""
+        """Return the first step of a track that is not done, looking from where the learner last was."""
         steps = course.steps(track)
         at = next((at for at, step in enumerate(steps) if step.id == self.last), 0)
         return next((step for step in (*steps[at:], *steps[:at]) if step.id not in self.done), None)
@@ -70,7 +75,7 @@ class Progress(Value):
         return self.focus if self.focus in drills.topics() else drills.draw_topic(trouble, self.drill_seed + 1)
 
     def scored(self, *, right: bool) -> Self:
-        """After the first answer to the current drill."""
+        """Return the progress with the first answer to the current drill counted."""
         topic = self.drill_topic
         old = self.records.get(topic, Record())
         trouble = max(0, old.trouble - 1) if right else min(old.trouble + _MISS, _MOST_TROUBLE)

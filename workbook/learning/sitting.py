@@ -33,7 +33,7 @@ _latest: list[tuple[_Setting, Rulebook, Exercise]] = []
 
 
 def _exercise(setting: _Setting, rules: Rulebook) -> Exercise:
-    """By the book, if house rules leave nothing to solve. The latest is kept, since every press comes back to it."""
+    """Return the exercise, by the book if house rules leave it no solution. The latest is cached for the next press."""
     if not _latest or _latest[0][0] != setting or _latest[0][1] is not rules:
         try:
             exercise = setting.posed(rules)
@@ -46,8 +46,10 @@ def _exercise(setting: _Setting, rules: Rulebook) -> Exercise:
 
 
 class Sitting:
+    """A learner at one exercise. `press`, `check`, `show` and `again` each return the progress afterwards."""
+
     def __init__(self, progress: Progress, step: Step | None, rules: Rulebook) -> None:
-        """With no step, it is the learner's current drill."""
+        """Open a step's exercise or, with no step, the learner's current drill."""
         self.progress, self.step, self.id = progress, step, step.id if step else DRILL
         self.attempt = progress.attempt(self.id)
         self.exercise = _exercise(self._setting(), rules)
@@ -73,7 +75,7 @@ class Sitting:
 
     @property
     def finished(self) -> bool:
-        """A guess is there to be seen, so a poor one finishes its step too."""
+        """Whether the exercise is done. Any guess counts, since its point is to see the real chance."""
         return self.attempt.state != "open" and (not self.fault or self.exercise.kind == "guess")
 
     @property
@@ -90,7 +92,7 @@ class Sitting:
         return self._judged(self.attempt.but(work=self.work)) if self.attempt.state == "open" else self.progress
 
     def show(self) -> Progress:
-        """Give up, and see the solution."""
+        """Give up, and show the solution."""
         if self.step and self.step.mission:
             raise Refusal("The mission has no one solution: the dice are real.")
         progress = self._scored(right=False).with_attempt(
@@ -99,7 +101,7 @@ class Sitting:
         return progress.with_done(self.id) if self.step else progress
 
     def again(self) -> Progress:
-        """From the start. A guess stands, and only its dice are rolled again."""
+        """Start the exercise afresh. A guess is kept, and only its dice are rolled again."""
         fresh = self.attempt if self.exercise.kind == "guess" else Attempt(misses=self.attempt.misses)
         return self.progress.with_attempt(self.id, fresh.but(rounds=self.attempt.rounds + 1))
 
@@ -110,5 +112,5 @@ class Sitting:
         return progress.with_done(self.id) if self.step and (right or self.exercise.kind == "guess") else progress
 
     def _scored(self, *, right: bool) -> Progress:
-        """Only the first answer to a drill counts."""
+        """Return the progress with this answer scored, if it is the first answer to a drill."""
         return self.progress if self.step or self.progress.topic else self.progress.scored(right=right)

@@ -20,12 +20,16 @@ PLOT = (SPOILERS, "story")  # the files whose figures are for the GM
 
 @dataclass(frozen=True)
 class Grid:
+    """A table in an article or a handout, with its figures filled in."""
+
     head: tuple[str, ...]
     rows: tuple[tuple[Text, ...], ...]
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """A place where the book is unclear, how we read it, and the figure that turns it the other way, if any."""
+
     name: str
     topic: str
     problem: Text
@@ -35,6 +39,8 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Article:
+    """All that the reference says of one rule, or of one entry such as a module or a creature."""
+
     name: str
     about: str
     kind: str  # such as Rule, or Module
@@ -66,7 +72,7 @@ class Article:
 
 
 class Reference:
-    """A rulebook in words. Without `spoilers`, it has nothing of the campaign's NPCs."""
+    """Every article for one rulebook. Without `spoilers`, it leaves out the campaign's NPCs and story."""
 
     def __init__(self, rules: Rulebook, *, spoilers: bool) -> None:
         self.rules, self.spoilers = rules, spoilers
@@ -81,13 +87,13 @@ class Reference:
         ]
 
     def named(self, name: str) -> list[Article]:
-        """The articles with this name, however it is typed. A module and its drone, say, share one."""
+        """Return the articles with this name, however it is typed. A module and its drone, say, share a name."""
         wanted = fold(name)
         exact = [article for article in self.articles if fold(article.name) == wanted]
         return exact or [article for article in self.articles if wanted in map(fold, article.also)]
 
     def explaining(self, keys: Keys) -> Article | None:
-        """The article that a figure belongs to."""
+        """Return the article that explains the figure at these keys, if there is one."""
         return self._homes.get(keys[:2]) or self._homes.get(keys)
 
     @cached_property
@@ -137,6 +143,7 @@ class Reference:
 
 
 def of_entry(quoter: Quoter, at: Keys) -> Article:
+    """Return the article on the entry at these keys, which are its catalogue and its name."""
     entry = quoter.at(at)
     skill = getattr(entry, "skill", None)
     return Article(
@@ -153,7 +160,7 @@ def of_entry(quoter: Quoter, at: Keys) -> Article:
 
 
 def reference(rules: Rulebook, *, spoilers: bool = True) -> Reference:
-    """The reference for these rules, written anew only when they change."""
+    """Return the reference for these rules. It is written anew only when they change."""
     return _reference(rules, spoilers=spoilers)
 
 
@@ -161,5 +168,9 @@ _reference = lru_cache(maxsize=4)(Reference)
 
 
 def resolve(name: str, rules: Rulebook | None = None) -> list[Article]:
-    """The articles that `/rules?rule=<name>` opens on. With none, the page falls back to a search."""
+    """Return the articles that `/rules?rule=<name>` opens on. With none, the page falls back to a search.
+
+    >>> [article.kind for article in resolve("jetpack")]
+    ['Module']
+    """
     return reference(rules or book()).named(name)

@@ -18,6 +18,8 @@ NAME = "Name"
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a sortable table: its text, and the value that it is sorted by."""
+
     text: Text
     order: float | str | None  # None goes last, whichever way it is sorted
     counts: bool = False  # it is a number, so the highest is usually wanted first
@@ -27,7 +29,7 @@ Row = dict[str, Cell]  # by column
 
 
 def listing(reference: Reference, catalogue: str, column: str = NAME, *, descending: bool = False) -> list[Row]:
-    """A row for each entry, sorted by a column and then by name."""
+    """Return a row for each entry of a catalogue, sorted by a column and then by name."""
     entries = sorted((a for a in reference.articles if a.keys[:1] == (catalogue,)), key=lambda a: a.name.casefold())
     rows = [{NAME: _said((Piece(a.name, rule=a.name),))} | _cells(reference.quoter, a.keys) for a in entries]
     orders: list[tuple[Any, Row]] = [(row.get(column, row[NAME]).order, row) for row in rows]

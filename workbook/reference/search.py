@@ -17,7 +17,7 @@ _MOST_WORDS = 8
 
 
 def search(reference: Reference, query: str) -> list[Article]:
-    """The articles that match, best first: by name, then by a name misspelt, then by their text."""
+    """Return the articles that match a query, best first: by name, then by a misspelt name, then by their text."""
     limits.within(len(query), limits.NAME_CHARACTERS, "characters in a search")
     if not (typed := fold(query)):
         return []
@@ -51,7 +51,7 @@ def search(reference: Reference, query: str) -> list[Article]:
 
 
 def search_figures(reference: Reference, query: str) -> list[Figure]:
-    """The figures whose name or rule has every word of the query."""
+    """Return the figures whose name or rule has every word of the query."""
     limits.within(len(query), limits.NAME_CHARACTERS, "characters in a search")
 
     def words(figure: Figure) -> frozenset[str]:
@@ -73,7 +73,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _meant(word: str, vocabulary: Iterable[str]) -> set[str]:
-    """The words that this one begins, or failing those, that it may be a misspelling of."""
+    """Return the known words that begin with this one or, failing those, that it may be a misspelling of."""
     begun = {known for known in vocabulary if known.startswith(word)}
     if begun or len(word) < _SHORTEST_MISSPELLING:
         return begun

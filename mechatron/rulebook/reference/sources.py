@@ -8,7 +8,7 @@ from mechatron.rulebook.values import Value
 
 
 class TopicTable(Value):
-    """Its `rows` are written out, or there is one for `each` figure under a key."""
+    """A table in a topic. Its `rows` are written out, or there is a row for `each` figure under a key."""
 
     head: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...] = ()
@@ -18,6 +18,8 @@ class TopicTable(Value):
 
 
 class Topic(Value):
+    """The text of the reference's article on one rule, before its figures are filled in."""
+
     chapter: str  # "programs" adds it to the program of its name
     about: str = ""
     also: tuple[str, ...] = ()  # other names for it
@@ -26,6 +28,8 @@ class Topic(Value):
 
 
 class Ruling(Value):
+    """A place where the book is unclear, and how we read it."""
+
     topic: str
     problem: str
     ruling: str
@@ -34,19 +38,23 @@ class Ruling(Value):
 
 @cache
 def topics() -> dict[str, Topic]:
+    """Return the topics of `data/topics.toml`, by name."""
     return {name: Topic(**topic) for name, topic in read("topics").items()}
 
 
 @cache
 def rulings() -> dict[str, Ruling]:
+    """Return the rulings of `data/rulings.toml`, by name."""
     return {name: Ruling(**ruling) for name, ruling in read("rulings").items()}
 
 
 @cache
 def wording() -> dict[str, dict[str, Any]]:
+    """Return the templates of `data/wording.toml`, by the name of the model that they put into words."""
     return read("wording")
 
 
 @cache
 def labels() -> dict[str, dict[str, str]]:
+    """Return the tables of `data/labels.toml`, which say what keys, catalogues and values are called."""
     return read("labels")

@@ -17,6 +17,8 @@ _MARKUP = re.compile(r"\{(?P<keys>[^}:]+):?(?P<style>[^}]*)\}|\[(?:(?P<words>[^]
 
 @dataclass(frozen=True)
 class Piece:
+    """A run of words, which may quote a figure or link to a rule."""
+
     words: str
     figure: Figure | None = None
     rule: str = ""  # that it links to
@@ -26,10 +28,12 @@ Text: TypeAlias = tuple[Piece, ...]
 
 
 def plain(text: Iterable[Piece]) -> str:
+    """Return a text's words as one string, without its figures' marks or its links."""
     return "".join(piece.words for piece in text)
 
 
 def joined(texts: Iterable[Text], between: str = ", ", last: str | None = None) -> Text:
+    """Return the texts that are not empty as one, parted by `between`, and the last two by `last` if it is given."""
     said = [text for text in texts if text]
     joints = ["", *[between] * (len(said) - 2), last or between]
     return tuple(piece for joint, text in zip(joints, said, strict=False) for piece in (Piece(joint), *text))
@@ -37,17 +41,23 @@ def joined(texts: Iterable[Text], between: str = ", ", last: str | None = None) 
 
 @dataclass(frozen=True)
 class Quoter:
-    """Fills our own templates from a rulebook. What it fills in is never read as a template itself."""
+    """A filler of our own templates from one rulebook. What it fills in is never read as a template itself."""
 
     rules: Rulebook
     figures: Mapping[Keys, Figure]
 
     def filled(self, template: str, at: Keys = ()) -> Text:
-        """`{keys:style}` quotes what stands at those keys below `at`. `[Rule]` and `[words|Rule]` are links."""
+        """Return a template as text. `{keys:style}` quotes the value at those keys below `at`.
+
+        `[Rule]` and `[words|Rule]` are links.
+        """
         return tuple(self._pieces(template, at))
 
     def quoted(self, keys: Keys, style: str = "") -> Text:
-        """As `labels.written`. A list is joined with its style, `and` or `or`, and `label` words a key."""
+        """Return the rulebook's value at these keys as text, in a style that `labels.written` takes.
+
+        For a list, the style is the word before its last item, `and` or `or`. The style `label` words a key.
+        """
         if figure := self.figures.get(keys):
             link = str(figure.value) if isinstance(figure.shape, shapes.Named) else ""
             return (Piece(written(figure.value, style), figure, link),)
@@ -61,6 +71,7 @@ class Quoter:
         return (Piece(words, rule=value if links else ""),)
 
     def at(self, keys: Keys) -> Any:
+        """Return the rulebook's value at these keys."""
         value: Any = self.rules
         for key in keys:
             if isinstance(value, tuple):
