@@ -20,6 +20,8 @@ class Ruling(Value):
 
 
 class RuleSet(Value):
+    """What every companion's data file has: its name and credit, our rulings, and an example."""
+
     name: str
     game: str
     introduction: str
@@ -29,7 +31,7 @@ class RuleSet(Value):
 
 
 class Row(Value):
-    """A line of a table, for the totals above the last line's `up_to` as far as its own."""
+    """A line of a table. It covers the totals above the previous line's `up_to`, as far as its own."""
 
     name: str
     up_to: int
@@ -40,7 +42,7 @@ AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 class Table(Figures, Generic[AnyRow]):
-    """Both ends are open: a total past the last line reads that line."""
+    """A table to roll on. A total below the first line or above the last reads that line."""
 
     rows: tuple[AnyRow, ...]
 
@@ -55,13 +57,13 @@ class Table(Figures, Generic[AnyRow]):
         return self.rows[self.names.index(name)]
 
     def span(self, name: str) -> tuple[int, int]:
-        """The lowest and highest totals of a line, counting from 1."""
+        """Return the lowest and highest totals of a line, counting from 1."""
         place = self.names.index(name)
         return self.rows[place - 1].up_to + 1 if place else 1, self.rows[place].up_to
 
 
 def load(name: str, shape: type[Rules]) -> Rules:
-    """A mistake is refused with its file and key."""
+    """Return a file of `data/companions/` as this model. A mistake is refused with its file and key."""
     try:
         return shape.model_validate(read(f"companions/{name}"))
     except ValidationError as error:

@@ -19,7 +19,11 @@ _TERM = r"(?:\d{0,4}d[1-9]\d{0,3}|\d{1,4})"
 
 
 class Formula(Value):
-    """The sum of the dice, times `times`, plus `bonus`. In a file it is written as text."""
+    """A roll whose total is the sum of its dice, times `times`, plus `bonus`. In a file it is written as text.
+
+    >>> Formula.parse("2d6+1").chances[8]
+    Fraction(1, 6)
+    """
 
     sides: tuple[int, ...] = ()
     times: int = 1
@@ -45,10 +49,11 @@ class Formula(Value):
         return self.but(sides=self.sides + other.sides, bonus=self.bonus + other.bonus)
 
     def repeated(self, count: int) -> Self:
-        """Rolled this many times over."""
+        """Return the formula for rolling this one so many times and adding up the totals."""
         return self.but(sides=self.sides * count, bonus=self.bonus * count)
 
     def multiplied(self, times: int) -> Self:
+        """Return the formula for rolling this one once and multiplying the total."""
         return self.but(times=self.times * times, bonus=self.bonus * times)
 
     @property
@@ -57,7 +62,7 @@ class Formula(Value):
 
     @property
     def chances(self) -> dict[int, Fraction]:
-        """Of each total, from the lowest."""
+        """The chance of each total, from the lowest."""
         ways = [1]
         for sides in self.sides:
             ways = [sum(ways[max(0, total - sides + 1) : total + 1]) for total in range(len(ways) + sides - 1)]
@@ -65,7 +70,7 @@ class Formula(Value):
         return {total * self.times + self.bonus: Fraction(n, out_of) for total, n in enumerate(ways, len(self.sides))}
 
     def roll(self, who: str, why: str) -> Procedure[tuple[int, Roll | None]]:
-        """The total, and the dice if there were any."""
+        """Roll the formula, and return the total with the dice, or with None if it has no dice."""
         roll = yield from plain(who, why, *self.sides)
         return sum(roll.faces) * self.times + self.bonus, roll if roll.dice else None
 

@@ -16,11 +16,12 @@ _MINUSES = str.maketrans("−–—", "---")
 
 
 def tidy(typed: object) -> str:
+    """Return typed text in lower case, trimmed, and with plain digits and minus signs."""
     return unicodedata.normalize("NFKC", str(typed)).translate(_MINUSES).casefold().strip()
 
 
 def between(lowest: int, highest: int, *, optional: bool = False) -> BeforeValidator:
-    """A whole number, such as `3`, `+3`, `−3` or `1,200`. A blank is None if it is `optional`."""
+    """Return a validator of a whole number in this range, typed like `+3` or `1,200`. An `optional` blank is None."""
 
     def check(typed: object) -> int | None:
         text = re.sub(r",(?=\d{3}\b)|(?<=^[+-])\s|\.0$", "", tidy(typed))
@@ -34,10 +35,13 @@ def between(lowest: int, highest: int, *, optional: bool = False) -> BeforeValid
 
 
 def among(names: Collection[str], kind: str) -> AfterValidator:
+    """Return a validator that matches typed text to one of these names, or refuses it as an unknown `kind`."""
     return AfterValidator(lambda typed: find(typed, names, kind))
 
 
 def at_most(count: int, what: str) -> AfterValidator:
+    """Return a validator that refuses a list or a text that is longer than `count`."""
+
     def check(things: Sequence[object]) -> Sequence[object]:
         limits.within(len(things), count, what)
         return things
@@ -46,13 +50,14 @@ def at_most(count: int, what: str) -> AfterValidator:
 
 
 def item(things: Sequence[T], place: int, kind: str) -> T:
+    """Return the thing at this index, or refuse it as no such `kind`."""
     if not 0 <= place < len(things):
         raise Refusal(f"There is no such {kind}.")
     return things[place]
 
 
 def replaced(things: Sequence[T], place: int, *new: T) -> tuple[T, ...]:
-    """With no `new`, the thing at that place is taken out."""
+    """Return the things with `new` in place of the one at this index. With no `new`, that one is taken out."""
     return (*things[:place], *new, *things[place + 1 :])
 
 

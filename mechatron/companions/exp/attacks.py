@@ -18,7 +18,7 @@ from mechatron.rulebook.values import Value
 
 
 class Target(Value):
-    """Who is attacked, and for a ram, how."""
+    """The victim of an attack, with the closing speed and the difficulty that apply if it is rammed."""
 
     kind: Literal["anthro", "alien", "robot"] = "anthro"
     con: Score = 6
@@ -30,6 +30,7 @@ class Target(Value):
     difficulty: Count = RULES.ramming.difficulty  # of the control factor roll before a ram
 
     def saving(self, attribute: str) -> int:
+        """Return what the target adds to its die when it saves with CON or DEX."""
         return {"CON": self.con, "DEX": self.dex}[attribute] + self.level
 
 
@@ -83,16 +84,17 @@ class Attack:
         return self.system.name == RAMMING and self.system.level < RULES.ramming.safe_at
 
     def time(self, target: Target) -> str:
-        """What its duration is counted in."""
+        """Return what the attack's duration is counted in against this target: minutes or units."""
         return "minute" if self.system.power and target.kind != "robot" else "unit"
 
     def immunity(self, target: Target) -> str | None:
+        """Return why the attack does nothing to this target, or None if it works."""
         if self.system.rules.organic and target.kind == "robot":
             return "It does nothing to a robot."
         return "It does nothing to a sealed target." if self.system.rules.vapour and target.sealed else None
 
     def overcomes(self, target: Target) -> Fraction:
-        """The chance that the target fails its save."""
+        """Return the chance that the target fails its save."""
         if not self.intensity or not self.save or self.immunity(target):
             return Fraction()
         saves = {face + target.saving(self.save): chance for face, chance in RULES.dice.check.chances.items()}
@@ -100,6 +102,7 @@ class Attack:
         return sum(pairs, Fraction())
 
     def figures(self, target: Target) -> dict[str, str]:
+        """Return the attack's figures as text, by label, without those that it does not have."""
         rules, row, left = self.system.rules, self.system.row, self.system.left
         found = {
             "Type": rules.type,
@@ -115,17 +118,18 @@ class Attack:
 
 
 def arsenal(robot: Robot, target: Target) -> list[Attack]:
+    """Return an attack on this target for each of the robot's systems."""
     return [Attack.of(robot, system, target) for system in robot.systems]
 
 
 def control_chance(robot: Robot, target: Target) -> Fraction:
-    """That a robot with no ramming freedom brings itself to ram."""
+    """Return the chance that a robot with no ramming freedom passes the control factor roll to ram."""
     faces = RULES.dice.check.chances.items()
     return sum((chance for face, chance in faces if face + robot.control_factor >= target.difficulty), Fraction())
 
 
 def sheet(robot: Robot) -> str:
-    """The robot, its attacks and the tree of rolls, as text."""
+    """Return the robot, its attacks and the tree of rolls that gave them, as text."""
     lines, target = [str(robot)], Target()
     for attack in arsenal(robot, target):
         figures = "; ".join(f"{label} {figure}" for label, figure in attack.figures(target).items())

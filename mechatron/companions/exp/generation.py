@@ -10,6 +10,7 @@ from mechatron.rulebook.names import find
 
 
 def roll_attributes(robot: Robot) -> Procedure[Robot]:
+    """Roll a prime and a score for each attribute, and return the robot with them."""
     primes, scores = {}, {}
     for name, by_prime in RULES.dice.scores.items():
         primes[name], _ = yield from RULES.dice.prime.roll(robot.name, f"the {name} prime")
@@ -19,7 +20,7 @@ def roll_attributes(robot: Robot) -> Procedure[Robot]:
 
 
 def generate(robot: Robot, table: TableName) -> Procedure[Robot]:
-    """Make one roll on a table, and every roll that follows from it. What the robot has already is added to."""
+    """Roll on an attack table, make every roll that follows, and return the robot with the systems added."""
     start = find(table, RULES.tables, "attack table")
     limits.within(len(robot.tree), limits.TABLE_ROLLS, "rolls before a robot rolls again")
     waiting, last = [(0, start)], len(robot.tree) + limits.TABLE_ROLLS
@@ -44,6 +45,7 @@ def generate(robot: Robot, table: TableName) -> Procedure[Robot]:
 
 
 def disarm(robot: Robot) -> Robot:
+    """Return the robot without its systems and the rolls that gave them."""
     return robot.but(systems=(), tree=())
 
 

@@ -10,7 +10,10 @@ from mechatron.rulebook.names import find
 
 
 def rolls(start: str, *, restarts: bool = True) -> dict[str, Fraction]:
-    """The rolls to expect on each table: x = b + xM, where b is the first roll and M holds the rolls that follow."""
+    """Return how many rolls to expect on each table, after one roll on `start`.
+
+    That is x in x = b + xM, where b is the first roll and M holds the rolls that follow.
+    """
     start, names = find(start, RULES.tables, "attack table"), list(RULES.tables)
     equations = [[Fraction(name == other) for other in (*names, start)] for name in names]
     for column, name in enumerate(names):
@@ -23,7 +26,11 @@ def rolls(start: str, *, restarts: bool = True) -> dict[str, Fraction]:
 
 
 def systems(start: str, *, restarts: bool = True) -> dict[str, Fraction]:
-    """How many of each system to expect, or for one that stacks, how many levels."""
+    """Return how many of each system to expect from one roll on `start`, or for one that stacks, how many levels.
+
+    >>> round(float(systems("One", restarts=False)["Ramming"]), 2)
+    0.59
+    """
     expected = dict.fromkeys(RULES.systems, Fraction())
     for name, count in rolls(start, restarts=restarts).items():
         for result, chance in _results(name):
@@ -38,7 +45,7 @@ def _results(table: str) -> list[tuple[Result, Fraction]]:
 
 
 def _solved(equations: list[list[Fraction]]) -> list[Fraction]:
-    """Gauss-Jordan, in fractions. No pivot is 0 as long as chains end."""
+    """Solve linear equations by Gauss-Jordan elimination, in fractions. No pivot is 0 as long as chains end."""
     for place in range(len(equations)):
         pivot = [term / equations[place][place] for term in equations[place]]
         equations = [[a - row[place] * b for a, b in zip(row, pivot, strict=True)] for row in equations]

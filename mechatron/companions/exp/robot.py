@@ -52,7 +52,7 @@ class System(Value):
 
 
 class Branch(Value):
-    """One roll in the tree. Those that follow from it come next, one deeper."""
+    """One roll on an attack table. In a robot's `tree`, the rolls that follow from it come next, one deeper."""
 
     depth: Count
     table: TableName

@@ -28,6 +28,8 @@ class Kind(Row):
 
 
 class Reach(Value):
+    """How a system's range follows from an attribute's score or prime."""
+
     of: str
     prime: bool = False
     times: int = 1
@@ -35,6 +37,8 @@ class Reach(Value):
 
 
 class SystemRules(Figures):
+    """The figures of one kind of offensive system."""
+
     text: str = ""
     type: str = ""
     stacks: bool = False
@@ -56,6 +60,8 @@ class SystemRules(Figures):
 
 
 class Power(Figures):
+    """What powering a weapon changes in its damage, its chance to hit and its save."""
+
     times: int = 1
     extra: Formula = Formula.parse("0")
     to_hit: int = 0
@@ -65,6 +71,8 @@ class Power(Figures):
 
 
 class Ramming(Figures):
+    """The figures for ramming, and the levels at which it becomes free and safe."""
+
     free_at: int
     safe_at: int
     to_hit: int
@@ -74,12 +82,16 @@ class Ramming(Figures):
 
 
 class Jet(Figures):
+    """The figures for the poison of a lethal jet."""
+
     damage: Formula
     left: dict[str, int]
     units_to_live: int
 
 
 class Rolls(Figures):
+    """The dice for tables, checks and attributes."""
+
     table: Formula
     check: Formula
     prime: Formula
@@ -87,6 +99,8 @@ class Rolls(Figures):
 
 
 class Rules(RuleSet):
+    """All of `data/companions/exp.toml`."""
+
     tables: dict[str, Table[Result]]
     systems: dict[str, SystemRules]
     kinds: dict[str, Table[Kind]]

@@ -7,19 +7,24 @@ from mechatron.refusal import Refusal
 
 
 def problems(source: str) -> list[Problem]:
-    """Faults that stop it from running or, if there are none, what it can never reach and loops that spend nothing."""
+    """Return the faults that stop a program from running or, with none, its unreachable steps and idle loops.
+
+    >>> [str(problem) for problem in problems("1 Scan, go to 2")]
+    ['Line 1: There is no step 2 to go to.']
+    """
     program = parse(source)
     return list(program.faults) or sorted({*_unreachable(program), *_idle_loops(program)})
 
 
 def runnable(source: str) -> Program:
+    """Return the parsed program, or refuse it with its first fault."""
     if (program := parse(source)).faults:
         raise Refusal(str(program.faults[0]))
     return program
 
 
 def _after(program: Program, places: Iterable[int], through: Callable[[Instruction], bool]) -> set[int]:
-    """Everywhere that these places lead, by way of instructions that `through` accepts."""
+    """Return every instruction that these places lead to, by way of instructions that `through` accepts."""
     found, waiting = set[int](), list(places)
     while waiting:
         if through(at := program.instructions[waiting.pop()]):

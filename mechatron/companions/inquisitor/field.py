@@ -31,6 +31,8 @@ Spot: TypeAlias = Annotated[Point, AfterValidator(_on_the_map)]
 
 
 class Hostile(Value):
+    """An enemy on the map, with the hits that it has taken."""
+
     at: Spot
     hits: Count = 0
     scanned: bool = False
@@ -79,7 +81,7 @@ class Field(Value):
         return self.but(**{piece: point}, trail=())
 
     def revived(self) -> Self:
-        """With every hostile on its feet, and nothing known of them."""
+        """Return the map with every hostile on its feet, and the robot's target, scans and trail cleared."""
         hostiles = tuple(Hostile(at=enemy.at) for enemy in self.hostiles)
         return self.but(hostiles=hostiles, target=None, waypoint=None, host_scanned=False, trail=())
 
@@ -101,7 +103,7 @@ class Field(Value):
         return round(dist(self.robot, point), 6)
 
     def answer(self, robot: Robot, question: Instruction) -> Procedure[tuple[Self, bool]]:
-        """A question about any hostile makes the nearest one that fits the target."""
+        """Return the map and whether a question holds. Asking of any hostile targets the nearest one that fits."""
         field = self
         if question.subject == "any" or question.verb == "perimeter":
             fitting = (n for n in self._known() if self.but(target=n)._holds(robot, question, "target"))
@@ -113,7 +115,7 @@ class Field(Value):
         return field, holds
 
     def obey(self, robot: Robot, order: Instruction) -> Procedure[tuple[Self, bool]]:
-        """Also returns False if there was nothing to acquire."""
+        """Carry out an order. Return the map afterwards, and False if there was no target to acquire."""
         field, told = self._carried_out(robot, order)
         wasted = field._cannot_hit(robot, order.verb) if order.verb in ("shoot", "attack", "charge") else None
         yield Note(f"Step {order.step}", " ".join(filter(None, [f"{order.text}.", told, wasted])))
@@ -122,7 +124,7 @@ class Field(Value):
         return field, order.verb != "acquire" or field.target is not None
 
     def _known(self) -> list[int]:
-        """The living hostiles that it sees or has scanned, nearest first."""
+        """Return the indexes of the living hostiles that the robot sees or has scanned, nearest first."""
         known = (n for n, enemy in enumerate(self.hostiles) if enemy.alive and (enemy.scanned or self.sees(enemy.at)))
         return sorted(known, key=lambda n: self.yards_to(self.hostiles[n].at))
 
@@ -199,7 +201,7 @@ class Field(Value):
 
 
 def _gap(subject: str) -> int:
-    """How near is there: a figure takes up room, and a place does not."""
+    """Return the yards within which the robot has arrived: base contact for a figure, and 0 for a place."""
     return FIGURES.contact if subject in ("target", "host") else 0
 
 

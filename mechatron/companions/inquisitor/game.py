@@ -20,7 +20,7 @@ from mechatron.rulebook.values import Value
 
 
 class Work(Value):
-    """Someone at the robot's keyboard."""
+    """A reprogramming that is under way: the job, the new program, and who is doing it."""
 
     job: Job
     program: Listing
@@ -56,12 +56,12 @@ class Game(Value):
 
     @property
     def listings(self) -> tuple[Listing, ...]:
-        """The samples, then the user's own. Rules name one by its place here."""
+        """The sample programs, then the user's own. Rules name a program by its index here."""
         return SAMPLES + self.programs
 
     @property
     def step(self) -> int | None:
-        """The number of the one that comes next."""
+        """The number of the program's next step, or None if it has stopped."""
         return self.program.instructions[self.run.place].step if self.program and self.run.place is not None else None
 
     @property
@@ -81,7 +81,7 @@ class Game(Value):
 
 
 def install(game: Game, program: int) -> Game:
-    """Before a game, which takes no test."""
+    """Return the game with the listing at this index installed. That is done before play, and so takes no test."""
     listing = item(game.listings, program, "program")
     runnable(listing.source)
     robot = game.robot.but(program=listing, sleek=False, state="running")
@@ -89,7 +89,7 @@ def install(game: Game, program: int) -> Game:
 
 
 def advance(game: Game, whole_turn: bool = False) -> Procedure[Game]:
-    """Roll for a new turn if the last is over, or else take one step. Or do both, to the end of the turn."""
+    """Roll a new turn's actions if the last turn is over, or else take one step. `whole_turn` plays all of a turn."""
     if game.stopped or not (program := game.program):
         raise Refusal(game.stopped)
     run, field = game.run, game.field
@@ -109,17 +109,19 @@ def advance(game: Game, whole_turn: bool = False) -> Procedure[Game]:
 
 
 def take_a_hit(game: Game) -> Procedure[Game]:
+    """Roll where the robot is hit, and note its armour there. The game is returned unchanged."""
     yield from robots.hit(game.robot)
     return game
 
 
 def self_repair(game: Game) -> Procedure[Game]:
+    """Roll the robot's Toughness test to repair itself. The game is returned unchanged."""
     yield from robots.repair(game.robot)
     return game
 
 
 def haywire(game: Game) -> Procedure[Game]:
-    """Shut the robot down, or reboot one that is."""
+    """Shut the robot down, or reboot it if it is already down."""
     robot = game.robot
     if robot.state == "ruined":
         raise Refusal(game.stopped)
@@ -131,6 +133,7 @@ def haywire(game: Game) -> Procedure[Game]:
 def begin_work(
     game: Game, program: int, sagacity: Characteristic, programmer: bool = False, stranger: bool = False
 ) -> Procedure[Game]:
+    """Have someone of this Sagacity start to reprogram the robot with the listing at this index."""
     if game.robot.state == "ruined":
         raise Refusal(game.stopped)
     listing = item(game.listings, program, "program")
@@ -141,7 +144,7 @@ def begin_work(
 
 
 def work_on(game: Game, actions: int | None = None) -> Procedure[Game]:
-    """Make the next test. Or spend `actions` on typing the program in or, once it is in, on checking it."""
+    """Make the reprogramming's next test. Or spend `actions` on typing the program in or, after that, checking it."""
     if not (work := game.work):
         raise Refusal("Nobody is reprogramming it.")
     if work.attacked:

@@ -14,19 +14,22 @@ ZONES = [(column, row) for row, column in product(range(RULES.field.rows), range
 
 
 def centre(zone: Zone) -> Point:
+    """Return the point in the middle of a zone."""
     return (zone[0] + 0.5) * SIZE, (zone[1] + 0.5) * SIZE
 
 
 def zone_of(point: Point) -> Zone:
+    """Return the zone that a point is in."""
     return int(point[0] // SIZE), int(point[1] // SIZE)
 
 
 def clear(a: Point, b: Point, walls: Sequence[Zone]) -> bool:
+    """Return whether the straight line between two points touches no wall."""
     return not any(_crosses(a, b, wall) for wall in walls)
 
 
 def route(start: Point, goal: Point, walls: Sequence[Zone]) -> list[Point]:
-    """The shortest way by the middles of open zones, or only `start` if there is none."""
+    """Return the points of the shortest way to the goal by the middles of open zones, or only `start` if none."""
     waiting: dict[Point, tuple[float, list[Point]]] = {centre(zone): (inf, []) for zone in ZONES if zone not in walls}
     waiting |= {goal: (inf, []), start: (0.0, [])}
     while True:
@@ -40,7 +43,7 @@ def route(start: Point, goal: Point, walls: Sequence[Zone]) -> list[Point]:
 
 
 def along(way: Sequence[Point], yards: float, short_by: float = 0) -> Iterator[Point]:
-    """The corners that a move of so many yards passes, and where it ends: no closer to the goal than `short_by`."""
+    """Yield the corners that a move of so many yards passes, then its end, at least `short_by` from the goal."""
     yards = min(yards, sum(dist(a, b) for a, b in pairwise(way)) - short_by)
     for a, b in pairwise(way):
         if yards <= 1e-9:
@@ -51,7 +54,7 @@ def along(way: Sequence[Point], yards: float, short_by: float = 0) -> Iterator[P
 
 
 def inside(point: Point, corners: Sequence[Point]) -> bool:
-    """On the edge counts. Two corners enclose a corridor."""
+    """Return whether a point is in a polygon or on its edge. Two corners enclose a corridor."""
     edges = list(pairwise([*corners, corners[0]]))
     margin = RULES.field.corridor if len(corners) == RULES.field.fewest_waypoints else 0
     if any(_from_line(point, a, b) <= margin + 1e-9 for a, b in edges):
@@ -70,7 +73,7 @@ def _from_line(point: Point, a: Point, b: Point) -> float:
 
 
 def _crosses(a: Point, b: Point, wall: Zone) -> bool:
-    """Touching a corner counts, so that nothing slips between two walls that meet there."""
+    """Return whether a line meets a wall. A corner counts, so that nothing slips between two walls that meet."""
     enters, leaves = 0.0, 1.0
     for start, end, place in zip(a, b, wall, strict=True):
         low, high = place * SIZE, (place + 1) * SIZE

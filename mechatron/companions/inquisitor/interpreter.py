@@ -11,7 +11,7 @@ from mechatron.rulebook.values import Value
 
 
 class Run(Value):
-    """Where a robot has got to."""
+    """How far a robot has got in its program and its turn."""
 
     place: Count | None = 0  # among the instructions; None once it has stopped
     counters: dict[str, int] = {}
@@ -21,7 +21,7 @@ class Run(Value):
 
 
 class World(Protocol):
-    """What a robot senses and acts on."""
+    """Whatever answers a robot's questions and carries out its orders: the map, or a real table."""
 
     def answer(self, robot: Robot, question: Instruction) -> Procedure[tuple[Self, bool]]: ...
 

@@ -15,6 +15,8 @@ Kind: TypeAlias = Literal["order", "question", "free"]  # only an order costs an
 
 
 class Form(NamedTuple):
+    """One phrase that a robot knows, with an example of it and the pattern that matches it."""
+
     kind: Kind
     verb: str
     example: str
@@ -70,6 +72,8 @@ _BRANCH = re.compile(r"(?:(yes|y)|no|n|else|otherwise)\b[\s\-–—>]*", re.IGNO
 
 @dataclass(frozen=True, order=True)
 class Problem:
+    """A fault in a program, or a warning, with the line that it is on."""
+
     line: int
     text: str
     fatal: bool = True  # the program cannot run
@@ -95,6 +99,8 @@ class Instruction:
 
 @dataclass(frozen=True)
 class Program:
+    """A parsed program: its instructions in one row, where each step starts, and any faults."""
+
     instructions: tuple[Instruction, ...]
     steps: dict[int, int]  # where each step's instructions start, by its number
     lines: tuple[tuple[int | None, str], ...]  # each with the step that it belongs to
@@ -123,7 +129,7 @@ class _UnreadableError(Exception):
 
 @lru_cache(maxsize=32)
 def parse(source: str) -> Program:
-    """Whatever cannot be read is among the program's `faults`, with its line."""
+    """Return the program in this text. Whatever cannot be read is among its `faults`, with its line."""
     limits.within(len(source), limits.PROGRAM_CHARACTERS, "characters in a program")
     steps: list[_Step] = []
     lines: list[tuple[int | None, str]] = []
@@ -209,7 +215,7 @@ def _phrase(words: str, line: int) -> Instruction:
 
 
 def _gaps(step: _Step, last: bool) -> Iterator[Problem]:
-    """Where the robot would not know what comes next."""
+    """Yield a problem wherever a step leaves the robot not knowing what comes next."""
 
     def leaves(clauses: list[_Clause]) -> bool:
         return any(at.verb in ("jump", "stop") and not guard for at, guard in clauses)
@@ -227,7 +233,7 @@ def _gaps(step: _Step, last: bool) -> Iterator[Problem]:
 
 
 def _laid_out(steps: list[_Step]) -> tuple[list[Instruction], dict[int, int]]:
-    """The steps in one row, each instruction leading to the next."""
+    """Return the steps' instructions in one row, each leading to the next, and where each step starts."""
     row: list[Instruction] = []
     starts: dict[int, int] = {}
 

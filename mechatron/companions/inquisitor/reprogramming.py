@@ -55,7 +55,7 @@ class Job(Value):
 
     @property
     def target(self) -> int:
-        """Of the next test."""
+        """The number to roll at or under in the next test."""
         modifier = FIGURES.erase if self.stage == "erase" else self.steps * FIGURES.for_each_step + self.bonus
         return self.sagacity + self.programmer * FIGURES.programmer + modifier
 
@@ -70,7 +70,7 @@ class Job(Value):
 
     @property
     def odds(self) -> dict[str, Fraction]:
-        """Of each outcome of the next test."""
+        """The chance of each outcome of the next test."""
         return {outcome: Fraction(n, len(_FACES)) for outcome, n in Counter(map(self.outcome, _FACES)).items()}
 
     def rolled(self, face: int) -> Self:
@@ -105,6 +105,7 @@ def test(job: Job) -> Procedure[Job]:
 
 
 def type_in(job: Job, actions: int) -> Procedure[Job]:
+    """Spend some actions on typing the new program in, and return the job afterwards."""
     if job.stage != "type" or not 0 < actions <= job.typing - job.typed:
         raise Refusal("There is not that much to type.")
     job = job.typed_for(actions)
@@ -113,6 +114,7 @@ def type_in(job: Job, actions: int) -> Procedure[Job]:
 
 
 def check(job: Job, actions: int) -> Procedure[Job]:
+    """Spend some actions on checking the code after a failed reboot, which makes the next reboot easier."""
     if not 0 < actions <= job.checks:
         raise Refusal(f"The last reboot allows {counted(job.checks, 'more action')} of checking.")
     job = job.checked_for(actions)
@@ -122,12 +124,14 @@ def check(job: Job, actions: int) -> Procedure[Job]:
 
 @dataclass(frozen=True)
 class Prospect:
+    """The chance that a job ruins the robot, and the actions that it takes on average."""
+
     ruin: Fraction
     actions: Fraction  # on average, until the robot runs or is ruined
 
 
 def prospect(job: Job, checking: bool = True) -> Prospect:
-    """For a job from its start, by someone who never gives up and who checks the code in full, or never."""
+    """Return a job's exact prospects from its start, if one never gives up and checks the code in full, or never."""
     start = Job(sagacity=job.sagacity, steps=job.steps, programmer=job.programmer)
     erased, ruined = start.odds["erased"], start.odds.get("ruined", Fraction())
     settled = erased + ruined
@@ -138,7 +142,7 @@ def prospect(job: Job, checking: bool = True) -> Prospect:
 
 
 def endings(job: Job, within: int, checking: bool = True) -> dict[str, list[float]]:
-    """The chance that it ends `running`, or `ruined`, on each action up to `within`."""
+    """Return the chance that a job ends `running`, and that it ends `ruined`, on each action up to `within`."""
     ended = {"running": [0.0] * (within + 1), "ruined": [0.0] * (within + 1)}
     at: defaultdict[int, defaultdict[Job, float]] = defaultdict(lambda: defaultdict(float))
     at[0][job.but(actions=0)] = 1.0
@@ -154,7 +158,7 @@ def endings(job: Job, within: int, checking: bool = True) -> dict[str, list[floa
 
 @lru_cache(maxsize=1024)
 def _next(job: Job, checking: bool) -> list[tuple[Job, int, Fraction]]:
-    """Where one more stage leads, in how many actions, and how often."""
+    """Return each job that one more stage can lead to, with the actions that it takes and its chance."""
     after = [job.typed_for(job.typing - job.typed)] if job.stage == "type" else [job.rolled(face) for face in _FACES]
     ways = Counter(then.checked_for(then.checks if checking else 0) for then in after)
     return [(then.but(actions=0, checks=0), then.actions, Fraction(n, len(after))) for then, n in ways.items()]
@@ -162,7 +166,7 @@ def _next(job: Job, checking: bool) -> list[tuple[Job, int, Fraction]]:
 
 @lru_cache(maxsize=64)
 def _rebooting(job: Job, checking: bool) -> tuple[Fraction, Fraction]:
-    """The chance of smoke before a pass, and the actions to expect until either."""
+    """Return the chance of smoke before a reboot passes, and the actions to expect until either."""
     # A check only ever raises the bonus, so each bonus depends on higher ones alone.
     highest = max(0, len(_FACES) - job.target) + FIGURES.for_each_check if checking else 0
     known: dict[int, tuple[Fraction, Fraction]] = {}

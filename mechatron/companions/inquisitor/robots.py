@@ -23,7 +23,7 @@ Characteristic: TypeAlias = Annotated[int, between(0, 2 * max(CORE.test.chances)
 
 
 class Listing(Value):
-    """A program as it is written."""
+    """A program's name and its text."""
 
     name: Name = "My program"
     source: Annotated[str, at_most(limits.PROGRAM_CHARACTERS, "characters in a program")] = ""
@@ -33,6 +33,8 @@ SAMPLES = tuple(Listing(name=name, source=program.source) for name, program in R
 
 
 class Weapon(Value):
+    """A weapon that a robot carries. Only its type matters to the rules."""
+
     name: Name = ""
     type: Annotated[str, among(RULES.common.weapon_types, "type of weapon")] = RULES.common.weapon_types[0]
 
@@ -108,21 +110,24 @@ class Robot(Value):
 
 
 def passes(face: int, target: int) -> bool:
+    """Return whether a D100 roll passes a test, allowing for the rolls that always pass or always fail."""
     return face <= CORE.always_passes or face <= min(target, CORE.always_fails - 1)
 
 
 def chance(target: int) -> Fraction:
+    """Return the chance of passing a test against this number."""
     return sum((share for face, share in CORE.test.chances.items() if passes(face, target)), Fraction())
 
 
 def test(who: str, why: str, target: int) -> Procedure[bool]:
+    """Roll a test against this number, and return whether it passed."""
     face, roll = yield from CORE.test.roll(who, why)
     yield Note(why, f"{face} against {target}: {'passed' if passes(face, target) else 'failed'}.", roll)
     return passes(face, target)
 
 
 def actions(robot: Robot) -> Procedure[int]:
-    """Roll a turn's action dice."""
+    """Roll a turn's action dice, and return how many actions the robot has."""
     roll = yield from d6(robot.name, "its actions", robot.speed)
     count = _allowed(sum(face >= CORE.action_on for face in roll.faces), robot.always_acts)
     yield Note("Action dice", f"{robot.name} has {counted(count, 'action')}.", roll)
@@ -130,7 +135,7 @@ def actions(robot: Robot) -> Procedure[int]:
 
 
 def action_odds(speed: int, always_acts: bool = False) -> list[Fraction]:
-    """The chance of 0, 1, 2... actions."""
+    """Return the chance of 0, 1, 2... actions in a turn, at this Speed."""
     each = Fraction(sum(face >= CORE.action_on for face in FACES), len(FACES))
     odds = [Fraction()] * (_allowed(speed, always_acts) + 1)
     for count in range(speed + 1):
@@ -139,12 +144,14 @@ def action_odds(speed: int, always_acts: bool = False) -> list[Fraction]:
 
 
 def hit(robot: Robot) -> Procedure[None]:
+    """Roll a hit location, and note the robot's armour there."""
     face, roll = yield from CORE.test.roll(robot.name, "the hit location")
     location = RULES.locations.at(face).name
     yield Note("Hit location", f"{location}, with armour {robot.armour(location)}.", roll)
 
 
 def repair(robot: Robot) -> Procedure[bool]:
+    """Roll a robot's Toughness test to repair itself, and return whether it passed."""
     if not robot.rules.repairs_itself:
         raise Refusal(f"A {robot.kind} robot cannot repair itself.")
     if passed := (yield from test(robot.name, "Toughness", robot.profile["T"])):

@@ -6,6 +6,8 @@ from mechatron.rulebook.values import Figures
 
 
 class Core(Figures):
+    """The figures of Inquisitor itself: tests, Speed, action dice and paces."""
+
     test: Formula
     always_passes: int
     always_fails: int
@@ -18,16 +20,22 @@ class Core(Figures):
 
 
 class Location(Row):
+    """A line of the hit location table."""
+
     limb: bool = False
 
 
 class Common(Figures):
+    """The weapon types, tests and special rules that all robots share."""
+
     weapon_types: tuple[str, ...]
     tests: dict[str, bool]
     rules: tuple[str, ...]
 
 
 class RobotClass(Figures):
+    """The armour, the limits on equipment and the modifiers of one class of robot."""
+
     body_armour: int
     limb_armour: int
     bionics: str
@@ -41,11 +49,15 @@ class RobotClass(Figures):
 
 
 class Sample(Figures):
+    """A sample robot's profile and description."""
+
     profile: dict[str, int]
     text: str
 
 
 class Reprogramming(Figures):
+    """The actions and modifiers for erasing, typing in, rebooting and checking a program."""
+
     erase_actions: int
     erase: int
     steps_an_action: int
@@ -60,6 +72,8 @@ class Reprogramming(Figures):
 
 
 class FieldRules(Figures):
+    """The size of the map, and the ranges on it in yards."""
+
     columns: int
     rows: int
     zone: int
@@ -73,11 +87,15 @@ class FieldRules(Figures):
 
 
 class SampleProgram(Figures):
+    """A sample program's text, with any caution about it."""
+
     source: str
     caution: str = ""
 
 
 class Rules(RuleSet):
+    """All of `data/companions/inquisitor.toml`."""
+
     core: Core
     locations: Table[Location]
     common: Common

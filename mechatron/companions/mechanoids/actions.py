@@ -16,7 +16,7 @@ WORK = RULES.work
 
 
 def attempt(encounter: Encounter, master: int, trait: str) -> Procedure[Encounter]:
-    """A Master rolls a trait, and so does each synchronous drone that joins in."""
+    """Have a Master roll a trait as an action, and each synchronous drone that joins in roll it too."""
     trait = find(trait, [*ATTRIBUTES, *SKILLS], "trait")
     after, dice = encounter.acting(master, trait), encounter.trait(master, trait)
     yield from traits.check(encounter.master(master).name, trait, dice)
@@ -26,10 +26,12 @@ def attempt(encounter: Encounter, master: int, trait: str) -> Procedure[Encounte
 
 
 def program_dice(encounter: Encounter, drone: int) -> Trait:
+    """Return what a drone rolls for its program, which has no wild die."""
     return Trait(encounter.program(encounter.drone(drone)), wild=False)
 
 
 def run_program(encounter: Encounter, drone: int) -> Procedure[Encounter]:
+    """Have an autonomous drone roll its program, which takes its turn."""
     acting = encounter.drone(drone)
     if not acting.running or acting.mode == "synchronous":
         raise Refusal(f"{acting.name} acts alone only while it is autonomous.")
@@ -46,6 +48,7 @@ def run_program(encounter: Encounter, drone: int) -> Procedure[Encounter]:
 
 
 def repair_dice(encounter: Encounter, master: int, patient: int, in_combat: bool) -> Trait:
+    """Return what a Master rolls to repair a patient, with the penalties for wounds and for combat."""
     dice = (
         encounter.trait(master, "Repair") + WORK.combat_repair if in_combat else encounter.unhurried(master, "Repair")
     )
@@ -53,7 +56,7 @@ def repair_dice(encounter: Encounter, master: int, patient: int, in_combat: bool
 
 
 def repair(encounter: Encounter, master: int, patient: int, in_combat: bool) -> Procedure[Encounter]:
-    """As an action, or else in ten minutes."""
+    """Have a Master repair a patient's wounds: as an action in combat, or else in ten minutes."""
     mender, hurt = encounter.master(master), encounter.master(patient)
     if not hurt.wounds:
         raise Refusal(f"{hurt.name} has no wounds.")
@@ -71,10 +74,12 @@ def repair(encounter: Encounter, master: int, patient: int, in_combat: bool) -> 
 
 
 def gathering_dice(encounter: Encounter, master: int, skill: str, in_mode: bool) -> Trait:
+    """Return what a Master rolls for a gathering skill, with the bonus for being in the mode for it."""
     return encounter.unhurried(master, skill) + (WORK.mode_bonus if in_mode else 0)
 
 
 def gather(encounter: Encounter, master: int, skill: str, in_mode: bool = False) -> Procedure[Encounter]:
+    """Have a Master roll a gathering skill. The referee says what turns up, so the encounter is unchanged."""
     skill, worker = find(skill, WORK.gathering, "gathering skill"), encounter.master(master)
     if worker.shut_down:
         raise Refusal(f"{worker.name} has shut down.")
@@ -84,4 +89,5 @@ def gather(encounter: Encounter, master: int, skill: str, in_mode: bool = False)
 
 
 def days_to_open_a_mine(mechs: int, mech_days: int = WORK.mine_days) -> int:
+    """Return the days that this many mechs take to open a mine."""
     return ceil(mech_days / mechs)

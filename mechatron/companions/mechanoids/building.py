@@ -16,6 +16,8 @@ CREATION = RULES.creation
 
 @dataclass(frozen=True)
 class Spending:
+    """The points that a Master has spent at creation, and those that its Hindrances have earned."""
+
     attributes: int
     skills: int  # and programs
     earned: int  # by Hindrances
@@ -34,11 +36,12 @@ class Spending:
 
 
 def steps(dice: dict[str, int]) -> int:
+    """Return how many steps above d4 these dice are, in all."""
     return sum(map(DICE.index, dice.values()))
 
 
 def problems(encounter: Encounter, place: int) -> list[str]:
-    """Every rule that a Master and its drones break."""
+    """Return every rule of creation that the Master at this index and its drones break."""
     master, drones = encounter.master(place), encounter.owned(place).values()
     found = [*_of_master(master), *(problem for drone in drones for problem in _of_drone(drone, master))]
     if (carried := len(master.gear) + len(drones)) > master.hard_points:
@@ -47,7 +50,7 @@ def problems(encounter: Encounter, place: int) -> list[str]:
 
 
 def remove_master(encounter: Encounter, place: int) -> Encounter:
-    """Its own drones go with it, and those that it has stolen go home."""
+    """Return the encounter without a Master and its drones. Drones that it has stolen go back to their owners."""
     encounter.master(place)
     if len(encounter.masters) == 1:
         raise Refusal("An encounter needs one Master at least.")

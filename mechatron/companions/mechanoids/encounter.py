@@ -14,7 +14,7 @@ from mechatron.rulebook.values import Value
 
 
 class Encounter(Value):
-    """Rules name a Master or a drone by its place in these lists."""
+    """The Masters and drones in play, and the round. Rules name each by its index in `masters` or `drones`."""
 
     masters: Annotated[tuple[Master, ...], at_most(limits.COMPANION_ROWS, "Masters")] = (Master(),)
     drones: Annotated[tuple[Drone, ...], at_most(limits.COMPANION_ROWS, "drones")] = ()
@@ -54,7 +54,7 @@ class Encounter(Value):
         return drone.controller is not None and drone.distance <= self.master(drone.controller).control_range
 
     def in_step(self, drone: Drone) -> bool:
-        """Whether it can act with its Master now."""
+        """Return whether a drone can act together with its Master now."""
         able = not drone.shaken and not drone.turn_spent
         return drone.mode == "synchronous" and able and drone.in_sight and self.in_range(drone)
 
@@ -66,7 +66,7 @@ class Encounter(Value):
         return derived(self.spirit(drone))
 
     def program(self, drone: Drone) -> int:
-        """The die that its program runs at, or 0. A captor's Programming can only lower it."""
+        """Return the die that a drone's program runs at, or 0. A captor's Programming can only lower it."""
         if not drone.program:
             return 0
         level = drone.attributes["Vigor"]
@@ -75,7 +75,7 @@ class Encounter(Value):
         return level if drone.captor is None else min(level, self.master(drone.captor).die("Programming") or DICE[0])
 
     def upkeep(self, drone: Drone) -> int:
-        """The power that it costs this round."""
+        """Return the power that a drone costs this round."""
         if not drone.mode or drone.age <= RULES.drones.free_rounds:
             return 0
         return RULES.drones.upkeep if drone.in_sight else RULES.drones.unseen_upkeep
@@ -84,7 +84,7 @@ class Encounter(Value):
         return [drone for drone in self.active(master).values() if drone.joins_in and self.in_step(drone)]
 
     def penalty(self, master: int) -> int:
-        """On its next action: for wounds, its other actions, drones that join in, and those it keeps up unseen."""
+        """Return a Master's next action's penalty: for wounds, other actions, and drones joining in or unseen."""
         acting = self.master(master)
         unseen = sum(
             drone.mode == "autonomous" and not drone.in_sight and self.upkeep(drone) > 0
@@ -94,7 +94,7 @@ class Encounter(Value):
         return extra * CORE.multi_action + acting.wounds * CORE.wound
 
     def trait(self, master: int, name: str) -> Trait:
-        """What a Master would roll for its next action."""
+        """Return what a Master would roll for a trait as its next action."""
         return Trait(self.master(master).die(name), self.penalty(master))
 
     def unhurried(self, master: int, name: str) -> Trait:
@@ -102,7 +102,7 @@ class Encounter(Value):
         return Trait(self.master(master).die(name), self.master(master).wounds * CORE.wound)
 
     def acting(self, master: int, action: str, power: int = 0) -> Self:
-        """After a Master has taken an action and paid for it, or a refusal that says why it cannot."""
+        """Return the encounter after a Master has taken an action and paid for it, or refuse with the reason."""
         acting = self.master(master)
         hindrances = {
             "has shut down": acting.shut_down,

@@ -32,7 +32,7 @@ Mode: TypeAlias = Literal["synchronous", "autonomous"]
 
 
 def derived(die: int) -> int:
-    """Integrity, the drone limit and hard points all grow alike."""
+    """Return the figure that a die gives as Integrity, as the drone limit or as hard points, which all grow alike."""
     return RULES.master.base + die // 2
 
 
@@ -61,7 +61,7 @@ class Master(Value):
 
     @property
     def spirit(self) -> int:
-        """The die that is left, or 0."""
+        """The Spirit die after any steps that it has lost, or 0 if none is left."""
         step = DICE.index(self.attributes["Spirit"]) - self.lost_spirit
         return DICE[step] if step >= 0 else 0
 
@@ -98,16 +98,16 @@ class Master(Value):
         return int(self.size / 2)  # towards zero, which // would not do
 
     def die(self, trait: str) -> int:
-        """An attribute's or a skill's, or 0 if it is unskilled."""
+        """Return the die of an attribute or a skill, or 0 if the Master is unskilled."""
         return self.spirit if trait == "Spirit" else (self.attributes | self.skills).get(trait, 0)
 
     def program(self, skill: str) -> int:
-        """The better of what it has bought and what it can write, or 0."""
+        """Return the die of the best program that it has bought or can write for a skill, or 0."""
         return min(self.die("Programming"), max(self.programs.get(skill, 0), self.die(skill)))
 
 
 class Drone(Value):
-    """With no `owner` it is a Robbie: a robot that humans built, which needs no Master to run."""
+    """A machine that a Master runs. With no `owner` it is a Robbie, which humans built and which needs no Master."""
 
     name: Name = "Drone"
     owner: int | None = None  # a Master's place in the encounter

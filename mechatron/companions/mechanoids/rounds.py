@@ -13,10 +13,12 @@ _FRESH = {"rallied": False, "turn_spent": False}
 
 
 def activation_target(active: int) -> int:
+    """Return the target number for activating a drone, when this many are already active."""
     return RULES.core.target + active * RULES.drones.target_for_each
 
 
 def activate(encounter: Encounter, drone: int, mode: Mode) -> Procedure[Encounter]:
+    """Have a drone's owner pay the power and roll Vigor to activate it in this mode."""
     waking = encounter.drone(drone)
     if waking.owner is None or waking.mode or waking.shut_down:
         raise Refusal(f"{waking.name} {'has shut down' if waking.shut_down else 'is already running'}.")
@@ -35,7 +37,7 @@ def activate(encounter: Encounter, drone: int, mode: Mode) -> Procedure[Encounte
 
 
 def deactivate(encounter: Encounter, drone: int) -> Procedure[Encounter]:
-    """A drone that has acted alone this round is still paid for."""
+    """Deactivate a drone. If it has acted alone this round, its upkeep is still paid."""
     resting = encounter.drone(drone)
     if resting.controller is None or not resting.mode:
         raise Refusal(f"{resting.name} is not active.")
@@ -47,7 +49,7 @@ def deactivate(encounter: Encounter, drone: int) -> Procedure[Encounter]:
 
 
 def lapse(encounter: Encounter, drone: Drone) -> str | None:
-    """Why an active drone will deactivate if the round ends like this."""
+    """Return why an active drone will deactivate if the round ends now, or None if it will not."""
     if drone.controller is None or not drone.mode:
         return None
     master, tethered = encounter.master(drone.controller), drone.mode == "synchronous"
@@ -61,6 +63,7 @@ def lapse(encounter: Encounter, drone: Drone) -> str | None:
 
 
 def end_round(encounter: Encounter) -> Procedure[Encounter]:
+    """Pay each drone's upkeep or deactivate it, and return the encounter at the start of the next round."""
     for place, drone in enumerate(encounter.drones):
         if why := lapse(encounter, drone):
             yield Note("Upkeep", f"{drone.name} deactivates: {why}.")
@@ -76,7 +79,7 @@ def end_round(encounter: Encounter) -> Procedure[Encounter]:
 
 
 def rest(encounter: Encounter, hours: Count) -> Procedure[Encounter]:
-    """End the encounter. Every drone goes back to its owner's hard point."""
+    """End the encounter and recharge for some hours. Every drone goes back to its owner's hard point."""
     regained = hours * RULES.master.recharge
     masters = (
         master.but(shaken=False, power=max(master.power, min(RULES.master.power, master.power + regained)))
@@ -88,7 +91,7 @@ def rest(encounter: Encounter, hours: Count) -> Procedure[Encounter]:
 
 
 def restart(encounter: Encounter, master: int) -> Encounter:
-    """The referee ends a Master's shutdown, which leaves it the lowest Spirit."""
+    """End a Master's shutdown, as the referee may, and leave it with the lowest Spirit die."""
     stopped = encounter.master(master)
     if not stopped.shut_down:
         raise Refusal(f"{stopped.name} has not shut down.")

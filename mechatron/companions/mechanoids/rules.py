@@ -5,6 +5,8 @@ from mechatron.rulebook.values import Figures
 
 
 class Core(Figures):
+    """The figures of Savage Worlds itself: dice, target numbers, raises and wounds."""
+
     dice: tuple[int, ...]
     target: int
     raise_by: int
@@ -20,6 +22,8 @@ class Core(Figures):
 
 
 class Creation(Figures):
+    """The points for building a Master, and what they buy."""
+
     attributes: tuple[str, ...]
     attribute_points: int
     skill_points: int
@@ -33,6 +37,8 @@ class Creation(Figures):
 
 
 class MasterRules(Figures):
+    """The power, armor, gear and traits that every Master has."""
+
     power: int
     armor: int
     base: int
@@ -45,6 +51,8 @@ class MasterRules(Figures):
 
 
 class DroneRules(Figures):
+    """The points for building a drone, and the costs of running one."""
+
     points: int
     activation: int
     free_rounds: int
@@ -55,6 +63,8 @@ class DroneRules(Figures):
 
 
 class SequestrationRules(Figures):
+    """The cost, the range bands and the modifiers of sequestration."""
+
     power: int
     touch: int
     bands: tuple[int, ...]
@@ -62,6 +72,8 @@ class SequestrationRules(Figures):
 
 
 class Work(Figures):
+    """The figures for repair, gathering and mining."""
+
     repair_power: int
     combat_repair: int
     gathering: tuple[str, ...]
@@ -70,10 +82,14 @@ class Work(Figures):
 
 
 class Skills(Figures):
+    """A list of skills, each with its linked attribute."""
+
     linked: dict[str, str]
 
 
 class Rules(RuleSet):
+    """All of `data/companions/mechanoids.toml`."""
+
     core: Core
     creation: Creation
     master: MasterRules

@@ -14,12 +14,13 @@ FIGURES = RULES.sequestration
 
 
 def bands(encounter: Encounter, master: int) -> dict[int, int]:
-    """How far each range band reaches, in inches, and its penalty."""
+    """Return the penalty in each of a Master's range bands, by how many inches the band reaches."""
     vigor = encounter.master(master).attributes["Vigor"]
     return {vigor * times: penalty for times, penalty in zip(FIGURES.bands, FIGURES.penalties, strict=True)}
 
 
 def dice_at(encounter: Encounter, master: int, distance: int) -> Trait:
+    """Return what a Master rolls to sequester a drone at this distance, or refuse if that is out of range."""
     reaches = bands(encounter, master)
     for reach, penalty in reaches.items():
         if distance <= reach:
@@ -28,7 +29,7 @@ def dice_at(encounter: Encounter, master: int, distance: int) -> Trait:
 
 
 def _outcomes(encounter: Encounter, master: int, drone: Drone) -> list[str]:
-    """Of a failure, a success, one raise, and two."""
+    """Return what happens to the drone on a failure, a success, one raise, and two."""
     if drone.controller == master or not drone.running:
         raise Refusal(f"{drone.name} is not running for anyone else.")
     room = len(encounter.active(master)) < encounter.master(master).drone_limit
@@ -40,6 +41,7 @@ def _outcomes(encounter: Encounter, master: int, drone: Drone) -> list[str]:
 
 
 def drone_odds(encounter: Encounter, master: int, drone: int, distance: int) -> dict[str, float]:
+    """Return the chance of each outcome when a Master tries to sequester a drone at this distance."""
     target = encounter.drone(drone)
     outcomes = _outcomes(encounter, master, target)
     odds = dict.fromkeys(outcomes, 0.0)
@@ -50,6 +52,7 @@ def drone_odds(encounter: Encounter, master: int, drone: int, distance: int) -> 
 
 
 def against_drone(encounter: Encounter, master: int, drone: int, distance: Count) -> Procedure[Encounter]:
+    """Have a Master roll Sequestration against a drone's Integrity, to shake it, shut it down or take it over."""
     attacker, target = encounter.master(master), encounter.drone(drone)
     outcomes, dice = _outcomes(encounter, master, target), dice_at(encounter, master, distance)
     after = encounter.acting(master, NAME, FIGURES.power)
@@ -77,6 +80,7 @@ def _touch(encounter: Encounter, master: int, target: int) -> Trait:
 
 
 def master_odds(encounter: Encounter, master: int, target: int) -> dict[str, float]:
+    """Return the chance of each outcome when a Master tries to touch and sequester another."""
     defender = encounter.master(target)
     touch = float(_touch(encounter, master, target).chance(defender.parry))
     attack, defence = encounter.trait(master, NAME), encounter.unhurried(target, "Spirit")
@@ -91,6 +95,7 @@ def master_odds(encounter: Encounter, master: int, target: int) -> dict[str, flo
 
 
 def against_master(encounter: Encounter, master: int, target: int) -> Procedure[Encounter]:
+    """Have a Master try to touch another, and then roll Sequestration against its Spirit and Integrity."""
     attacker, defender = encounter.master(master), encounter.master(target)
     touch, after = _touch(encounter, master, target), encounter.acting(master, NAME, FIGURES.power)
     if not (yield from traits.check(attacker.name, "Touch", touch, defender.parry)):
@@ -111,7 +116,7 @@ def against_master(encounter: Encounter, master: int, target: int) -> Procedure[
 
 
 def recover(encounter: Encounter, master: int) -> Procedure[Encounter]:
-    """Roll to stop being Shaken, and with a raise to get back a step of Spirit."""
+    """Have a Master roll Spirit to stop being Shaken, and with a raise to get back a step of Spirit."""
     shaken = encounter.master(master)
     if shaken.shut_down:
         raise Refusal(f"{shaken.name} has shut down.")
@@ -128,6 +133,7 @@ def recover(encounter: Encounter, master: int) -> Procedure[Encounter]:
 
 
 def recover_drone(encounter: Encounter, drone: int) -> Procedure[Encounter]:
+    """Have a Shaken drone roll Spirit to recover."""
     shaken = encounter.drone(drone)
     if not shaken.shaken:
         raise Refusal(f"{shaken.name} is not Shaken.")

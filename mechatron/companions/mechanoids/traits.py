@@ -17,14 +17,14 @@ _FARTHEST = 130  # a sum over acing totals can stop here: a float cannot hold wh
 
 @dataclass(frozen=True)
 class Total:
-    """A finished roll."""
+    """The result of a trait roll, after every ace."""
 
     value: int
     critical: bool  # double ones
     roll: Roll
 
     def level(self, target: int = CORE.target) -> int:
-        """0 for a failure, 1 for a success, and one more for each raise."""
+        """Return 0 for a failure, 1 for a success, and one more for each raise."""
         return 0 if self.critical else max(0, (self.value - target) // CORE.raise_by + 1)
 
     def against(self, target: int) -> str:
@@ -33,7 +33,11 @@ class Total:
 
 @dataclass(frozen=True)
 class Trait:
-    """A die of 0 is unskilled."""
+    """The dice of a trait roll: the trait's die, or 0 if unskilled, a modifier, and perhaps the wild die.
+
+    >>> Trait(8).chance(4)
+    Fraction(13, 16)
+    """
 
     die: int
     modifier: int = 0
@@ -54,15 +58,15 @@ class Trait:
         return self.modifier + (0 if self.die else CORE.unskilled)
 
     def reaches(self, total: int) -> Fraction:
-        """The chance of this total or more."""
+        """Return the chance of this total or more."""
         return 1 - prod((1 - _acing(sides, total - self.added) for sides in self.sides), start=Fraction(1))
 
     def chance(self, target: int = CORE.target) -> Fraction:
-        """The chance of a success. Double ones are the only way to a bare 1, and always fail."""
+        """Return the chance of a success. Double ones are the only way to a bare 1, and always fail."""
         return self.reaches(max(target, self.added + 2) if self.wild else target)
 
     def levels(self, target: int = CORE.target, raises: int = 2) -> list[Fraction]:
-        """The chances of a failure, a success, and each number of raises. The last takes in all that are higher."""
+        """Return the chances of a failure, a success, and each number of raises. The last includes any higher."""
         reached = [Fraction(1), *(self.chance(target + n * CORE.raise_by) for n in range(raises + 1)), Fraction(0)]
         return [reached[n] - reached[n + 1] for n in range(raises + 2)]
 
@@ -78,6 +82,7 @@ class Trait:
 
 
 def said(level: int) -> str:
+    """Return a `Total.level` in words, such as “a success” or “2 raises”."""
     return "a failure" if not level else "a success" if level == 1 else counted(level - 1, "raise")
 
 
@@ -91,7 +96,7 @@ def check(who: str, why: str, trait: Trait, target: int = CORE.target) -> Proced
 def opposed(
     actor: str, attack: Trait, defender: str, defence: Trait, why: str, least: int | None = None
 ) -> Procedure[int]:
-    """The actor's level of success. It has to beat the defender, and reach `least` if there is one."""
+    """Make an opposed roll, and return the actor's `Total.level`. It must beat the defender, and reach any `least`."""
     ours = yield from attack.roll(actor, why)
     yield Note(why, f"{actor} rolls {attack}: {'a critical failure' if ours.critical else ours.value}.", ours.roll)
     theirs = yield from defence.roll(defender, "resistance")
@@ -103,7 +108,7 @@ def opposed(
 
 @cache
 def opposed_levels(attack: Trait, defence: Trait, least: int | None = None, raises: int = 2) -> tuple[float, ...]:
-    """As `Trait.levels`, for the actor in an `opposed` roll."""
+    """Return the actor's chances in an `opposed` roll, in the form of `Trait.levels`."""
     reached = [1.0] + [0.0] * (raises + 2)
     for total in range(defence.added + 1, defence.added + _FARTHEST):
         exactly = float(defence.reaches(total) - defence.reaches(total + 1))

@@ -12,7 +12,7 @@ NAME = "System failure"
 
 
 def fail(unit: Unit, name: str, modifier: int = 0) -> Procedure[Unit]:
-    """Roll on the table for a module, and suffer the result."""
+    """Roll on the system failure table for the named module, and return the unit with the result applied."""
     module = unit.module(name)
     modifier += RULES.diagnostics.bonus if module.diagnosed else 0
     total, roll = yield from RULES.dice.failure.roll(unit.name, "a system failure")
@@ -34,6 +34,7 @@ def fail(unit: Unit, name: str, modifier: int = 0) -> Procedure[Unit]:
 
 
 def suffer(unit: Unit, failure: Failure) -> Procedure[Unit]:
+    """Roll a failure's damage, and return the unit after taking it."""
     assert failure.damage
     damage, roll = yield from failure.damage.roll(unit.name, "damage")
     unit = unit.hurt(damage)
@@ -42,7 +43,7 @@ def suffer(unit: Unit, failure: Failure) -> Procedure[Unit]:
 
 
 def wait(unit: Unit, rounds: Annotated[int, between(1, limits.FIGURE)]) -> Procedure[Unit]:
-    """Let time pass: warnings run out, and faults that time ends do."""
+    """Let some rounds pass, and return the unit with its warnings and timed faults counted down."""
     yield Note("Time", f"{duration(rounds).capitalize()} later.")
     faults, rejected = [], []
     for fault in unit.faults:

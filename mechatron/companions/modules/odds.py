@@ -9,20 +9,22 @@ from mechatron.rulebook.names import find
 
 
 def grades(modifier: int = 0) -> dict[str, Fraction]:
+    """Return the chance of each grade for a module that is developed with this modifier."""
     return _read(RULES.grades, RULES.dice.development, modifier)
 
 
 def failures(modifier: int = 0) -> dict[str, Fraction]:
+    """Return the chance of each result on the system failure table, for a roll with this modifier."""
     return _read(RULES.failures, RULES.dice.failure, modifier)
 
 
 def misfire(modifier: int = 0) -> Fraction:
-    """That a module, newly rolled with this modifier, does not work the first time."""
+    """Return the chance that a module, newly developed with this modifier, does not work the first time."""
     return sum((chance * (1 - _works(RULES.grades[name])) for name, chance in grades(modifier).items()), Fraction())
 
 
 def unharmed(grade: str, uses: int, harm: int, *, attacking: bool = False, harsh_alpha: bool = False) -> list[Fraction]:
-    """After each use up to `uses`: the chance that no failure roll has yet come to `harm` or less.
+    """Return the chance, after each use up to `uses`, that no failure roll has yet come to `harm` or less.
 
     Milder results are waited out or repaired between uses. A diagnostic file helps the next failure roll.
     """

@@ -8,7 +8,7 @@ from mechatron.refusal import Refusal
 
 
 def fix(unit: Unit, fault: int) -> Procedure[Unit]:
-    """Someone repairs one fault, or reactivates the unit."""
+    """Have someone repair the fault at this index, or reactivate the unit, and return the unit without it."""
     broken = item(unit.faults, fault, "fault")
     if broken.rules.until not in ("repaired", "reactivated"):
         raise Refusal(f"{broken.name} cannot be repaired. {broken.rules.text}")
@@ -17,7 +17,7 @@ def fix(unit: Unit, fault: int) -> Procedure[Unit]:
 
 
 def mend(unit: Unit, hit_points: Count) -> Procedure[Unit]:
-    """Give back hit points. With all of them, an emergency shutdown ends."""
+    """Give a unit back some hit points. Once it has them all, an emergency shutdown ends."""
     after = unit.hurt(-hit_points)
     yield Note("Repair", f"{unit.name} regains {after.hit_points - unit.hit_points}, and has {after.hit_points}.")
     ended = [fault for fault in unit.faults if fault.rules.until == "whole" and not fault.warning and not fault.rounds]
@@ -28,7 +28,7 @@ def mend(unit: Unit, hit_points: Count) -> Procedure[Unit]:
 
 
 def self_repair(unit: Unit, hit_points: Count) -> Procedure[Unit]:
-    """Its own repair systems run, with the help of any diagnostic files."""
+    """Run a unit's own repair systems for some hit points. A diagnostic file adds more, and may fix its module."""
     if not unit.self_repairing:
         raise Refusal(f"{unit.name} has no repair systems.")
     if any(failure.until == "reactivated" for failure in unit.in_force):
@@ -47,6 +47,7 @@ def self_repair(unit: Unit, hit_points: Count) -> Procedure[Unit]:
 
 
 def harm(unit: Unit, hit_points: Count) -> Procedure[Unit]:
+    """Take some hit points from a unit, and return it."""
     unit = unit.hurt(hit_points)
     yield Note("Damage", f"{unit.name} takes {hit_points} damage, and has {unit.hit_points} hit points.")
     return unit

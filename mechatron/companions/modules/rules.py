@@ -10,6 +10,8 @@ PERCENT = 100
 
 
 class UnitRules(Figures):
+    """A new unit's figures, the length of a turn, and how long an unhurt unit takes to restart."""
+
     hit_points: int
     score: int
     save: int
@@ -18,6 +20,8 @@ class UnitRules(Figures):
 
 
 class Rolls(Figures):
+    """The dice for development, failures, percentages and checks."""
+
     development: Formula
     failure: Formula
     percent: Formula
@@ -25,16 +29,22 @@ class Rolls(Figures):
 
 
 class Diagnostics(Figures):
+    """What a diagnostic file adds to a failure roll and to a self-repair."""
+
     bonus: int
     hit_points: int
     fixes: int
 
 
 class Rung(Row):
+    """A line of the table that gives the modifier for a CON or WIL score."""
+
     modifier: int
 
 
 class Grade(Row):
+    """A module's grade: how often it works, its boost, and the modifier of the failure roll for each mishap."""
+
     works: int = PERCENT
     boost: int = 0
     misfire: int | None = None
@@ -45,11 +55,13 @@ class Grade(Row):
         return figure * (PERCENT + self.boost) // PERCENT
 
     def on_misfire(self, harsh: bool) -> int | None:
-        """`harsh` reads the printed bonus as a penalty."""
+        """Return the failure roll's modifier after a misfire, or None for no roll. `harsh` reverses its sign."""
         return -self.misfire if harsh and self.misfire else self.misfire
 
 
 class Failure(Row):
+    """A line of the system failure table: what it does, and what ends it."""
+
     text: str
     until: Literal["reactivated", "repaired", "whole", "time", "never"] | None = None
     stops: Literal["unit", "module"] | None = None
@@ -73,6 +85,8 @@ class Failure(Row):
 
 
 class Rules(RuleSet):
+    """All of `data/companions/modules.toml`."""
+
     unit: UnitRules
     dice: Rolls
     diagnostics: Diagnostics

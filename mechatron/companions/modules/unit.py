@@ -21,7 +21,7 @@ Figure: TypeAlias = Annotated[int | None, between(0, limits.FIGURE, optional=Tru
 
 
 class Module(Value):
-    """Its `effect`, `range` and `duration` are the mutation's own, before the grade's boost."""
+    """An installed module. Its `effect`, `range` and `duration` are the mutation's own, before the grade's boost."""
 
     name: Name
     grade: Annotated[str, among(RULES.grades.names, "grade")]
@@ -38,6 +38,7 @@ class Module(Value):
 
     @property
     def reach(self) -> list[str]:
+        """Its boosted range and duration, in words."""
         figures = {"range": self.range, "duration": self.duration}
         return [f"{name} {self.rules.boosted(figure)}" for name, figure in figures.items() if figure]
 
@@ -95,7 +96,7 @@ class Unit(Value):
 
     @property
     def in_force(self) -> list[Failure]:
-        """Each once, since a second of the same adds nothing."""
+        """The failures that affect the unit now. Each is listed once, since a second of the same adds nothing."""
         return [RULES.failures[name] for name in dict.fromkeys(f.name for f in self.faults if not f.warning)]
 
     @property
@@ -116,7 +117,7 @@ class Unit(Value):
 
     @property
     def stopped(self) -> str | None:
-        """Why it cannot act."""
+        """Why the unit cannot act, or None if it can."""
         stopping = (str(fault) for fault in self.faults if fault.rules.stops == "unit" and not fault.warning)
         return next(stopping, None) if self.hit_points else "No hit points"
 
@@ -148,7 +149,7 @@ class Unit(Value):
         return self.but(modules=replaced(self.modules, self.modules.index(module), module.but(**changes)))
 
     def without(self, name: str) -> Self:
-        """Faults of the whole unit outlast the module that caused them."""
+        """Return the unit with a module and its faults removed. Faults that stop the whole unit remain."""
         gone = self.module(name)
         faults = (
             fault.but(module=None) if fault.module == gone.name else fault
@@ -168,5 +169,6 @@ class Unit(Value):
 
 
 def duration(rounds: int) -> str:
+    """Return a number of rounds in words, as turns and rounds."""
     turns, rest = divmod(rounds, TURN)
     return " and ".join(counted(count, noun) for count, noun in ((turns, "turn"), (rest, "round")) if count)

@@ -21,7 +21,12 @@ def develop(
     range: Figure = None,
     duration: Figure = None,
 ) -> Procedure[Unit]:
-    """Install a module, and roll its grade."""
+    """Roll a new module's grade, and return the unit with that module installed.
+
+    >>> from mechatron.dice import Script, run
+    >>> run(develop(Unit(con=16), "Laser"), Script([6, 6, 5])).module("laser").grade
+    '2.0'
+    """
     limits.within(len(unit.modules) + 1, limits.COMPANION_ROWS, "modules")
     if not (name := " ".join(name.split())):
         raise Refusal("Give the module a name.")
@@ -35,6 +40,7 @@ def develop(
 
 
 def use(unit: Unit, name: str, attacking: bool = False) -> Procedure[Unit]:
+    """Use the named module: roll whether it works, then its effect or its failure. Return the unit afterwards."""
     module = unit.module(name)
     unit.check_able()
     if module not in unit.working:
@@ -74,7 +80,7 @@ def check(unit: Unit, on: Literal["save", "attack"]) -> Procedure[Unit]:
 
 
 def natural_one(unit: Unit, on: Literal["save", "attack"], name: str | None = None) -> Procedure[Unit]:
-    """`name` is the module that made the attack, if one did."""
+    """Roll the failure that a natural 1 causes: in the named module that attacked, or else in a random one."""
     exposed = [unit.module(name)] if name else unit.working
     if not exposed:
         yield Note("Natural 1", "No module is working, so none can fail.")
@@ -89,7 +95,7 @@ def natural_one(unit: Unit, on: Literal["save", "attack"], name: str | None = No
 
 
 def _d20(unit: Unit, on: str, modifier: int) -> Procedure[bool]:
-    """Whether it was a natural 1."""
+    """Roll a save or an attack, and return whether it was a natural 1."""
     face, roll = yield from RULES.dice.check.roll(unit.name, f"the {on}")
     yield Note(
         on.title(), f"{unit.name} rolls {face}" + (f"{modifier:+} = {face + modifier}." if modifier else "."), roll

@@ -34,20 +34,24 @@ def job_of(state: Game, asked: Question) -> Job | None:
 
 
 def copy_program(state: Game, program: int) -> Game:
+    """Return the game with a copy of one of its listings added to the user's own programs."""
     limits.within(len(state.programs) + 1, limits.PROGRAMS, "programs of your own")
     listing = item(state.listings, program, "program")
     return state.but(programs=(*state.programs, listing.but(name=f"My {listing.name}"[: limits.NAME_CHARACTERS])))
 
 
 def use_sample(state: Game, sample: str) -> Game:
+    """Return the game with its robot given the profile of a sample robot."""
     return state.but(robot=state.robot.as_sample(sample))
 
 
 def place(state: Game, piece: Piece, zone: Zone) -> Game:
+    """Return the game with a piece put in a zone of the map."""
     return state.but(field=state.field.placed(piece, zone))
 
 
 def rewind(state: Game) -> Game:
+    """Return the game with the program back at its first step, and every hostile on its feet."""
     return state.but(run=Run(), field=state.field.revived())
 
 
