@@ -46,7 +46,7 @@ def recap(campaign: Campaign, session: int, *, secrets: bool = False) -> str:
 
 
 def recount(campaign: Campaign, session: int, *, secrets: bool = False) -> Recap:
-    """Read one game session's entries. Unless it is to have the GM's `secrets`, it has what the players were told."""
+    """Return the recap of a game session. Unless `secrets` is set, it has only what the players were told."""
     collective = campaign.view(entries=0).scene.collective
     if not 1 <= session <= collective.session:
         raise Refusal(f"The campaign has game sessions 1 to {collective.session}, and no {session}.")
@@ -106,7 +106,7 @@ class _Fight:
 
 @dataclass
 class _Teller:
-    """Keeps what is worth telling of the notes that it hears."""
+    """A collector of the notes that are worth telling, which groups those of each fight."""
 
     present: str = ""
     heard: list[Note | _Fight] = field(default_factory=list)

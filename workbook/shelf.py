@@ -28,7 +28,10 @@ def mark(path: Path) -> str:
 
 @dataclass(frozen=True)
 class Shelf:
-    """It goes by names alone: to open and close a campaign's file would drop this process's SQLite locks on it."""
+    """The campaign files in one folder, and its bin.
+
+    It goes by names alone: to open and close a campaign's file would drop this process's SQLite locks on it.
+    """
 
     folder: Path
 
@@ -55,7 +58,7 @@ class Shelf:
                 unfinished.touch()
 
     def remember(self, path: Path) -> None:
-        """Make it the default, if this is the folder that the default is in."""
+        """Make a campaign the one that opens by default, if this is the folder that the default is in."""
         if self.folder != shelf.home():
             return
         try:

@@ -14,11 +14,12 @@ _SEAL = "SELECT total FROM seal"
 
 
 def folder(campaign: Path) -> Path:
+    """Return the folder that holds a campaign file's backups."""
     return campaign.with_name(f"{campaign.name}.backups")
 
 
 def listed(campaign: Path) -> list[Path]:
-    """Return its backups, oldest first, whether or not they are sound."""
+    """Return the paths of a campaign file's backups, oldest first, whether or not they are sound."""
     return sorted(folder(campaign).glob("*Z*.mechatron"))
 
 

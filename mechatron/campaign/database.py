@@ -65,6 +65,7 @@ def one(db: sqlite3.Connection, query: str, *values: object) -> Any:
 
 
 def checksum(*row: object) -> int:
+    """Return the CRC-32 of a row's values. The seal is the sum of these."""
     return zlib.crc32(" ".join(map(str, row)).encode())
 
 
@@ -128,6 +129,7 @@ def batches(db: sqlite3.Connection, first: int, last: int) -> Iterator[list[Any]
 
 
 def is_sound(path: Path) -> bool:
+    """Return whether the file at this path is a campaign that passes `check`."""
     with suppress(sqlite3.Error, OSError):
         if path.stat().st_size:
             with closing(connect(path)) as db:

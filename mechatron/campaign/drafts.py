@@ -22,7 +22,7 @@ from mechatron.rulebook.values import Value, first_fault
 
 
 class Picking(Value):
-    """Taking turns at the parts and modules. The order reverses each round, so that the last is not always last."""
+    """Whose turn it is to pick a part or a module. The order reverses each round, so that nobody is always last."""
 
     order: tuple[str, ...]  # ids
     picks: int = 0
@@ -34,6 +34,8 @@ class Picking(Value):
 
 
 class Stored(Value):
+    """The drafts as the campaign file keeps them."""
+
     # By id, only the fields that differ from the saved robot, so that saving a draft undoes nothing done since.
     changes: dict[str, dict[str, Any]] = {}
     # For the edits of a saved robot, what those fields were. A new draft has no entry.
@@ -49,7 +51,7 @@ class Stored(Value):
 
 @dataclass(frozen=True)
 class Bench:
-    """The drafts, read against the campaign as it stands."""
+    """The drafts as sheets, laid over the campaign's robots as they now stand."""
 
     scene: Scene
     stored: Stored
@@ -58,12 +60,12 @@ class Bench:
         return self.scene.robots.get(id)
 
     def sheet(self, id: str) -> Sheet:
-        """A blank one, for an id that is new."""
+        """Return the draft with this id, or else the saved robot, or else a blank robot."""
         return self._drafts.get(id) or Sheet(self.saved(id) or Robot.blank(), self.scene.rules, id)
 
     @cached_property
     def _drafts(self) -> dict[str, Sheet]:
-        """Not the edits of a robot that has gone, nor a new draft that was saved. Undo brings either back."""
+        """The drafts by id, except for a robot that has gone or a new draft that was saved. Undo revives those."""
         drafts = {}
         for id, changes in self.stored.changes.items():
             if (id in self.stored.originals) == bool(self.saved(id)):
@@ -88,12 +90,12 @@ class Bench:
         return [sheet for id, sheet in self._drafts.items() if not self.saved(id)]
 
     def party(self, id: str) -> Party:
-        """An edited robot holds both what it has and what it is about to take."""
+        """Return every robot but this one. One that is being edited holds both its old parts and its new ones."""
         return Party(sheet for sheet in (*self.scene.sheets, *self._drafts.values()) if sheet.id != id)
 
     @cached_property
     def picking(self) -> Picking | None:
-        """At the next turn of one who still has something to pick. None when all are done."""
+        """The turn order, moved on to the next draft that still has something to pick. None when all are done."""
         if not (picking := self.stored.picking):
             return None
         lacking = {s.id for s in self.unsaved if len(s.parts) < len(Location) or len(s.unit.modules) < s.module_slots}
@@ -101,6 +103,7 @@ class Bench:
         return next((turn for turn in turns if turn.current in lacking), None)
 
     def with_sheets(self, *sheets: Sheet) -> Stored:
+        """Return what to store so that these sheets become the drafts of their ids."""
         stored = self.stored.but(picking=self.picking)
         for sheet in sheets:
             try:
@@ -118,7 +121,7 @@ class Bench:
 
 
 class Drafts:
-    """Changes to a campaign's drafts, each checked and made in one transaction.
+    """An editor of a campaign's drafts, which checks and makes each change in one transaction.
 
     From a player's `seat`, only that robot's draft can be touched.
     """
@@ -130,7 +133,7 @@ class Drafts:
         return Bench(scene or self.campaign.view(entries=0).scene, Stored(**self.campaign.recall(DRAFTS) or {}))
 
     def edit(self, id: str, change: Callable[[Sheet, Party], Sheet], *, share: bool = False) -> None:
-        """What another holds is refused, unless the GM lets them `share` it."""
+        """Change a draft. A part or module that another robot holds is refused, unless the GM lets them `share`."""
         self._check_own(id)
 
         def edited(bench: Bench) -> Stored:
@@ -144,10 +147,11 @@ class Drafts:
         self._revise(edited)
 
     def roll(self, id: str, rule: Callable[[Sheet, Party], Procedure[Sheet]]) -> None:
+        """Change a draft by a rule that rolls dice."""
         self.edit(id, lambda sheet, party: run(rule(sheet, party), self.dice))
 
     def put(self, id: str, robot: Robot) -> None:
-        """A copy, or a robot from a file, as a new draft. What it shares with another is left to show as a problem."""
+        """Add a copied or imported robot as a draft. Whatever it shares with another shows as a problem."""
         self._check_own(id)
 
         def added(bench: Bench) -> Stored:
@@ -164,6 +168,7 @@ class Drafts:
         self._revise(lambda bench: bench.stored.without(id))
 
     def swap(self, id: str, ours: str, other: str, theirs: str) -> None:
+        """Exchange the part or module `ours` of one new draft for `theirs` of another."""
         self._check_own(None)
 
         def swapped(bench: Bench) -> Stored:
@@ -176,7 +181,7 @@ class Drafts:
         self._revise(swapped)
 
     def start_picking(self) -> None:
-        """Among the new drafts, in an order that is rolled."""
+        """Have the new drafts take turns at picking parts and modules, in an order that is rolled."""
         self._check_own(None)
 
         def started(bench: Bench) -> Stored:
@@ -211,7 +216,7 @@ class Drafts:
 
 
 def _merged(was: Any, drafted: Any, now: Any) -> Any:
-    """A field with both the draft's changes and the saved robot's since. Where they disagree, the robot's stand."""
+    """Return a field with both the draft's changes and the saved robot's since. In a conflict, the robot's win."""
     if now == was:
         return drafted
     if isinstance(now, dict):
@@ -227,14 +232,14 @@ def _merged(was: Any, drafted: Any, now: Any) -> Any:
 
 
 def _identity(entry: Any) -> str:
-    """An item is the same one, however it has been worn or moved, and so is a tie whose robot has been renamed."""
+    """Return what identifies a list's entry, however an item is worn or moved, or a tie's robot is renamed."""
     if isinstance(entry, dict) and entry.get("id"):
         return str(entry | {"to": None})
     return str(entry.get("name", entry) if isinstance(entry, dict) else entry)
 
 
 def _first(entries: list[Any], counts: Counter[str]) -> list[Any]:
-    """So many of each, in their order."""
+    """Return the first entries of each identity, as many as `counts` says, in their order."""
     taken, seen = [], Counter[str]()
     for entry in entries:
         seen[key := _identity(entry)] += 1
@@ -244,7 +249,7 @@ def _first(entries: list[Any], counts: Counter[str]) -> list[Any]:
 
 
 def _picked(bench: Bench, before: Sheet, after: Sheet) -> Picking | None:
-    """The turn after an edit. Scrap, which never runs out, takes no turn."""
+    """Return whose turn it is after an edit. Scrap, which never runs out, takes no turn."""
     gained = {held for held in {*holdings(after)} - {*holdings(before)} if held[0] != "serial number"}
     if not bench.picking or not gained:
         return bench.picking

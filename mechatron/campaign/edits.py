@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Edit(NamedTuple):
-    """At the end of `path`, the values `before` gave way to those `after`.
+    """One change to a JSON value: at the end of `path`, the values `before` were replaced by those `after`.
 
     In a list they are a run that starts at that index. Under a key there is one value, or none if the key is absent.
     """

@@ -34,7 +34,7 @@ def write(campaign: Campaign, path: Path) -> None:
 
 
 def dumps(campaign: Campaign) -> bytes:
-    """Return what `write` would write."""
+    """Return a campaign's export as bytes, the same that `write` puts in a file."""
     return b"".join(_lines(campaign))
 
 

@@ -24,7 +24,7 @@ STEPS: dict[int, Callable[[Contents], Contents]] = {1: format_1.upgraded}  # eac
 
 
 class Unreadable(Refusal):
-    """Contents that do not add up to a campaign."""
+    """A refusal of stored contents that do not add up to a campaign."""
 
 
 def opened(path: Path, *, check: bool) -> Store:
@@ -81,7 +81,7 @@ def _check_readable(documents: dict[str, Document]) -> None:
 def _entries(
     journal: Iterable[Any], documents: dict[str, Document], check: Callable[[dict[str, Document]], None]
 ) -> Iterator[Entry]:
-    """The journal must lead to the documents, through states that Undo could go back to."""
+    """Yield the journal's entries, checking that they lead to the documents through states that Undo can reach."""
     state, told = dict[str, Document](), 0
     for number, stored in enumerate(journal, 1):
         try:

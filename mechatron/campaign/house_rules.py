@@ -24,12 +24,15 @@ RULE = "House rules"
 
 
 class OnHouseRules(Action):
+    """The base of the actions that change a campaign's house rules."""
+
     @abstractmethod
-    def subject(self) -> str: ...
+    def subject(self) -> str:
+        """Return what the action changes, in a few words for its title."""
 
     @abstractmethod
     def changed(self, rules: Rulebook) -> tuple[HouseRules, Note]:
-        """The new house rules, and what to note."""
+        """Return the house rules after this action, and the note that tells of the change."""
 
     def title(self, scene: Scene) -> str:
         return f"{RULE}: {self.subject()}"
@@ -43,7 +46,7 @@ class OnHouseRules(Action):
         return self._under(house, scene)
 
     def openness(self, scene: Scene) -> Openness:
-        """A change that makes no difference to the players' rulebook, such as a new creature, is the GM's secret."""
+        """Keep a change secret if it makes no difference to the players' rulebook, as with a new creature."""
         after = self._under(self.changed(scene.rules)[0], scene)
         return "secret" if public_rules(after).house_rules == public_rules(scene).house_rules else "open"
 
@@ -61,7 +64,7 @@ class OnHouseRules(Action):
 
 
 class SetFigure(OnHouseRules, key="set-figure"):
-    """The GM's value for a figure, as typed. Typing an assumed figure as it stands confirms it."""
+    """Set a figure to the value that the GM typed. Typing an assumed figure as it stands confirms it."""
 
     keys: Keys
     value: Any
@@ -78,6 +81,8 @@ class SetFigure(OnHouseRules, key="set-figure"):
 
 
 class RestoreFigure(OnHouseRules, key="restore-figure"):
+    """Put a figure back to the book's value."""
+
     keys: Keys
 
     def subject(self) -> str:
@@ -113,6 +118,8 @@ class SaveHomebrew(OnHouseRules, key="save-homebrew"):
 
 
 class RemoveHomebrew(OnHouseRules, key="remove-homebrew"):
+    """Remove a homebrew entry, unless another entry mentions it."""
+
     catalogue: Brewable
     name: str
 
@@ -127,7 +134,7 @@ class RemoveHomebrew(OnHouseRules, key="remove-homebrew"):
 
 
 class ImportHouseRules(OnHouseRules, key="import-house-rules"):
-    """The text of a house-rules file, in place of all that the campaign has."""
+    """Replace all of the campaign's house rules with those in the text of a house-rules file."""
 
     text: str
 

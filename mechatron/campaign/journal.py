@@ -38,6 +38,8 @@ class Told(Value):
 
 
 class Entry(Value):
+    """One entry of the journal: an action, undo, redo or cancellation, with its dice, notes and edits."""
+
     number: int
     at: datetime
     session: int = 1  # the game session in which it was made
@@ -74,11 +76,12 @@ class Entry(Value):
 
 
 def now() -> datetime:
+    """Return the time, in UTC, to stamp a new entry with."""
     return datetime.now(UTC)
 
 
 def by_place(told: Iterable[Note], notes: Sequence[Note]) -> tuple[int | Note, ...]:
-    """Return the players' notes for `Told`, in which none is stored a second time."""
+    """Return the players' notes for `Told`, with an index in place of each that the entry's `notes` already has."""
     places = {note: place for place, note in enumerate(notes)}
     return tuple(places.get(note, note) for note in told)
 
@@ -100,4 +103,5 @@ def struck(newest_first: Iterable[tuple[int, int | None]]) -> set[int | None]:
 
 
 def stands(entry: Entry, gone: set[int | None]) -> bool:
+    """Return whether an entry is an action that is still in force, given the numbers that `struck` returns."""
     return entry.kind == "action" and not entry.reverses and entry.number not in gone

@@ -16,6 +16,8 @@ from mechatron.refusal import Refusal
 
 
 class Ledger:
+    """The writer of a campaign's journal, which plays actions on, keeps those that wait, and undoes and redoes them."""
+
     def __init__(self, store: Store, dice: Driver) -> None:
         self._store, self.dice = store, dice
 
@@ -40,7 +42,7 @@ class Ledger:
         return next(((last.next_undo, last.next_redo) for last in self._store.latest(1)), (None, None))
 
     def advance(self, pending: Pending, scene: Scene, was: Pending | None = None, *, by_player: bool = False) -> None:
-        """Play on as far as the table's habits go. `was` is the same action as it has been waiting."""
+        """Play an action until it ends or needs an answer, and store the result. `was` is its waiting state."""
         progress, waiting = pending.replay(scene, self.habits().driver(pending, scene, self.dice)), self.pending()
         others = [other for other in waiting if other != was]
         if progress.request:
@@ -70,7 +72,7 @@ class Ledger:
         )
 
     def make_way(self, before: Scene, after: Scene) -> None:
-        """Refuse a change that would disturb what the table is waiting on. A secret that it disturbs is cancelled."""
+        """Refuse a change that would disturb an open action that is waiting. Cancel a secret one that it disturbs."""
         disturbed = [other for other in self.pending() if other.waiting(after) != other.waiting(before)]
         self._check_none([other for other in disturbed if other.shows(before)], before)
         for other in disturbed:
@@ -82,6 +84,7 @@ class Ledger:
         self._check_none([each for each in self.pending() if each.shows(scene)], scene)
 
     def bring_forward(self, unit: str) -> None:
+        """Put a robot's waiting roll first among the actions that wait."""
         scene, waiting = self.scene(), self.pending()
         if not (asking := [each for each in waiting if unit in (each.alone, each.waiting(scene).request.unit)]):
             raise Refusal("No roll of that robot’s is waiting.")
@@ -151,6 +154,7 @@ class Ledger:
         return begun.but(answers=entry.answers), scene
 
     def overrule(self, roll: int, typed: Mapping[str, str]) -> None:
+        """Replace one roll of the latest action with the faces that the GM typed, and play on from there."""
         played, scene = self.latest_play() or (None, None)
         if not played or not scene or roll not in (rolls := played.rolls(scene)):
             raise Refusal("That roll can no longer be changed.")
@@ -174,7 +178,7 @@ class Ledger:
         return entry
 
     def before(self, entry: Entry) -> Scene:
-        """Return the scene without the changes of an entry that nothing has built on."""
+        """Return the scene with an entry's changes taken back. No later entry may have built on them."""
         try:
             return to_scene(edits.applied(self._store.documents(), edits.reverse(entry.edits)))
         except ValueError as error:
@@ -200,7 +204,7 @@ class Ledger:
         self._store.to_desk("pending", [each.model_dump(mode="json") for each in pending] or None)
 
     def _check_none(self, in_the_way: Sequence[Pending], scene: Scene) -> None:
-        """A player may read this refusal, so it has only what their view has."""
+        """Refuse if any action is in the way. A player may read this, so it names only what their view has."""
         for pending in in_the_way:
             who = waiting.request.who if (waiting := pending.waiting(scene)).player else "the GM"
             raise Refusal(f"“{pending.heading}” is waiting for {who}. That has to be finished or cancelled first.")

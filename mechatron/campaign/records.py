@@ -112,10 +112,11 @@ FRAMES: dict[str, Callable[[Campaign], pl.DataFrame]] = {
 
 
 def csv(frame: pl.DataFrame) -> str:
-    """A spreadsheet would run text that starts like a formula, so an apostrophe is put first.
+    """Return a frame as CSV text that is safe to open in a spreadsheet.
 
-    That is done after a semicolon too, where a spreadsheet in some languages would start a new cell. The mark at the
-    start tells Excel that this is UTF-8.
+    A spreadsheet would run text that starts like a formula, so an apostrophe is put first. That is done after a
+    semicolon too, where a spreadsheet in some languages would start a new cell. The mark at the start tells Excel that
+    this is UTF-8.
     """
     harmless = pl.col(pl.String).str.replace_all(r"(^|[;\t\r\n])([\s\"]*[=+\-@＝＋－＠])", "$1'$2")
     return "\ufeff" + frame.with_columns(harmless).write_csv(line_terminator="\r\n")

@@ -15,11 +15,12 @@ LAST = "last-opened.txt"  # names the campaign in `home()` that was switched to 
 
 
 def home() -> Path:
+    """Return the user's data folder, where campaigns are kept unless another place is named."""
     return platformdirs.user_data_path("mechatron", False)
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
-    """With `~` as the home folder. Unlike `Path.expanduser`, it takes `~old.mechatron` for a file's name."""
+    """Return a path with `~` as the home folder. Unlike `Path.expanduser`, it takes `~old.mechatron` for a file."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
@@ -29,7 +30,7 @@ def default_is_exposed() -> bool:
 
 
 def default_path() -> Path:
-    """The one that the environment names, or else the one in the user's data folder that was switched to last."""
+    """Return the campaign file that the environment names, or else the one in `home()` that was last switched to."""
     if default_is_exposed():
         raise Refusal(
             "Voilà has no keys, so your own campaign is not opened unless you name it. "

@@ -27,6 +27,8 @@ class Snapshot(NamedTuple):
 
 
 class Store:
+    """An open campaign file. Its documents, desk and journal are read and written inside a `transaction`."""
+
     def __init__(self, path: Path, *, check: bool = True) -> None:
         """Open the file, or create it. With `check`, all of it is read first, and it is refused unless it is sound."""
         self.path = path
@@ -68,7 +70,7 @@ class Store:
         self._db.close()
 
     def check_in_place(self) -> None:
-        """Outside Windows an open file can be deleted, and SQLite would go on saving to what nobody can open again."""
+        """Refuse if the file has been deleted or moved, since SQLite would go on saving to it regardless."""
         with suppress(OSError):
             if os.path.samestat(self._file, self._place.stat()):
                 return
@@ -79,7 +81,7 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """All that is done inside sees one state of the file, and is saved whole or not at all. Others wait for it."""
+        """Run a block on one state of the file, and save its changes whole or not at all. Others wait for it."""
         if write:
             self.check_in_place()
         with self._explained(write=write), self._db:
@@ -101,6 +103,7 @@ class Store:
                 raise Refusal(f"{self.path.name} could not be {outcome}.") from error
 
     def damaged(self, fault: str = "it is damaged") -> Refusal:
+        """Return the refusal to raise for a damaged file, which says how to restore a backup."""
         return backups.refusal(self.path, f"{self.path} could not be read ({fault}).")
 
     # The file as a whole
@@ -112,7 +115,7 @@ class Store:
 
     @property
     def data_version(self) -> int:
-        """Changes whenever another connection has written."""
+        """A number that changes whenever another connection has written."""
         with self.transaction():
             return int(one(self._db, "PRAGMA data_version"))
 
@@ -154,7 +157,7 @@ class Store:
             yield
 
     def become(self, other: Path) -> None:
-        """Take on all that another file holds, in one transaction."""
+        """Replace this file's contents with those of another, in one transaction."""
         with self._explained(write=True), closing(database.connect(other)) as source:
             self._db.execute("PRAGMA journal_mode = delete")
             source.backup(self._db)
@@ -165,7 +168,7 @@ class Store:
         return Snapshot(documents, desk, (body for *_, body in self._rows(1, last)))
 
     def fill(self, documents: dict[str, Document], desk: dict[str, Any], journal: Iterable[Entry]) -> None:
-        """Put all this into a new file."""
+        """Write a whole campaign into this file, which must be new."""
         with self.transaction(write=True):
             for entry in journal:
                 self._insert(entry)
@@ -228,7 +231,7 @@ class Store:
         return self._entries(which, key, count)
 
     def gone(self, prefix: str) -> list[str]:
-        """Return the keys that begin so, of the documents that there once were and no longer are."""
+        """Return the keys with this prefix of the documents that once existed and have been removed."""
         query = "SELECT DISTINCT key FROM touched WHERE key GLOB ? EXCEPT SELECT key FROM documents"
         return [key for (key,) in self._db.execute(query, [f"{prefix}*"])]
 
@@ -285,7 +288,7 @@ class Store:
 
 
 def _check_not_emptied(path: Path) -> None:
-    """SQLite takes a file of one byte or none for a new one, and would delete the `-wal` file beside it."""
+    """Refuse an emptied campaign file. SQLite would take it for a new one, and delete the `-wal` file beside it."""
     if path.is_dir():
         raise sqlite3.DatabaseError("it is a folder")
     size, wal = path.stat().st_size if path.exists() else None, Path(f"{path}-wal")
@@ -299,7 +302,7 @@ def _check_not_emptied(path: Path) -> None:
 
 
 def _is_behind_its_backup(db: sqlite3.Connection, path: Path) -> bool:
-    """Format 1 kept its latest steps in a `-wal` file. One that stops short of its own backup has lost that."""
+    """Return whether a format 1 file stops short of its own backup, and so has lost its `-wal` file."""
     if one(db, "PRAGMA journal_mode") != "wal" or not (backup := backups.newest(path)):
         return False
     last, body = one(db, "SELECT max(number) FROM journal") or 0, "SELECT body FROM journal WHERE number = ?"

@@ -28,9 +28,12 @@ def dev(
     work_orders: Collection[int] = (),
     rules: Rulebook | None = None,
 ) -> pl.DataFrame:
-    """The `probability` of each `level` after each `session`, from 1.
+    """Return the `probability` of each `level` of a DEV after each coming game `session`, counted from 1.
 
     A work order for this DEV is completed in each of the sessions that `work_orders` names, before that one's decay.
+
+    >>> dev(level=50, sessions=1)["level"].to_list()
+    [44, 45, 46, 47, 48, 49]
     """
     sessions = _whole(sessions, "sessions in a forecast", limits.SESSIONS)
     courses = list(islice(_course(level, decay_dice, work_orders, rules or book()), sessions))
@@ -45,7 +48,7 @@ def dev(
 
 @dataclass(frozen=True)
 class Outlook:
-    """What is coming for one DEV, if no work order is done. Its benefit is the ration, or the modification."""
+    """How soon one DEV will give a lower ration or modification, if no work order is done."""
 
     margin: int | None  # how far it can fall and still give what it gives; None if it can give no less
     falls_next: float  # the chance that it gives less after this game session
@@ -54,6 +57,7 @@ class Outlook:
 
 
 def outlook(collective: Collective, which: Dev, decay_dice: int, rules: Rulebook) -> Outlook:
+    """Return how soon a DEV will give less, and how soon nothing, if it decays by so many dice each game session."""
     level = collective.levels[which]
     benefits = _benefits(which, level + 1, rules)
     less, nothing = benefits < benefits[level], benefits <= 0
@@ -75,8 +79,11 @@ def outlook(collective: Collective, which: Dev, decay_dice: int, rules: Rulebook
 def plan(
     collective: Collective, orders: Sequence[WorkOrder], sessions: int, decay_dice: int, rules: Rulebook
 ) -> pl.DataFrame:
-    """With one work order in each game session, in this order: each `dev`'s mean `level` and mean `benefit` after
-    each `session`, and the chance that it `holds` to what it gives now."""
+    """Return a forecast of every DEV, if one of these work orders is done in each game session, in order.
+
+    A row has a `dev`'s mean `level` and mean `benefit` after a `session`, and the chance that it `holds` to what it
+    gives now.
+    """
     rows = []
     for which, level in collective.levels.items():
         done_in = [session for session, order in enumerate(orders, 1) if which in order.devs]
@@ -91,7 +98,7 @@ def plan(
 
 
 def _course(level: int, decay_dice: int | None, work_orders: Collection[int], rules: Rulebook) -> Iterator[Chances]:
-    """Checks its figures at once, and then gives one game session after another."""
+    """Check the figures at once, and return an endless iterator of the chances after each game session."""
     dice = rules.collective.decay_dice if decay_dice is None else decay_dice
     start = np.zeros(_whole(level, "points in a DEV", limits.FIGURE) + 1)
     start[-1] = 1

@@ -27,12 +27,13 @@ class Terms(Value):
     turns: Annotated[int, Field(ge=1, le=limits.TURNS)] = 50  # after which it is a draw
 
     def pool_for(self, npcs: int) -> int:
+        """Return the EP in the pool of a side with this many NPCs."""
         return min(npcs * self.pool_each, self.pool_most) if self.pool is None else self.pool
 
 
 @dataclass(frozen=True)
 class Encounter:
-    """Two sides, and how they meet."""
+    """A fight to forecast: two sides, the range at which they meet, and who has surprise."""
 
     sides: tuple[Side, Side]
     distance: Range = Range.SHORT
@@ -49,12 +50,12 @@ class Encounter:
 
     @classmethod
     def against_the_party(cls, scene: Scene, enemies: Side) -> Self:
-        """The players' robots and their friends as they stand, against these, who draw on the GM's pool."""
+        """Return a fight of the scene's robots and their friends against enemies who draw on the GM's pool."""
         return cls((party(scene), enemies), terms=Terms(pool=scene.pool), scene=backdrop(scene))
 
     @classmethod
     def under_way(cls, scene: Scene) -> Self:
-        """The scene's conflict, from where it is."""
+        """Return the scene's own conflict as an encounter, to be played on from where it stands."""
         teams = [[id for id in scene.fight.ids if scene.on_players_side(id) is ours] for ours in (True, False)]
         if not all(teams):
             raise Refusal("A forecast takes two sides, and in this conflict there is only one.")
@@ -68,7 +69,7 @@ class Encounter:
 
     @property
     def drawn_at_random(self) -> list[str]:
-        """The stat blocks that have other abilities in each fight."""
+        """The names of the stat blocks whose functions or mutations are drawn anew for each fight."""
         named = (member.who for side in self.sides for member in side.members if isinstance(member.who, str))
         known = self.scene.rules.stat_blocks
         blocks = (known[find(name, known, "stat block")] for name in named)
@@ -85,10 +86,11 @@ class Encounter:
 
 
 def backdrop(scene: Scene) -> Scene:
-    """No more of a scene than a new fight depends on."""
+    """Return a scene with no units, but with this one's rules, DEVs and setting, for a new fight to take place in."""
     return Scene({}, scene.collective, rules=scene.rules, setting=scene.setting.but(pool=None))
 
 
 def party(scene: Scene) -> Side:
+    """Return the players' robots and their friends as one side, without those that are deactivated."""
     friends = (sheet for sheet in scene.cast if scene.on_players_side(sheet.id) and not sheet.deactivated)
     return Side(members=tuple(map(Member.of, friends)), name=PARTY)

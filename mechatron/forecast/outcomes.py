@@ -25,7 +25,7 @@ class Cost(IntEnum):
 
 @dataclass(frozen=True)
 class Outcomes:
-    """The last axis of each is the fight."""
+    """How each of a batch of fights ended, as arrays whose last axis is the fight."""
 
     winner: Counts
     turns: Counts

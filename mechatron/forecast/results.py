@@ -18,7 +18,7 @@ EVEN = "An even fight"
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts and sums, which take the same room however many fights there were."""
+    """The counts and sums of some fights' outcomes, which take the same room however many fights there were."""
 
     endings: Counts  # by winner, then by the turn in which it ended
     losses: Counts  # by side, then by how many of it were out
@@ -46,7 +46,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Toll:
-    """What the fight costs a combatant: the first two are chances. For a whole side they are mean numbers."""
+    """What a fight costs one combatant or side. `out` and `deactivated` are chances, or for a side mean numbers."""
 
     name: str
     side: int
@@ -72,6 +72,7 @@ class Forecast:
     tally: Tally
 
     def and_then(self, more: Tally) -> Self:
+        """Return the forecast with more fights counted in."""
         return replace(self, tally=self.tally + more)
 
     @property
@@ -92,6 +93,7 @@ class Forecast:
 
     @property
     def favourite(self) -> int:
+        """The side that wins more often, 0 or 1."""
         return int(self.wins[1].value > self.wins[0].value)
 
     @property
@@ -111,11 +113,11 @@ class Forecast:
         return Estimate.mean(sum(t * n for t, n in counts), sum(t * t * n for t, n in counts), self.fights)
 
     def over_by(self, share: float) -> int:
-        """The turn by which this share of the fights has ended."""
+        """Return the turn by which this share of the fights has ended."""
         return int(np.searchsorted(self.tally.endings.sum(axis=0).cumsum(), share * self.fights))
 
     def loses_any(self, side: int) -> Estimate:
-        """The chance that at least one on this side is out at the end."""
+        """Return the chance that at least one combatant on this side is out at the end."""
         return Estimate.share(self.fights - int(self.tally.losses[side, 0]), self.fights)
 
     @property
@@ -128,12 +130,12 @@ class Forecast:
 
     @property
     def sides(self) -> list[Toll]:
-        """A side's EP include what its NPCs take from their pool."""
+        """What the fight costs each side as a whole. Its EP include what its NPCs take from their pool."""
         names = self.encounter.names
         return [Toll(name, side, False, *self._means(side - len(names))) for side, name in enumerate(names)]
 
     def frame(self) -> pl.DataFrame:
-        """A row for each combatant, with each cost and the two ends of its interval."""
+        """Return a row for each combatant, with each cost and the two ends of its interval."""
         rows = []
         for toll in self.combatants:
             row: dict[str, object] = {"name": toll.name, "side": toll.side}

@@ -25,7 +25,7 @@ class Balance:
     settled: bool = False
 
     def lead(self, number: int) -> float:
-        """How far ahead its side is, in shares of the fights."""
+        """Return how far the varied side is ahead with this many of the enemy, as a share of the fights."""
         wins = self.tried[number].wins
         return wins[self.side].value - wins[1 - self.side].value
 
@@ -40,7 +40,7 @@ class Balance:
 
     @property
     def next(self) -> int | None:
-        """Double until its side is ahead, halve the gap, and then fill in the neighbours."""
+        """The number to try next, or None. It doubles until the side is ahead, bisects, then tries the neighbours."""
         ahead = min((number for number in self.tried if self.lead(number) >= 0), default=None)
         behind = max((number for number in self.tried if ahead is None or number < ahead), default=0)
         if ahead is None:
@@ -54,7 +54,7 @@ class Balance:
 def balancing(
     encounter: Encounter, side: int = 1, member: int = 0, *, fights: int | None = None, seed: int | None = None
 ) -> Iterator[Balance]:
-    """Vary the number of one member of a side. Each result knows more than the last."""
+    """Search for an even fight as `balance` does, and yield what is known so far after each batch of fights."""
     if encounter.scene.conflict:
         raise Refusal("A fight that is under way cannot be balanced. Line its sides up afresh.")
     varied, seed = encounter.sides[side], new_seed() if seed is None else seed
@@ -71,26 +71,26 @@ def balancing(
 def balance(
     encounter: Encounter, side: int = 1, member: int = 0, *, fights: int | None = None, seed: int | None = None
 ) -> Balance:
-    """How many of one member of a side make an even fight."""
+    """Return forecasts for several numbers of one member of a side. Their `even` is the number for an even fight."""
     return next(found for found in balancing(encounter, side, member, fights=fights, seed=seed) if found.settled)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The same fight, without a change and with it."""
+    """Two forecasts of the same fight, without a change and with it."""
 
     before: Forecast
     after: Forecast
 
     def change(self, side: int = 0) -> Estimate:
-        """In that side's share of the wins."""
+        """Return how much the change adds to a side's share of the wins."""
         return self.after.wins[side] - self.before.wins[side]
 
     def is_clear(self, side: int = 0) -> bool:
-        """Whether it is more than the luck of the sample."""
+        """Return whether the change in a side's wins is more than the luck of the sample."""
         return not self.change(side).low <= 0 <= self.change(side).high
 
 
 def compare(before: Encounter, after: Encounter, *, fights: int | None = None, seed: int | None = None) -> Comparison:
-    """What a module, a weapon, a tactic or anything else changes."""
+    """Forecast two encounters, to see what a module, a weapon, a tactic or any other difference changes."""
     return Comparison(*(Run(encounter, fights, seed).result() for encounter in (before, after)))

@@ -28,14 +28,20 @@ _CONSONANTS = "BCDFGHJLMNPQRSTVWXZ"  # so that a serial number never spells a wo
 
 
 def completed(sheet: Sheet, party: Party = ALONE) -> Procedure[Sheet]:
-    """With everything chosen that was not. What was chosen stands, so a rule that it breaks stays broken."""
+    """Fill in at random all that a robot's sheet still lacks. What was chosen is kept, even if it breaks a rule.
+
+    >>> from mechatron.dice import RandomDice, run
+    >>> from mechatron.robot import Robot, problems
+    >>> problems(run(completed(Sheet(Robot.blank())), RandomDice(1)))
+    []
+    """
     for step in _model, named, _chassis, _programs, _functions, _modules, _gear, _story:
         sheet = yield from step(sheet, party)
     return sheet
 
 
 def named(sheet: Sheet, party: Party) -> Procedure[Sheet]:
-    """With a nickname, and a serial number if it needs one."""
+    """Give a robot a random nickname if it has no name, and a serial number if it needs one."""
     taken = {fold(other.name) for other in party.others}
     nicknames = suggestions(sheet.robot.model).names
     unused = [name for name in nicknames if not any(other.startswith(fold(name)) for other in taken)]
@@ -64,7 +70,7 @@ def _spelt(alphabet: str, length: int) -> Procedure[str]:
 
 
 def _model(sheet: Sheet, party: Party) -> Procedure[Sheet]:
-    """One that suits what was chosen. Of those, one that the party lacks, while there is one."""
+    """Pick a model that suits what was chosen, and of those one that the party lacks, if there is one."""
     if sheet.model:
         return sheet
     robot, models = as_built(sheet).robot, list(sheet.rules.models.values())
@@ -80,7 +86,7 @@ def _model(sheet: Sheet, party: Party) -> Procedure[Sheet]:
 
 
 def _chassis(sheet: Sheet, party: Party) -> Procedure[Sheet]:
-    """One whose slots can be filled. If it can be helped, nothing starts broken and the special program is strong."""
+    """Pick a chassis whose slots can be filled, if possible with nothing broken and a strong special program."""
     if len(sheet.parts) == len(Location):
         return sheet
     free, modules = FreeChassis(sheet, party, keep=tuple(Location)), sheet.robot.modules
@@ -96,7 +102,7 @@ def _chassis(sheet: Sheet, party: Party) -> Procedure[Sheet]:
 
 
 def _programs(sheet: Sheet, party: Party) -> Procedure[Sheet]:
-    """Points gather where the attribute is high, and where there are some already."""
+    """Spend the program points, favouring programs with a high attribute and those that have points already."""
     figures, programs = sheet.rules.creation, own_programs(sheet)
     for _ in range(creation.points_left(sheet)):
         built, weighted = as_built(sheet), []

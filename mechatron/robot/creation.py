@@ -19,7 +19,7 @@ _CLASHES: dict[Kind, Step] = {"part": "chassis", "module": "modules", "serial nu
 
 @dataclass(frozen=True)
 class Problem:
-    """Something amiss, and the step of creation that mends it."""
+    """A fault in a robot, and the step of creation that mends it."""
 
     step: Step
     text: str
@@ -31,7 +31,11 @@ class Problem:
 
 
 def problems(sheet: Sheet, party: Party = ALONE) -> list[Problem]:
-    """What XP has bought is no problem, nor what a robot in play has gained or lost."""
+    """Return every rule of creation that a robot breaks. What XP has bought or play has changed breaks none.
+
+    >>> [problem.text for problem in problems(Sheet(Robot.blank()))][:2]
+    ['Give the robot a name.', 'Choose a model.']
+    """
     built = as_built(sheet)
     essential: dict[Step, Iterable[str]] = {
         "name": [] if sheet.name else ["Give the robot a name."],
@@ -51,7 +55,7 @@ def problems(sheet: Sheet, party: Party = ALONE) -> list[Problem]:
 
 
 def warnings(sheet: Sheet) -> list[Problem]:
-    """What the rules allow, but a player may not have meant."""
+    """Return what the rules allow in a robot but its player may not have meant, such as an attribute of 0."""
     found = [Problem("name", f"{name} is no longer in the rulebook, so it does nothing.") for name in sheet.missing]
     if len(sheet.parts) == len(Location):
         broken = [attribute for attribute, score in sheet.full_attributes.items() if not score]
@@ -63,11 +67,12 @@ def warnings(sheet: Sheet) -> list[Problem]:
 
 
 def points_left(sheet: Sheet) -> int:
+    """Return how many of a new robot's program points are unspent. It is negative if too many are spent."""
     return sheet.rules.creation.program_points - sum(as_built(sheet).robot.programs.values())
 
 
 def with_model(sheet: Sheet, name: str) -> Sheet:
-    """As another model: what belonged to the old one gives way to the new one's program and gear."""
+    """Return the robot as another model, with that model's special program and gear in place of the old one's."""
     model = sheet.rules.models[name]
     if model == sheet.model:
         return sheet
@@ -85,7 +90,7 @@ def with_model(sheet: Sheet, name: str) -> Sheet:
 
 
 def copy_of(sheet: Sheet) -> Sheet:
-    """A new robot to the same design, without the name or anything that has happened to it. It shares no value."""
+    """Return a new robot of the same design, without the name or anything that has happened to this one."""
     design = as_built(sheet).robot.model_copy(deep=True)
     gear = tuple(
         Item(name=next((item.name for item in design.gear if item.name in choice), choice[0]))
@@ -95,12 +100,13 @@ def copy_of(sheet: Sheet) -> Sheet:
 
 
 def with_level(sheet: Sheet, program: str, level: int) -> Sheet:
+    """Return the robot with a program set to this level. Level 0 removes it."""
     levels = sheet.robot.programs | {sheet.program(program).name: level}
     return sheet.but(programs={name: level for name, level in levels.items() if level > 0})
 
 
 def with_function(sheet: Sheet, name: str) -> Sheet:
-    """Chosen, or put back if it was. With no choice left, it takes the place of the earliest."""
+    """Return the robot with a secondary function added, or removed if it has it. One too many drops the earliest."""
     robot, chosen = sheet.robot, as_built(sheet).robot.functions
     displaced = (
         [name] if name in robot.functions else chosen[: max(0, len(chosen) + 1 - sheet.rules.creation.functions)]
@@ -109,7 +115,7 @@ def with_function(sheet: Sheet, name: str) -> Sheet:
 
 
 def with_module(sheet: Sheet, name: str) -> Sheet:
-    """Chosen, or put back if it was."""
+    """Return the robot with a module installed, or removed if it has it."""
     modules = sheet.robot.modules
     return sheet.but(
         modules=tuple(other for other in modules if other != name) if name in modules else (*modules, name)
@@ -117,7 +123,7 @@ def with_module(sheet: Sheet, name: str) -> Sheet:
 
 
 def with_gear(sheet: Sheet, name: str) -> Sheet:
-    """With this one of the model's alternatives."""
+    """Return the robot with this item of its model's starting gear, in place of any alternative to it."""
     rivals = next((choice for choice in (sheet.model.gear if sheet.model else ()) if name in choice), (name,))
     return sheet.but(gear=(Item(name=name), *(item for item in sheet.robot.gear if item.name not in rivals)))
 

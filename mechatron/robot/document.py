@@ -24,12 +24,13 @@ _DEPTH = 4  # the robot, its gear, an item, its improvements
 
 
 def document_of(robot: Robot) -> dict[str, Any]:
+    """Return a robot as the JSON object of our file format, without the fields that have their defaults."""
     first = {"format": FORMAT} | dict.fromkeys(["name", "model", "chassis"])
     return first | untied(robot).model_dump(mode="json", exclude_defaults=True)
 
 
 def robot_of(document: dict[str, Any]) -> Robot:
-    """With its names as they are typed."""
+    """Return the robot in a JSON object of our file format. Its names are not yet checked against a rulebook."""
     fields = _folded(document, "robot", _DEPTH)
     fields.pop("$schema", None)
     if (version := fields.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
@@ -42,7 +43,7 @@ def robot_of(document: dict[str, Any]) -> Robot:
 
 
 def _folded(value: Any, key: str, depth: int) -> Any:
-    """With keys and words as the models spell them."""
+    """Return a JSON value with its keys and fixed words spelt as the models spell them."""
     if isinstance(value, str):
         whole = value.encode(errors="replace").decode()  # JSON can spell half a character, which nothing can save
         return _WORDS[key].get(fold(whole), whole) if key in _WORDS else whole

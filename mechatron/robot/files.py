@@ -20,7 +20,7 @@ from mechatron.rulebook.names import file_stem
 
 @dataclass(frozen=True)
 class Imported:
-    """What `read` found in a file."""
+    """A robot that `read` found in a file, with the file's format and what did not carry over."""
 
     robot: Robot
     source: Literal["Mechatron Workbook", "Foundry VTT"]
@@ -41,7 +41,7 @@ def read(content: bytes | str, rules: Rulebook | None = None) -> Imported:
 
 
 def read_file(path: str | PathLike[str], rules: Rulebook | None = None) -> Imported:
-    """A refusal names the file and the cause."""
+    """Read a robot file of either format from disk. A refusal names the file and the cause."""
     try:
         with Path(path).open("rb") as file:
             return read(file.read(limits.FILE_BYTES + 1), rules)
@@ -52,22 +52,26 @@ def read_file(path: str | PathLike[str], rules: Rulebook | None = None) -> Impor
 
 
 def load(path: str | PathLike[str], rules: Rulebook | None = None) -> Robot:
-    """The robot in a file of either format."""
+    """Return the robot in a file of our format or Foundry's."""
     return read_file(path, rules).robot
 
 
 def loads(content: bytes | str, rules: Rulebook | None = None) -> Robot:
-    """The robot in the content of a file of either format."""
+    """Return the robot in the content of a file of our format or Foundry's.
+
+    >>> loads('{"name": "Tin", "programs": {"shoot": 2}}').programs
+    {'Shoot': 2}
+    """
     return read(content, rules).robot
 
 
 def dumps(robot: Robot) -> str:
-    """The text of a robot file in our own format."""
+    """Return the text of a robot's file, in our own format."""
     return json.dumps(document_of(robot), ensure_ascii=False, indent=2) + "\n"
 
 
 def file_name(robot: Robot, suffix: str) -> str:
-    """A name for its file, with a suffix such as `.json`."""
+    """Return a file name made from the robot's name, with a suffix such as `.json`."""
     return file_stem(robot.name, "robot") + suffix
 
 
@@ -87,7 +91,7 @@ def _parsed(content: bytes | str) -> Any:
 
 
 def _cause(error: json.JSONDecodeError) -> str:
-    """The slips of a file that was typed or pasted, in plainer words than the parser's."""
+    """Return what is wrong with some JSON, in plainer words than the parser's for the common slips."""
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if after.startswith(tuple("“”‘’„")):
         return 'it has a curly quote where JSON needs a straight one (")'
@@ -101,7 +105,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of a key that is given twice, `json` would silently keep the last."""
+    """Return a JSON object as a dict. A key that is given twice is refused, where `json` would keep the last."""
     if len(table := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise Refusal(f"“{reprlib.repr(key)[1:-1]}” is given twice.")

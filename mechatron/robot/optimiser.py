@@ -35,6 +35,8 @@ class Wishes(Value):
 
 @dataclass(frozen=True)
 class Build:
+    """One chassis that the search found, with its figures and its chance of success."""
+
     chassis: Chassis
     figures: dict[Figure, int]
     chance: float  # of success with no push, averaged over the programs
@@ -43,6 +45,8 @@ class Build:
 
 @dataclass(frozen=True)
 class Search:
+    """The result of `optimise`: how many chassis were tried, how many met the wishes, and the best of those."""
+
     programs: tuple[str, ...]
     tried: int
     fitting: int
@@ -81,7 +85,7 @@ class FreeChassis:
 
     @property
     def whole(self) -> NDArray[np.bool_]:
-        """Which of them have no attribute at 0."""
+        """A mask of the chassis that have no attribute at 0."""
         return reduce(np.logical_and, (self.figures[attribute.value] > 0 for attribute in Attribute))
 
     def _summed(self, figure: Figure) -> NDArray[np.int16]:
@@ -90,10 +94,12 @@ class FreeChassis:
 
 
 def figures_of_part(part: Part) -> dict[Figure, int]:
+    """Return the attributes, armor and module slots that one part gives."""
     return _figures(part.attributes, part.armor, part.module_slots)
 
 
 def figures_of(sheet: Sheet) -> dict[Figure, int]:
+    """Return a robot's undamaged attributes, armor and module slots."""
     return _figures(sheet.full_attributes, sheet.full_armor, sheet.module_slots)
 
 
@@ -102,13 +108,16 @@ def _figures(attributes: dict[Attribute, int], armor: int, module_slots: int) ->
 
 
 def bare_chance(sheet: Sheet, program: str, score: int | None = None) -> float:
-    """With the undamaged attribute, or another score in it, and the program's level alone."""
+    """Return the chance of a success with a program's level and its undamaged attribute, or `score`, and no push."""
     score = sheet.full_attributes[sheet.program(program).attribute] if score is None else score
     return odds.chance(Pool(base=score, program=sheet.level(program))) if score and sheet.knows(program) else 0.0
 
 
 def optimise(sheet: Sheet, wishes: Wishes, party: Party = ALONE) -> Search:
-    """No attribute is left at 0. Of builds that are equal in what was asked, the one with the most of all else wins."""
+    """Return the best chassis for a robot's wishes, among the parts that the rest of the party has left free.
+
+    No attribute is left at 0. Of builds that are equal in what was asked, the one with the most of all else wins.
+    """
     programs = tuple(dict.fromkeys(sheet.program(name).name for name in wishes.programs))
     programs = programs or tuple(
         p.name for p in sheet.programs if sheet.level(p.name) or not any(sheet.levels.values())

@@ -24,6 +24,7 @@ class _Generator(GenerateJsonSchema):
 
 
 def json_schema() -> dict[str, Any]:
+    """Return the JSON Schema of our robot files."""
     schema = Robot.model_json_schema(schema_generator=_Generator)
     for model in Item, SparePart:
         table = schema["$defs"][model.__name__]

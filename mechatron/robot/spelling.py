@@ -10,12 +10,12 @@ from mechatron.rulebook.names import find, fold
 
 
 def respelled(robot: Robot, rules: Rulebook, kept: Collection[str] = ()) -> Robot:
-    """The robot with each name as the rulebook spells it. One that it does not have is refused, unless it is `kept`."""
+    """Return the robot with each name as the rulebook spells it. An unknown name is refused, unless it is `kept`."""
     return Speller(rules, kept).robot(robot)
 
 
 def once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A table in which no key is given twice, however it is spelt, since one of the two would be lost."""
+    """Return the pairs as a dict. A key that is given twice, however it is spelt, is refused."""
     table, seen = {}, set()
     for key, value in pairs:
         if (folded := fold(key)) in seen:
@@ -26,7 +26,7 @@ def once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 class Speller:
-    """Each catalogue is folded once, since a file can hold tens of thousands of names."""
+    """A lookup of typed names in a rulebook. It indexes each catalogue once, since a file can hold very many names."""
 
     def __init__(self, rules: Rulebook, kept: Collection[str] = ()) -> None:
         parts = rules.any_part
@@ -46,15 +46,16 @@ class Speller:
         self._spoilers = {part.name for block in rules.npcs.values() for part in block.salvage}
 
     def known(self, typed: str, kind: str) -> str | None:
+        """Return the rulebook's spelling of a name of this kind, or None."""
         return self._known[kind].get(fold(typed))
 
     def name(self, typed: str, kind: str) -> str:
-        """The part of a campaign NPC is known to whoever names it, but is never offered as the nearest."""
+        """Return the rulebook's spelling of a name, or refuse it. No campaign NPC's part is suggested instead."""
         offered = (name for name in self._known[kind].values() if name not in self._spoilers)
         return self.known(typed, kind) or find(typed, offered, kind)
 
     def wanted(self, typed: str, kind: str) -> str | None:
-        """A name that a robot can do without. A more forgiving speller may answer None, to leave it out."""
+        """Return the spelling of a name that a robot can do without. A subclass may return None to drop it."""
         return self.name(typed, kind)
 
     def each(self, names: Iterable[str], kind: str) -> tuple[str, ...]:

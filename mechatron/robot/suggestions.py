@@ -7,6 +7,8 @@ from mechatron.rulebook.values import Value
 
 
 class Suggestions(Value):
+    """Phrases to pick from for a robot's name, appearance, personality and relationships."""
+
     names: tuple[str, ...]
     color: tuple[str, ...]
     voice: tuple[str, ...]
@@ -24,7 +26,7 @@ class Suggestions(Value):
 
 @cache
 def suggestions(model: str | None) -> Suggestions:
-    """With no model, there is one of each model's."""
+    """Return the suggestions for a model. With no model, return a mix that has one from each model's lists."""
     tables = read("suggestions")
     common = tables.pop("all")
     mixed = {key: [table[key][-1] for table in tables.values()] for key in Suggestions.model_fields.keys() - common}

@@ -15,7 +15,7 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 class Fields:
-    """A table in which any key may be absent, blank or null, and in which `x` and `{"value": x}` are the same."""
+    """A table of an actor's, in which a key may be absent, blank or null, and `x` is the same as `{"value": x}`."""
 
     def __init__(self, table: Any, remarks: Remarks, keys: tuple[str | int, ...] = ()) -> None:
         if isinstance(table, list) and table:
@@ -31,11 +31,11 @@ class Fields:
 
     @property
     def system(self) -> "Fields":
-        """Old exports call it `data`."""
+        """The table of the game's own fields, which old exports call `data`."""
         return self.table("system" if self.raw("system") else "data")
 
     def rows(self, key: str, limit: int) -> list["Fields"]:
-        """A form saves a list as a table with numbers for keys, and an old sheet has lines of text."""
+        """Return the rows of a list. A form saves one as a table with numbered keys, and an old sheet as lines."""
         match self.raw(key):
             case list(rows):
                 pass
@@ -70,7 +70,7 @@ class Fields:
         return word in _YES if word else None
 
     def number(self, key: str, what: str) -> int | None:
-        """None if it is blank, or is something else, which is remarked on."""
+        """Return a whole number, or None if the field is blank. Anything else gets a remark, and gives None."""
         if not (typed := self.text(key)):
             return None
         try:

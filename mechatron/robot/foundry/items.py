@@ -37,6 +37,8 @@ class _Listed:
 
 
 class Items:
+    """A reader of a Foundry actor's items: its parts, programs, secondary functions, modules and gear."""
+
     def __init__(self, actor: Fields, rules: Rulebook, remarks: Remarks) -> None:
         self._rules, self._remarks, self._speller = rules, remarks, Speller(rules)
         self._of: dict[str, list[Fields]] = defaultdict(list)
@@ -50,6 +52,7 @@ class Items:
                 self._set_aside(item, name, f"“{name}” is of a type that a robot has no place for: {kind or 'none'}.")
 
     def into(self, robot: Robot) -> Robot:
+        """Return the robot with the actor's items in place of its own, keeping the details that Foundry lacks."""
         read = self._gear(self._programs(self._modules(self._chassis(robot))))
         gone = set(robot.owned_modules) - set(read.owned_modules)
         return read.but(

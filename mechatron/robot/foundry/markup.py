@@ -14,12 +14,13 @@ _UNSEEN = {"script", "style"}
 
 
 def html(text: str) -> str:
+    """Return plain text as HTML paragraphs."""
     paragraphs = escape(text, quote=False).split("\n\n") if text else []
     return "".join("<p>" + paragraph.replace("\n", "<br>") + "</p>" for paragraph in paragraphs)
 
 
 def plain(markup: str) -> str:
-    """What a browser would show. Older sheets hold text with no tags, and that keeps its line ends."""
+    """Return the text that a browser would show for some HTML. Text with no tags keeps its line ends."""
     limits.within(markup.count("<"), _MOST_TAGS, "HTML tags in a note")
     parser = _Text(tagged=bool(re.search("<[a-zA-Z]", markup)))
     try:

@@ -22,13 +22,13 @@ from mechatron.rulebook.names import fold
 
 
 def is_actor(document: dict[str, Any]) -> bool:
-    """One of ours with a stray `type` is still ours, and is told of the stray key."""
+    """Return whether a JSON object is a Foundry actor. One with a `chassis` is ours, even with a stray `type`."""
     keys = set(map(fold, document))
     return "chassis" not in keys and not keys.isdisjoint(["type", "system", "data"])
 
 
 def read_actor(document: dict[str, Any], rules: Rulebook) -> tuple[Robot, tuple[str, ...]]:
-    """The robot, and remarks on what did not carry over."""
+    """Return the robot in a Foundry actor, and remarks on what did not carry over."""
     remarks = Remarks()
     actor = Fields(document, remarks)
     _check_type(actor, remarks)
@@ -52,7 +52,7 @@ def read_actor(document: dict[str, Any], rules: Rulebook) -> tuple[Robot, tuple[
 
 
 class _ForgivingSpeller(Speller):
-    """For the names that only the flags hold, such as a spare module that is another campaign's homebrew."""
+    """A speller that sets unknown names aside, such as a spare module that is another campaign's homebrew."""
 
     def __init__(self, rules: Rulebook, remarks: Remarks) -> None:
         super().__init__(rules)
@@ -93,7 +93,7 @@ def _remembered(actor: Fields, remarks: Remarks) -> Robot | None:
 
 
 def _checked(robot: Robot) -> Robot:
-    """`but` takes any value, so this holds what was read to the limits of our own files."""
+    """Return the robot, held to the limits of our own files, since `but` takes any value."""
     return robot_of(document_of(robot))
 
 
@@ -116,7 +116,7 @@ def _story(system: Fields, robot: Robot) -> Robot:
 
 
 def _relationships(party: list[Fields], robot: Robot) -> tuple[Relationship, ...]:
-    """Foundry has one line for each, so whom it is with is only known for names that the flags remember."""
+    """Return the relationships in Foundry's lines. Whom one is with is known only if the flags remember it."""
     found, earlier = [], [(terms.party_line(each), each) for each in robot.relationships]
     for row in party:
         line, buddy = row.text("value"), bool(row.flag("isBuddy"))

@@ -25,32 +25,36 @@ SHARED_WITH_MUTANTS = ("Force", "Move", "Shoot")
 
 
 def skill_key(program: str) -> str:
+    """Return Foundry's key for a program."""
     return "MANIPULATEPROGRAM" if program == "Manipulate" else program.upper()
 
 
 def actor_name(robot: Robot) -> str:
-    """An actor must have one."""
+    """Return the name for a robot's actor, which Foundry does not allow to be blank."""
     return robot.name or "Unnamed"
 
 
 def party_line(relationship: Relationship) -> str:
+    """Return a relationship as the one line of text that Foundry has for it."""
     return ": ".join(filter(None, (relationship.to, relationship.text)))
 
 
 def part_figures(part: Part) -> dict[str, int]:
+    """Return a part's attributes, module slots and armor, under Foundry's keys."""
     attributes = {word: part.attributes[attribute] for attribute, word in ATTRIBUTES.items()}
     return attributes | {"modules": part.module_slots, "armor": part.armor}
 
 
 def gear_id(slot: int) -> str:
-    """Sixteen letters and digits, as Foundry's ids are. It tells two of a kind apart when they come back."""
+    """Return a Foundry id, sixteen characters long, for a gear slot. It tells two of a kind apart on their return."""
     return f"mechatronGear{slot:03}"
 
 
 def listed(item: Item) -> bool:
-    """Whether an actor has it among its items."""
+    """Return whether an item is written among the actor's items, which a dropped or lost one is not."""
     return item.place not in ("dropped", "gone")
 
 
 def max_bonus(thing: Belonging) -> int:
+    """Return an item's Gear Bonus without any wear, which Foundry calls its maximum."""
     return thing.entry.bonus + thing.gain("bonus") if isinstance(thing.entry, Weapon) else thing.full_bonus

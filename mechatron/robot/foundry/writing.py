@@ -16,7 +16,10 @@ Document = dict[str, Any]
 
 
 def dumps(sheet: Sheet) -> str:
-    """The flags hold the whole robot, so that reading can tell what has been edited in Foundry since."""
+    """Return a robot as the JSON text of a Foundry actor.
+
+    The actor's flags hold the whole robot, so that reading can tell what has been edited in Foundry since.
+    """
     actor = {
         "name": terms.actor_name(sheet.robot),
         "type": "robot",
@@ -28,7 +31,7 @@ def dumps(sheet: Sheet) -> str:
 
 
 def left_in_flags(sheet: Sheet) -> list[str]:
-    """What this robot has that Foundry keeps but does not show."""
+    """Return, in words, each thing about this robot that Foundry keeps but does not show."""
     robot, gear = sheet.robot, sheet.robot.gear
     hidden = {
         "which part each module is in": robot.seats,
