@@ -59,8 +59,9 @@ def load(path: str | PathLike[str], rules: Rulebook | None = None) -> Robot:
 def loads(content: bytes | str, rules: Rulebook | None = None) -> Robot:
     """Return the robot in the content of a file of our format or Foundry's.
 
-    >>> loads('{"name": "Tin", "programs": {"shoot": 2}}').programs
-    {'Shoot': 2}
+    >>> text = dumps(Robot.blank().but(name="Tin", model="industrial robot"))
+    >>> loads(text).model
+    'Industrial Robot'
     """
     return read(content, rules).robot
 

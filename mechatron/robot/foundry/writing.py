@@ -19,6 +19,11 @@ def dumps(sheet: Sheet) -> str:
     """Return a robot as the JSON text of a Foundry actor.
 
     The actor's flags hold the whole robot, so that reading can tell what has been edited in Foundry since.
+
+    >>> from mechatron.robot import Robot
+    >>> actor = json.loads(dumps(Sheet(Robot.blank().but(name="Tin"))))
+    >>> actor["name"], actor["type"]
+    ('Tin', 'robot')
     """
     actor = {
         "name": terms.actor_name(sheet.robot),
