@@ -1,7 +1,7 @@
 """Reading a rule set's file in `data/companions/`."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
@@ -20,15 +20,18 @@ class Ruling(Value):
 
 
 class RuleSet(Value):
+    """What every companion's data file has: its name and credit, our rulings, and an example."""
+
     name: str
     game: str
     introduction: str
     credit: str
     rulings: tuple[Ruling, ...]
+    example: dict[str, Any]  # the fields of the game that a newcomer starts with
 
 
 class Row(Value):
-    """A line of a table, for the totals above the last line's `up_to` as far as its own."""
+    """A line of a table. It covers the totals above the previous line's `up_to`, as far as its own."""
 
     name: str
     up_to: int
@@ -39,7 +42,7 @@ AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 class Table(Figures, Generic[AnyRow]):
-    """Both ends are open: a total past the last line reads that line."""
+    """A table to roll on. A total below the first line or above the last reads that line."""
 
     rows: tuple[AnyRow, ...]
 
@@ -54,13 +57,13 @@ class Table(Figures, Generic[AnyRow]):
         return self.rows[self.names.index(name)]
 
     def span(self, name: str) -> tuple[int, int]:
-        """The lowest and highest totals of a line, counting from 1."""
+        """Return the lowest and highest totals of a line, counting from 1."""
         place = self.names.index(name)
         return self.rows[place - 1].up_to + 1 if place else 1, self.rows[place].up_to
 
 
 def load(name: str, shape: type[Rules]) -> Rules:
-    """A mistake is refused with its file and key."""
+    """Return a file of `data/companions/` as this model. A mistake is refused with its file and key."""
     try:
         return shape.model_validate(read(f"companions/{name}"))
     except ValidationError as error:

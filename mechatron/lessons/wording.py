@@ -8,7 +8,6 @@ from typing import Any
 from mechatron.rulebook import Rulebook
 from mechatron.rulebook.book import read as read_data
 from mechatron.rulebook.house.figures import figures
-from mechatron.rulebook.reference.articles import Grid, reference
 from mechatron.rulebook.reference.text import Quoter, Text
 
 NEW = "*"  # on both sides of a link's words, where a term is first taught
@@ -16,7 +15,7 @@ NEW = "*"  # on both sides of a link's words, where a term is first taught
 
 @cache
 def read(file: str) -> dict[str, Any]:
-    """A file of the course. The result is shared, so it is not to be changed."""
+    """Return the contents of a TOML file in `data/lessons/`. The result is shared, so it must not be changed."""
     return read_data(f"lessons/{file}")
 
 
@@ -26,11 +25,6 @@ def _quoter(rules: Rulebook) -> Quoter:
 
 
 def say(rules: Rulebook, template: str, **values: object) -> Text:
-    """As `Quoter.filled`, and `$name` is one of the values."""
+    """Return a template with the rulebook's figures filled in, as by `Quoter.filled`, and `values` for each `$name`."""
     pieces = _quoter(rules).filled(template)
     return tuple(replace(piece, words=Template(piece.words).safe_substitute(values)) for piece in pieces)
-
-
-def table_of(rules: Rulebook, rule: str) -> Grid:
-    """The table that the reference gives with a rule."""
-    return reference(rules, spoilers=False).named(rule)[0].tables[0]

@@ -1,12 +1,12 @@
 """The shape of `data/companions/mechanoids.toml`."""
 
-from typing import Any
-
 from mechatron.companions.data import RuleSet, load
 from mechatron.rulebook.values import Figures
 
 
 class Core(Figures):
+    """The figures of Savage Worlds itself: dice, target numbers, raises and wounds."""
+
     dice: tuple[int, ...]
     target: int
     raise_by: int
@@ -22,6 +22,8 @@ class Core(Figures):
 
 
 class Creation(Figures):
+    """The points for building a Master, and what they buy."""
+
     attributes: tuple[str, ...]
     attribute_points: int
     skill_points: int
@@ -35,6 +37,8 @@ class Creation(Figures):
 
 
 class MasterRules(Figures):
+    """The power, armor, gear and traits that every Master has."""
+
     power: int
     armor: int
     base: int
@@ -47,6 +51,8 @@ class MasterRules(Figures):
 
 
 class DroneRules(Figures):
+    """The points for building a drone, and the costs of running one."""
+
     points: int
     activation: int
     free_rounds: int
@@ -57,6 +63,8 @@ class DroneRules(Figures):
 
 
 class SequestrationRules(Figures):
+    """The cost, the range bands and the modifiers of sequestration."""
+
     power: int
     touch: int
     bands: tuple[int, ...]
@@ -64,6 +72,8 @@ class SequestrationRules(Figures):
 
 
 class Work(Figures):
+    """The figures for repair, gathering and mining."""
+
     repair_power: int
     combat_repair: int
     gathering: tuple[str, ...]
@@ -72,10 +82,14 @@ class Work(Figures):
 
 
 class Skills(Figures):
+    """A list of skills, each with its linked attribute."""
+
     linked: dict[str, str]
 
 
 class Rules(RuleSet):
+    """All of `data/companions/mechanoids.toml`."""
+
     core: Core
     creation: Creation
     master: MasterRules
@@ -84,7 +98,6 @@ class Rules(RuleSet):
     work: Work
     own_skills: Skills
     core_skills: Skills
-    example: dict[str, Any]
 
 
 RULES = load("mechanoids", Rules)
