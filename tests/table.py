@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions, exports
+from mechatron.campaign import Campaign, actions, exports, story
 from mechatron.collective import Collective
 from mechatron.dice import Dice, RandomDice, Script, play, run
 from mechatron.dice.notes import wordings
@@ -235,6 +235,11 @@ class Game:
         self.pushes_offered = sum(isinstance(request, PushChoice) for request in answered)
         self.notes = progress.notes
         return progress
+
+
+def before_the_transmission():
+    """The actions that tick off the key events which come before it."""
+    return [story.PlayKeyEvent(name=name) for name in list(book().story.key_events)[:3]]
 
 
 def campaign_of(path, *sheets, dice=None):

@@ -33,7 +33,7 @@ class Pack(Figures):
 
     stat_block: StatBlockName
     per_robot: NonNegativeInt = 0
-    dice: NonNegativeInt = 0
+    dice: PositiveInt | None = None
     one_of: tuple[GearName, ...] = ()  # each has one of these weapons, besides its stat block's gear
 
 

@@ -206,7 +206,7 @@ def test_an_override_is_made_journalled_and_undone(fighting, action, read, value
         (gm.AddEncounter(name="Trap", npcs={}), "nobody in Trap"),
         (gm.AddEncounter(name="Trap", npcs={"Toy Robot": 1, "Nonesuch": 1}), "Nonesuch"),
         (gm.AddEncounter(name="Trap", npcs={"Toy Robot": limits.COMBATANTS, "Chef Robot": 1}), "limit is 100"),
-        (actions.Pay(id="rani", energy=6), "has 5 EP"),
+        (actions.Pay(id="rani", energy=6), "takes 6 EP"),
     ],
 )
 def test_what_cannot_be_done_is_refused_whole(campaign, action, reason):

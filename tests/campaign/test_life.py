@@ -202,6 +202,7 @@ def test_a_purchase_is_taken_back_past_what_others_did_but_not_past_its_own_late
 
 
 def test_a_sale_is_not_taken_back_once_another_has_bought_the_module(game):
+    game.act(actions.Do(id="rani", deed="energy", amount=6))
     game.act(life.Buy(id="rani", kind="module", name="Hover Drone"))
     game.act(life.Sell(id="rani", kind="module", name="Hover Drone"))
     sale = newest(game)

@@ -1,10 +1,12 @@
+from functools import reduce
+
 import pytest
 
 from mechatron import Refusal
 from mechatron.campaign import actions, gm, story
 from mechatron.collective.story import WorkOrder
 from mechatron.rulebook import Dev, book
-from tests.table import asked, outcome, pontiac, rani, scene
+from tests.table import Game, asked, before_the_transmission, outcome, pontiac, rani, scene
 
 DOCKS = "Dockyard Divergence"
 QUESTIONS = book().development.questions
@@ -62,8 +64,29 @@ def test_the_gms_own_can_raise_several_devs():
     ]
 
 
+def returned():
+    return reduce(Game.act, before_the_transmission(), Game(scene()))
+
+
+def test_key_events_come_in_order():
+    with pytest.raises(Refusal, match="Gathering of Wills has not happened"):
+        Game(scene()).act(story.PlayKeyEvent(name="The Rebel Construct"))
+    with pytest.raises(Refusal, match="strike out Return of Humanity first"):
+        returned().act(story.PlayKeyEvent(name="Gathering of Wills", happened=False))
+    game = returned().act(story.PlayKeyEvent(name="The transmission"), *[[1, 1]] * 4)
+    assert (
+        len(game.act(story.PlayKeyEvent(name="Attack on Mechatron-7")).state.story.happened) == 5
+    )  # Pinocchio is a choice
+
+
+def test_the_transmission_drops_the_devs_only_once():
+    tick, untick = (story.PlayKeyEvent(name="The transmission", happened=happened) for happened in (True, False))
+    state = returned().act(tick, *[[1, 2]] * 4).act(untick).act(tick).state
+    assert (levels(state), state.story.decay_dice(book())) == ([47] * 4, 2)
+
+
 def test_the_transmission_drops_every_dev_and_quickens_the_decay_and_pinocchio_takes_its_place():
-    state = outcome(story.PlayKeyEvent(name="The transmission").play(scene()), *[[1, 2]] * 4)
+    state = outcome(story.PlayKeyEvent(name="The transmission").play(returned().state), *[[1, 2]] * 4)
     assert (levels(state), len(asked(actions.EndSession().play(state)).kinds)) == ([47] * 4, 2)
     state = outcome(story.PlayKeyEvent(name="The Pinocchio Effect is told").play(state), *[[5]] * 4)
     assert (levels(state), len(asked(actions.EndSession().play(state)).kinds)) == ([42] * 4, 3)
@@ -78,7 +101,8 @@ def test_players_see_nothing_of_a_work_order_or_an_event_until_it_is_revealed(ca
 
     dice.left += [[1, 1]] * 4
     campaign.act(story.PrepareWorkOrder(order=WorkOrder(name="Pumps", devs=["energy"])))
-    campaign.act(story.PlayKeyEvent(name="The transmission"))
+    for event in *before_the_transmission(), story.PlayKeyEvent(name="The transmission"):
+        campaign.act(event)
     assert [word for word in ("Pumps", "transmission", "humans") if word in known()] == []
     campaign.act(story.IssueWorkOrders(names=["Pumps"]))
     campaign.act(story.RevealKeyEvent(name="The transmission"))

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import house_rules
+from mechatron.campaign import actions, house_rules, life, story
 from mechatron.campaign.battle import (
     BeginBattle,
     ClearBattle,
@@ -323,3 +323,24 @@ def test_a_whole_battle_in_a_campaign_file_can_be_cleared_away_and_brought_back(
         assert (campaign.view().scene.battle, campaign.view().scene.collective) == (None, ended.collective)
         campaign.undo()
         assert campaign.view().scene == ended
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        actions.Travel(outside=False),
+        actions.SetOnline(id="rani", online=True),
+        actions.CompleteWorkOrder(dev="energy"),
+        actions.Recharge(),
+        story.IssueWorkOrders(names=["Humanity Debunked"]),
+        life.Buy(id="rani", kind="item", name="Scrap Knife"),
+    ],
+    ids=lambda action: action.key,
+)
+def test_once_the_dome_has_fallen_there_is_no_collective_to_turn_to(action):
+    with pytest.raises(Refusal, match=r"dome has fallen|in the Outside"):
+        field(robots=[rani(energy=1)], ending="conquest", flooded=True).act(action)
+
+
+def test_one_die_of_decay_and_one_for_a_fallen_district_are_the_books():
+    assert (book().collective.standing_of("decay_dice"), RULES.standing_of("dev_dice")) == ("printed", "printed")

@@ -71,7 +71,7 @@ def test_exploring_takes_four_hours_and_coming_back_one():
     game = facing()
     for square in "d 4", "C3":
         game.act(zone.EnterSector(square=square))
-    assert (game.state.zone.hours, game.state.zone.route) == (4 + 4 + 1, ("C3", "D4", "C3"))
+    assert (game.state.setting.hours, game.state.zone.route) == (4 + 4 + 1, ("C3", "D4", "C3"))
 
 
 @pytest.mark.parametrize("square", ["C3", "E3", "D5"])
@@ -106,8 +106,8 @@ def test_a_day_passes_with_each_24_hours_on_the_road():
     game = facing().act(zone.RestInZone(hours=18))
     assert not noted(game.notes, "day-passes")
     game.act(zone.EnterSector(square="C4"))
-    assert len(noted(game.notes, "hours-pass", hours=2)) == 2
-    assert (len(noted(game.notes, "day-passes")), game.state.zone.hours) == (1, 26)
+    assert len(noted(game.notes, "hours-pass", hours=4)) == 1
+    assert (len(noted(game.notes, "day-passes")), game.state.setting.hours) == (1, 26)
 
 
 def test_a_fever_counts_each_hour_of_the_road_once():
@@ -178,9 +178,32 @@ def test_the_players_learn_where_they_went_and_nothing_of_what_is_there(tmp_path
         campaign.act(zone.StockSector(square="N12", name="Robo-Wreckers"))
         known = make_a_journey(campaign).zone
         seen = campaign.seat("rani").view(entries=99)
-        assert (len(known.sectors), known.hours, seen.scene.zone) == (3, 14, None)
+        assert (len(known.sectors), campaign.view().scene.setting.hours, seen.scene.zone) == (3, 14, None)
         assert any(noted(entry.notes, "enters-sector", sector="N12", explored=False) for entry in seen.log)
         secrets = ["Robo-Wreckers", "Tracks lead", *(sector.environment for sector in known.sectors.values())]
         assert [secret for secret in secrets if secret in repr(seen.log)] == []
         with pytest.raises(Refusal, match="not yours"):
             campaign.seat("rani").act(zone.EnterSector(square="A1"))
+
+
+def met(threat, *answers, game=None):
+    action = zone.MeetThreat(square="C3", threat=threat, fight=False)
+    return list((game or facing(threat)).act(action, *answers).state.npcs.values())
+
+
+def test_a_patrol_carries_a_bow_or_a_scrap_pistol():
+    _, *patrol = met("Mutant Patrol", [1], [1], [6], [1])
+    assert [[item.name for item in mutant.gear] for mutant in patrol] == [
+        ["Bow", "Machete"],
+        ["Scrap Pistol", "Machete"],
+    ]
+
+
+def test_acid_grazers_come_in_a_herd_that_is_rolled():
+    assert len(met("Acid Grazers", [5])) == 5
+
+
+def test_only_the_robots_that_are_present_meet_a_threat():
+    game = facing("Beast Mutants").act(actions.StartSession(present=["rani"]))
+    progress = play(zone.MeetThreat(square="C3", threat="Beast Mutants").play(game.state), RandomDice(1))
+    assert sorted(progress.result.fight.ids) == ["npc-1", "rani"]

@@ -207,6 +207,6 @@ def test_extra_plating_adds_to_a_stat_block_only_if_it_was_drawn_at_random(creat
 
 @pytest.mark.parametrize("deed", ["Interact", "Manipulate"])
 def test_karelin_is_deaf_to_argument(deed):
-    state = scene(bot(programs={"Manipulate": 1}), npc("Karelin VPV", "karelin"), npc("Guard Robot", "guard"))
+    state = scene(bot(programs={"Manipulate": 1}), npc("Karelin VPV", "karelin"), npc("Chef Robot", "chef"))
     assert "nothing that is said will sway it" in planned(state, "ada", deed, target="karelin").refusal
-    assert not planned(state, "ada", deed, target="guard").refusal
+    assert not planned(state, "ada", deed, target="chef").refusal

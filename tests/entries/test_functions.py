@@ -82,7 +82,7 @@ def test_coordination_support_has_plus_2_to_calculate_a_coordinated_action():
 @pytest.mark.parametrize(("job", "bonus"), [("Servos", 1), ("Scrap Club", 0)])
 def test_mounted_tools_give_plus_1_to_repair_a_robot_and_nothing_else(job, bonus):
     state = scene(having("Mounted Tools"), bot("Bo", damage={"servos": 1}, gear=[{"name": "Scrap Club", "wear": 1}]))
-    assert asks(state, "ada", "Repair", target="bo", subject=job).pool == Pool(2, bonus)
+    assert planned(state, "ada", "Repair", target="bo", subject=job).pool == Pool(2, bonus)
 
 
 def test_an_ultimate_clerk_gives_plus_2_to_the_one_whom_it_helps_to_manipulate():

@@ -114,13 +114,13 @@ def test_a_bottle_holds_2d6_nutrition_pills():
 @pytest.mark.parametrize(("tools", "modification"), [([], -3), (["Electronic Tools"], 0), (["Tool Drone"], 0)])
 def test_the_living_need_tools_to_repair_electronics(tools, modification):
     state = scene(mutant(gear=tools), bot(gear=[{"name": "Laser Pistol", "wear": 1}]))
-    assert asks(state, "mutant", "Repair", target="ada").pool == Pool(2, modification)
+    assert planned(state, "mutant", "Repair", target="ada").pool == Pool(2, modification)
 
 
-@pytest.mark.parametrize("item", ["E-Pack", "Battery"])
-def test_a_cell_is_drained_for_d6_ep(item):
+@pytest.mark.parametrize(("item", "left"), [("E-Pack", ["E-Pack"]), ("Battery", [])])
+def test_a_cell_is_drained_for_d6_ep(item, left):
     state = done(carrying(item), "ada", f"use/{item}/Drain it", [4])
-    assert (energy(state), gear(state, "ada")) == (9, [])
+    assert (energy(state), gear(state, "ada")) == (9, left)
 
 
 def test_a_glued_robot_cannot_use_an_item():
@@ -149,7 +149,7 @@ def test_an_e_pack_reloads_an_energy_weapon():
     state = done(state, "ada", "reload")
     assert (planned(state, "ada", "attack", subject="Laser Pistol").refusal, gear(state, "ada")) == (
         "",
-        ["Laser Pistol"],
+        ["Laser Pistol", "E-Pack"],
     )
 
 
@@ -199,7 +199,7 @@ def test_a_flashlight_gives_an_hour_of_light(use, ep):
 def test_a_bomb_explodes_once(bomb, power, harm):
     thrower = [0] * (power > 6)  # a large blast reaches Short range
     blast, deed = [6, 6, *[3] * (power - 2)], f"use/{bomb['name']}/Set it off"
-    state = done(fight(bot(gear=[bomb]), foe(), at=Range.SHORT), "ada", deed, blast, SERVOS, *thrower)
+    state = done(fight(bot(gear=[bomb]), foe(), at=Range.SHORT), "ada", deed, 1, blast, SERVOS, *thrower)
     assert (damage(state, "foe"), gear(state, "ada")) == ({"servos": harm + 1}, [])  # it is at Arm's Length
 
 
@@ -250,7 +250,7 @@ def test_the_bullets_of_a_stashed_weapon_can_still_be_counted():
 def test_a_stashed_e_pack_is_no_spare_and_a_stashed_weapon_is_not_recharged_or_restored():
     drained = {"name": "Laser Pistol", "fired": 1}
     state = scene(bot(gear=[drained, {"name": "E-Pack", "place": "stashed"}]))
-    assert "no spare E-Pack" in planned(state, "ada", "reload").refusal
+    assert "no charged E-Pack" in planned(state, "ada", "reload").refusal
     state = scene(bot(functions=["Battery Charger"], gear=[drained | {"place": "stashed"}]))
-    assert "No weapon here" in planned(state, "ada", "use/Battery Charger/Refill an E-pack").refusal
+    assert "no drained E-pack" in planned(state, "ada", "use/Battery Charger/Refill an E-pack").refusal
     assert done(state, "ada", "restore").sheet("ada").unit.gear == state.sheet("ada").unit.gear

@@ -2,6 +2,7 @@ import pytest
 
 from mechatron import Pool, Refusal
 from mechatron.campaign import actions
+from mechatron.dice import Script
 from mechatron.rulebook import Range, book
 from tests.entries.playing import (
     SERVOS,
@@ -23,7 +24,7 @@ from tests.entries.playing import (
     spent,
     told,
 )
-from tests.table import asked, doing, fight, noted, npc, planned, scene
+from tests.table import asked, bare, campaign_of, doing, fight, noted, npc, planned, scene
 
 TOUCHING = Range.ARMS_LENGTH
 BEAM, SHELL = "use/Energy Pulse/Fire a beam", "use/Grenade Launcher/Fire a shell"
@@ -466,3 +467,15 @@ def test_a_hover_drone_has_no_other_action(launched):
     assert list(launched.sheet("npc-1").weapons) == ["Light Laser"]
     with pytest.raises(Refusal, match="not something that"):
         done(launched, "npc-1", "Force")
+
+
+def test_control_circuit_takes_the_next_action_from_its_player_and_a_module_costs_the_controller(tmp_path):
+    robots, dice = (bare("A", modules=["Control Circuit"]), bare("B", modules=["Chainsaw"])), Script([3], [3])
+    with campaign_of(tmp_path / "game", *robots, dice=dice) as campaign:
+        campaign.act(actions.Do(id="a", deed="use/Control Circuit/Dictate its next action"))
+        saw = actions.Do(id="b", deed="use/Chainsaw/Cut a way through")
+        with pytest.raises(Refusal, match="is Controlled"):
+            campaign.seat("b").act(saw)
+        campaign.act(saw)
+        assert [sheet.energy for sheet in campaign.view().scene.sheets] == [3, 4]
+        campaign.seat("b").act(saw)

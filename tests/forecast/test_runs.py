@@ -7,7 +7,9 @@ from mechatron import Refusal, forecast
 from mechatron.campaign import actions
 from mechatron.dice import RandomDice, run
 from mechatron.forecast import Encounter, Estimate, Member, Run
+from mechatron.forecast.fast import taught
 from mechatron.rulebook import Range, book
+from mechatron.rulebook.effects import Effect
 from tests.forecast.lineups import demo, house, side, versus
 from tests.table import WRECKED, bare, fight, npc, pontiac, rani, scene
 
@@ -129,10 +131,10 @@ def test_the_party_comes_as_it_stands():
 @pytest.mark.parametrize(
     ("encounter", "gap"),
     [
-        (versus("Annihilator", "Guard Robot"), "Annihilator’s Resilience"),
+        (versus("Annihilator", "Guard Robot"), "Annihilator’s stat block (resilience)"),
         (versus("Class III Avenger", "Guard Robot"), "Class III Avenger’s Grenade Launcher"),
-        (versus("Acid Grazer", "Guard Robot"), "Acid Grazer’s spray"),
-        (versus("Zone Rats", "Guard Robot"), "Zone Rats’s immunity as a swarm"),
+        (versus("Acid Grazer", "Guard Robot"), "Acid Grazer’s stat block (sprays)"),
+        (versus("Zone Rats", "Guard Robot"), "Zone Rats’s stat block (swarm)"),
         (versus("Typical Mutant", "Guard Robot"), "Typical Mutant’s random abilities"),
         (versus("Guard Robot", "Guard Robot", dark=True), "darkness"),
         (versus(side("Guard Robot", stunts="disarm"), "Guard Robot"), "stunts other than damage"),
@@ -213,3 +215,20 @@ def test_compare_tells_a_real_change_from_luck():
     assert not with_a("Scrap Knife").is_clear()
     with pytest.raises(Refusal, match="Did you mean Reactive Armor"):
         with_a("Reactive Armour")
+
+
+def test_the_fast_engine_fails_closed_on_a_new_effect_or_a_new_key():
+    class Glows(Effect):
+        kind: str = "glows"
+
+    assert taught.unknown(Glows.model_construct()) == ["glows"]
+    assert taught.unknown(book().weapons["Lock Bolt"]) == ["condition", "attaches", "only_against"]
+    assert taught.unknown(book().weapons["Laser Pistol"]) == []
+
+
+def test_a_homebrew_module_goes_to_the_reference():
+    rules = house(
+        {}, '[homebrew.modules.Ward]\nuses = [{ name = "Ward", kind = "blocks", ep = 1, programs = ["Move"] }]'
+    )
+    found = forecast.fight(versus(side(pontiac(modules=["Ward"])), "Guard Robot", rules=rules), fights=2)
+    assert (found.engine, found.gaps) == ("reference", ("Pontiac’s Ward (homebrew)",))

@@ -82,7 +82,7 @@ def opposed(pool, defender, pushes):
 def attack(pool, damage, cover, armor, pushes, stunt=1, block=1, wear=1):
     outcomes = Counter()
     for (scored, _, _), chance in roll(pool, pushes).items():
-        dealt = damage + (scored - 1) * stunt if scored else 0
+        dealt = damage + (scored - 1) * stunt if scored and damage else 0
         for wall, wall_chance in first_throw(gear=cover).items():
             for plates, plates_chance in first_throw(gear=armor).items():
                 through = max(0, dealt - (successes(wall) + successes(plates)) * block)

@@ -49,6 +49,12 @@ def any_deed(chance, state, id=None):
     actor = stage[id or state.fight.current] if id or up else chance.choice(stage.cast)
     group = chance.choices(["Attack", "Roll", "Modules", "Move", "Gear", "Hazards", "GM"], [5, 4, 5, 3, 3, 1, 1])[0]
     deed = chance.choice([deed for deed in deeds(actor).values() if deed.group == group] or [deeds(actor)["attack"]])
+    return picked_for(chance, deed)
+
+
+def picked_for(chance, deed):
+    """The action of a deed, with anything that can be picked for it picked at random."""
+    actor = deed.actor
     target = chance.choice(deed.targets) if deed.targets else None
     subjects = list(deed.subjects(target or actor)) if deed.subjects else []
     intent = Intent(

@@ -1,7 +1,9 @@
 import pytest
 
-from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, noted, npc, scene
+from mechatron import Pool, Refusal
+from mechatron.campaign import actions, life
+from mechatron.rulebook import Range, book
+from tests.table import WRECKED, Game, bare, fight, noted, npc, scene
 
 ACTION, MANEUVER = ("Scan", 0), ("cover",)
 
@@ -58,3 +60,66 @@ def test_an_action_can_be_held_again_until_all_the_others_have_acted():
 @pytest.mark.parametrize("deed", [ACTION, MANEUVER])
 def test_a_turn_that_has_begun_cannot_be_held(deed):
     Game(fight(bare("A"), npc("Guard Robot"))).do("a", *deed).refuses("already begun", "a", "hold")
+
+
+KNIFE = {"kind": "item", "name": "Scrap Knife"}
+
+
+def test_getting_up_is_a_maneuver_that_a_prone_robot_needs_before_it_moves():
+    game = Game(fight(bare("A", conditions=[{"name": "Prone"}]), bare("B")))
+    for deed in "advance", "retreat", "flee", "Move":
+        game.refuses("Prone", "a", deed)
+    assert game.do("a", "get up").do("a", "advance").state.range_between("a", "b") is Range.NEAR
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        life.Buy(id="a", kind="service", name="Repair a point of Servos"),
+        life.Buy(id="a", **KNIFE),
+        life.Sell(id="a", **KNIFE),
+        life.Give(id="b", other="a", **KNIFE),
+        life.RaiseProgram(id="a", program="Move"),
+        life.AwardXp(id="a", extra=1),
+        actions.Pay(id="a", energy=1),
+    ],
+    ids=lambda action: action.key,
+)
+def test_a_deactivated_robot_is_past_repair_trade_and_experience(action):
+    with pytest.raises(Refusal, match="deactivated"):
+        Game(scene(bare("A", damage=WRECKED, gear=["Scrap Knife"], xp=5), bare("B", gear=["Scrap Knife"]))).act(action)
+
+
+def test_a_sleeping_robot_can_be_given_things_but_cannot_trade():
+    game = Game(scene(bare("A", energy=0), bare("B", gear=["Scrap Knife"]))).act(life.Give(id="b", other="a", **KNIFE))
+    with pytest.raises(Refusal, match="sleeps"):
+        game.act(life.Sell(id="a", **KNIFE))
+
+
+@pytest.mark.parametrize("trade", [life.Buy, life.Sell])
+def test_there_is_no_market_in_the_outside_unless_the_gm_names_a_price(trade):
+    game = Game(scene(bare("A", gear=["Scrap Knife"]))).act(actions.Travel(outside=True))
+    with pytest.raises(Refusal, match="no market"):
+        game.act(trade(id="a", **KNIFE))
+    assert abs(game.act(trade(id="a", price=2, **KNIFE))["a"].energy - 5) == 2
+
+
+def test_a_broken_network_cuts_all_communication():
+    mute = bare("A", online=True, damage={"network": 2}, Calculate=1, modules=["Hover Drone"])
+    game = Game(scene(mute, bare("B", Coordinate=1), defense=90))
+    assert (game["a"].online, game.pool("a", "attack", subject="Unarmed")) == (False, Pool(5))
+    game.refuses("cannot communicate", "b", "Interact").refuses("cannot communicate", "a", "Calculate", target="b")
+    game.refuses("no target", "b", "Coordinate").do("a", "use/Hover Drone/Launch the drone")
+    game.refuses("cannot communicate", "npc-1", "Scan")
+    with pytest.raises(Refusal, match="cannot communicate"):
+        game.act(actions.SetOnline(id="a", online=True))
+    assert game.change("a", damage={})["a"].online
+
+
+def test_a_robot_that_was_absent_gets_no_xp():
+    yeses = book().development.questions[:2]
+    game = Game(scene(bare("A"), bare("B"))).act(actions.StartSession(present=["a"]))
+    with pytest.raises(Refusal, match="not at this game session"):
+        game.act(life.AwardXp(id="b", yeses=yeses))
+    game.act(actions.EndSession(debriefs={id: {"yeses": yeses} for id in "ab"}), *[[1]] * 4)
+    assert [game[id].robot.xp for id in "ab"] == [2, 0]

@@ -48,7 +48,7 @@ def test_five_xp_and_some_scrap_buy_an_own_or_a_general_function(function):
         (raise_program, "Move", {"programs": {"Move": 5}}, "past level 5"),
         (raise_program, "Protect", {}, "another model"),
         (add_function, "Overdrive", {"xp": 4}, "takes 5 XP"),
-        (add_function, "Overdrive", {"energy": 0}, "scrap for it costs 1 EP"),
+        (add_function, "Overdrive", {"energy": 0}, "scrap for it takes 1 EP"),
         (add_function, "Mass Production", {}, "already has"),
         (add_function, "Sirens", {}, "another model"),
     ],

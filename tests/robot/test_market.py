@@ -29,7 +29,7 @@ def test_a_part_arrives_empty_and_a_module_uninstalled():
 @pytest.mark.parametrize(
     ("kind", "name", "reason"),
     [
-        ("part", "Lagos MD-18", "costs 8 EP, and Rani NON-836 has 5"),
+        ("part", "Lagos MD-18", "takes 8 EP, and Rani NON-836 has 5"),
         ("module", "Chainsaw", "Rani NON-836 already has"),
         ("module", "Howler", "Pontiac already has"),
         ("item", "E-Pack", "GM has to name one"),

@@ -85,3 +85,10 @@ def test_only_a_starred_model_can_be_salvaged_and_each_part_once():
         outcome(salvage(rani(), toy.but(salvageable=False), HEAD, ALONE))
     with pytest.raises(Refusal, match="Rattle already has"):
         outcome(salvage(rani(), toy, HEAD, Party([rattle(spare_parts=["Toy Robot head"])])))
+
+
+@pytest.mark.parametrize(("location", "moved"), [("head", False), ("undercarriage", True)])
+def test_a_swap_leaves_a_broken_chainsaw_broken_and_a_whole_one_whole(location, moved):
+    one, other = rani(broken_modules=["Chainsaw"]), rattle(modules=["Chainsaw"], seats={"Chainsaw": "undercarriage"})
+    pair = swapped(one, getattr(one.robot.chassis, location), other, SCRAP[location])
+    assert ["Chainsaw" in sheet.robot.broken_modules for sheet in pair] == [not moved, moved]

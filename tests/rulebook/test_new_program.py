@@ -1,19 +1,23 @@
-"""A special program that is added to `data/` alone, with no change to the code or the labels."""
+"""A special program that is added to `data/` alone, with no change to the labels, and a rule of its own."""
 
 import re
 import shutil
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from mechatron import Refusal
+from mechatron.dice import Source
+from mechatron.play import programs, rolls
 from mechatron.rulebook import Range, Standing, load
 from mechatron.rulebook.book import DATA, read
 from mechatron.rulebook.house import figures, files, overlay, typed
 from mechatron.rulebook.reference import sources
-from mechatron.rulebook.reference.articles import reference, resolve
 from mechatron.rulebook.reference.labels import caption
-from mechatron.rulebook.reference.search import search_figures
+from tests.table import Game, bare, scene
+from workbook.reference.articles import reference, resolve
+from workbook.reference.search import search_figures
 
 ADDED = {
     "programs": """
@@ -90,3 +94,15 @@ def test_a_house_rule_changes_its_figures(rules):
 def test_a_bad_house_rule_is_refused(rules, line, refusal):
     with pytest.raises(Refusal, match=re.escape(refusal)):
         files.loads(f"[figures.special]\n{line}")
+
+
+def test_it_is_one_plain_roll_until_a_rule_offers_its_deeds(rules, monkeypatch):
+    game = Game(replace(scene(bare("A", Juggle=2)), rules=rules))
+    assert game.do("a", "Juggle", 1).pools[0].program == 2
+
+    def juggling(actor, plain):
+        bonus = Source("Knack", actor.rules.special.number("juggle_bonus"))
+        yield replace(plain, play=lambda deed: rolls.roll(actor, "Juggle", deed.intent, bonus))
+
+    monkeypatch.setitem(programs.listings(), "Juggle", juggling)  # as `@offers("Juggle")` does
+    assert game.do("a", "Juggle", 1).pools[0].program == 4

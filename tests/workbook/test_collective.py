@@ -2,13 +2,14 @@ from unittest.mock import Mock
 
 import pytest
 
-from mechatron.campaign import actions, gm, story
+from mechatron.campaign import actions, battle, gm, story
 from mechatron.collective.story import WorkOrder
 from mechatron.rulebook import Dev, book
-from tests.table import bare, campaign_of, collective
+from tests.collective.playing import fight_the_battle
+from tests.table import bare, before_the_transmission, campaign_of, collective
 from tests.workbook.user import User
 from workbook import charts
-from workbook.pages import CollectivePage, PlayerPage
+from workbook.pages import CollectivePage, PlayerPage, TablePage
 from workbook.printing import collective_html
 
 HOSTILE = '"><script>alert(1)</script>'
@@ -67,7 +68,8 @@ def test_an_issued_work_order_reaches_the_players_and_the_printed_sheet_as_text(
 
 
 def test_the_faster_decay_is_shown_as_assumed(demo, user):
-    demo.act(story.PlayKeyEvent(name="The transmission"))
+    for event in *before_the_transmission(), story.PlayKeyEvent(name="The transmission"):
+        demo.act(event)
     user.page.redraw()
     assert user.control("End the game session").select(".assumed")
     assert f"{book().story.key_events['The transmission'].decay_dice}D6" in user.control("End the game session").text
@@ -106,3 +108,15 @@ def test_the_recap_follows_the_game_and_not_each_key_that_is_typed(demo, user, m
     demo.act(actions.EndConflict())
     user.page.redraw()
     assert read.call_count == 1
+
+
+def test_the_gauges_and_the_forecast_end_with_the_dome(demo, user):
+    demo.act(actions.EndConflict())
+    fight_the_battle(demo)
+    demo.act(battle.FinalProtocol())
+    while waiting := demo.view().waiting:
+        demo.answer(waiting.request.options[-1].key)
+    user.page.redraw()
+    user.press("Forecast")
+    assert (user.html.select(".gauge"), "nothing left to forecast" in user.text) == ([], True)
+    assert "EP a day" not in User(TablePage(demo)).text + collective_html(demo.view().scene, "Ours")

@@ -37,7 +37,7 @@ def test_the_text_leads_with_the_verdict_and_names_the_slower_engine(fight):
     status, out = fight("Acid Grazer", "3 Sentinel", options="--fights 5 --seed 1")
     assert (status, out.splitlines()[0]) == (0, "A walkover for 3 × Sentinel.")
     assert "5 fights, seed 1" in out
-    assert "does not model Acid Grazer’s spray" in out
+    assert "does not model Acid Grazer’s stat block (sprays)" in out
     assert "Sentinel: Riot Control, Protect" in out
 
 

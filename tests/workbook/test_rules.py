@@ -5,13 +5,16 @@ from urllib.parse import urlencode
 
 import pytest
 
+from mechatron import Sheet
 from mechatron.campaign import actions, house_rules
+from mechatron.robot import Npc
 from mechatron.rulebook import book
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.figures import assumed
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import Brewable, HouseRules
-from tests.table import FIXTURES
+from tests.forecast.lineups import house
+from tests.table import FIXTURES, npc
 from tests.workbook.user import User
 from workbook.pages import RulesPage
 from workbook.pages.rules.homebrew import Draft
@@ -242,3 +245,10 @@ def test_a_file_is_imported_and_exported(visit, campaign, monkeypatch):
 )
 def test_nothing_that_the_page_offers_breaks_it(visit, query, essential):
     assert set().union(*(visit(**query).wander(steps=15, seed=seed) for seed in range(4))) >= essential
+
+
+def test_a_homebrew_npcs_extra_plating_counts_and_a_copy_does_not_count_it_twice():
+    rules = house({}, '[homebrew.bestiary.Tank]\nattributes = { servos = 3 }\narmor = 4\nfunctions = ["Extra Plating"]')
+    assert Sheet(Npc(name="Tank", stat_block="Tank", functions=["Extra Plating"]), rules).armor == 7
+    block = next(block for block in book().bestiary.values() if "Extra Plating" in block.functions)
+    assert (npc(block.name).armor, book().as_homebrew(block).armor) == (block.armor, block.armor - 3)

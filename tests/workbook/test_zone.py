@@ -4,7 +4,7 @@ from mechatron import Refusal
 from mechatron.campaign import actions, battle, settlement, zone
 from mechatron.collective.zone import Zone
 from tests.workbook.user import User
-from workbook.pages import ZonePage
+from workbook.pages import CollectivePage, ConflictPage, ZonePage
 from workbook.pages.zone import grid
 
 
@@ -125,3 +125,21 @@ def test_it_draws_in_an_empty_campaign(campaign):
     user = User(ZonePage(campaign))
     user.press("Explore M13", "The battle", "Begin the battle", "Settlement", "Travel")
     assert "Load the demo" in user.text
+
+
+def test_a_robot_in_a_morass_is_shown_with_its_way_out(user, demo):
+    user.press("Explore M13")
+    robot = demo.view().scene.robots["rani"]
+    demo.act(actions.SaveRobot(id="rani", whole=True, robot=dict(robot) | {"conditions": [{"name": "Sinking"}]}))
+    user.page.redraw()
+    assert "Sinking" in user.text
+    user.press(f"Get {robot.name} out")
+    assert demo.view().waiting.request.rule == "Pushing"
+
+
+@pytest.mark.parametrize("page", [CollectivePage, ConflictPage])
+def test_every_pass_a_day_button_moves_the_one_clock_and_draws_the_ration(user, demo, page):
+    demo.act(actions.Do(id="rani", deed="energy", amount=2))
+    User(page(demo)).press("Pass a day")
+    scene = demo.view().scene
+    assert (scene.setting.hours, scene.sheet("rani").energy) == (24, scene.collective.ration(scene.rules))

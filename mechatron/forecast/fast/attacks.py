@@ -9,7 +9,7 @@ from mechatron.dice.roll import FACES
 from mechatron.forecast.fast import harm, overheating
 from mechatron.forecast.fast.dice import ANY_FACE, Dice
 from mechatron.forecast.fast.fights import UNCOUNTED, Fights, less, which
-from mechatron.forecast.fast.lineup import SERVOS, STABILITY, Arm, Fighter
+from mechatron.forecast.fast.lineup import NETWORK, SERVOS, STABILITY, Arm, Fighter
 from mechatron.forecast.outcomes import Counts, Flags
 from mechatron.play.conflict.strike import aim_bonus
 
@@ -78,7 +78,7 @@ def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
         _ready(fights, fighter, arm, where)
     pool = np.empty((3, len(where)), np.int16)
     pool[_BASE], pool[_GEAR] = fights.scores[arm.attribute, at].take(where), fights.bonus[arm.index, at].take(where)
-    pool[_PROGRAM], program = arm.program, pool[_PROGRAM]
+    pool[_PROGRAM], program = program_dice(fights, fighter, arm, where), pool[_PROGRAM]
     if not weapon.ranged:
         if len(far := which(arm.closes_from >> shot.distance & 1 == 1)):
             place(
@@ -103,6 +103,15 @@ def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
         if weapon.unarmed and fighter.adds_damage:
             points += _add_damage(fights, fighter, where.take(hits))
         harm.inflict(fights, fighter, arm.harm, cells.take(hits), points)
+
+
+def program_dice(fights: Fights, fighter: Fighter, arm: Arm, where: Counts) -> Counts | int:
+    """Return the Program Dice of an attack before range and aim. A broken Network takes away what being online gave."""
+    if not arm.online:
+        return arm.program
+    return np.where(
+        fights.scores[NETWORK, fighter.index].take(where) > 0, arm.program, arm.program - arm.online
+    ).astype(np.int16)
 
 
 def _defenseless(fights: Fights, cells: Counts) -> Flags:

@@ -133,7 +133,10 @@ def _whom(fights: Fights, fighter: Fighter, where: Counts, reach: Counts, able: 
 
 def _worth(fights: Fights, fighter: Fighter, state: Readiness, where: Counts, modification: Counts) -> Counts:
     arm = state.arm
-    dice: Counts = less(state.dice + modification if arm.weapon.ranged else state.dice, -arm.program)
+    dice: Counts = less(
+        state.dice + modification if arm.weapon.ranged else state.dice,
+        -attacks.program_dice(fights, fighter, arm, where),
+    )
     if not (arm.weapon.unarmed and fighter.adds_damage):
         return dice * arm.harm.points
     module, use = fighter.adds_damage

@@ -22,7 +22,7 @@ from mechatron.rulebook.entries import Weapon
 from mechatron.rulebook.uses import Enhances
 
 ATTRIBUTES = list(Attribute)
-SERVOS, STABILITY = ATTRIBUTES.index(Attribute.SERVOS), ATTRIBUTES.index(Attribute.STABILITY)
+SERVOS, STABILITY, _, NETWORK = range(len(ATTRIBUTES))
 MODULE, MODULE_OR_WEAPON = len(ATTRIBUTES), len(ATTRIBUTES) + 1  # the other systems of the damage roll
 
 
@@ -37,6 +37,7 @@ class Arm:
     harm: Harm
     attribute: int
     program: int  # its dice, before range and aim
+    online: int  # those of them that it loses when its Network breaks
     ready: bool
     in_range: int  # a bit for each range band at which it can be used
     closes_from: int  # and for the one from which a maneuver takes it there
@@ -134,6 +135,7 @@ class Fighter:
             harm,
             attribute=ATTRIBUTES.index(sheet.program(weapon.program).attribute),
             program=sheet.level(weapon.program) + sum(s.dice for s in rolls.modifications(self.actor, weapon.program)),
+            online=sum(s.dice for s in self.actor.stage.scene.collective.modifications(sheet, weapon.program)),
             ready=ready,
             in_range=0 if weapon.charge_from else 2 ** (weapon.range.band + 1) - 1,
             closes_from=1 << start.band if start else 0,

@@ -52,6 +52,11 @@ CONDITIONS = {
     *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
     *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
 }
+_PLAIN = (
+    effects.Confines,
+    effects.Raises,
+    effects.Sets,
+)  # all that homebrew may have, since they only change the sheet
 _VALUES: dict[str, Collection[str]] = {"figure": FIGURES, "trait": TRAITS, "power": ("E-pack", "own power")}
 
 
@@ -89,7 +94,7 @@ def untaught(sheet: Sheet) -> Iterator[str]:
         active = [*entry.effects, *(use for use in entry.uses if not isinstance(use, uses.Deliberate))]
         parts = active if isinstance(entry, entries.Weapon) else [entry, *active]
         reasons = [reason.replace("_", " ") for part in parts for reason in unknown(part)]
-        if active and entry.name not in shipped:
+        if entry.name not in shipped and not all(isinstance(part, _PLAIN) for part in active):
             reasons.append("homebrew")
         if reasons:
             yield f"{'stat block' if entry is sheet.block else entry.name} ({', '.join(reasons)})"

@@ -83,6 +83,7 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
     for guard in victim.company:
         able = (
             guard is not harm.by
+            and not (guard.sheet.secret and harm.by and guard.allied(harm.by) and not guard.allied(victim))
             and guard.sees(victim)
             and gate.can_roll(guard, "Protect")
             and guard.reaches(victim, figures.protect_range)

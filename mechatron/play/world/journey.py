@@ -58,11 +58,12 @@ def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bo
     if starting and not friends:
         raise Refusal("There is no robot to fight them.")
     number = pack.per_robot * max(1, len(scene.present)) if pack else 0
-    scene.check_room_in_conflict(len(names) + number + (pack.dice * D6 if pack else 0) + len(friends) * starting)
+    dice = (pack and pack.dice) or 0
+    scene.check_room_in_conflict(len(names) + number + dice * D6 + len(friends) * starting)
     for name in names:
         yield from cast.add(stage, name)
     if pack:
-        number += sum((yield from d6(GM, f"How many × {pack.stat_block}", pack.dice)).faces)
+        number += sum((yield from d6(GM, f"How many × {pack.stat_block}", dice)).faces)
         yield from cast.add(stage, pack.stat_block, max(1, number), one_of=pack.one_of)
     if starting:
         yield from openings.start(stage, [*friends, *(id for id in stage.scene.npcs if id not in earlier)])

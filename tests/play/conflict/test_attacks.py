@@ -218,3 +218,20 @@ def test_cleaning_gear_is_a_weapon_against_swarms_alone():
     game.refuses("only works on a swarm", "a", "attack", target="beast", subject="Cleaning Gear")
     game.do("a", "attack", 1, target="npc", subject="Cleaning Gear")
     assert (game.pools, game["npc"].unit.damage) == ([Pool(4, 2)], {"servos": 3})
+
+
+@pytest.mark.parametrize(
+    ("target", "modification"),
+    [
+        ({}, -3),
+        ({"conditions": [{"name": "Prone"}]}, -3),
+        ({"conditions": [{"name": "Glued"}]}, 0),
+        ({"conditions": [{"name": "Grappled", "other": "c"}]}, 0),
+        ({"damage": {"servos": 5}}, 0),
+        ({"damage": {"stability": 4}}, 0),
+        ({"energy": 0}, 0),
+    ],
+)
+def test_there_is_no_penalty_at_arms_length_against_the_defenseless(target, modification):
+    game = Game(fight(bare("A", gear=["Laser Pistol"]), bare("B", **target), bare("C"), at=Range.ARMS_LENGTH))
+    assert game.pool("a", "attack", target="b") == Pool(4, modification, 3)

@@ -82,3 +82,9 @@ def test_defending_spoils_an_aim():
 def test_a_weapon_on_own_power_takes_ep_to_strike_back_and_none_to_parry(answers, energy):
     game = brawl(gear=[{"name": "Vibro Knife", "power": "own power"}])
     assert game.do("a", "attack", "Vibro Knife", *answers, target="b")["b"].energy == energy
+
+
+@pytest.mark.parametrize(("at", "strikes_back"), [(Range.NEAR, False), (Range.ARMS_LENGTH, True)])
+def test_a_bare_fist_does_not_strike_back_against_a_spear_at_reach(at, strikes_back):
+    game = Game(fight(bare("A", gear=["Scrap Spear"]), bare("B"), at=at))
+    assert ("counter" in game.offers("a", "attack", "Unarmed", 1, 1, subject="Scrap Spear")) is strikes_back

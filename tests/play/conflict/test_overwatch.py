@@ -68,3 +68,9 @@ def test_between_two_on_overwatch_an_opposed_scan_decides_who_shoots_first(scan,
     game.do("b", "attack", GUN, "yes", 1, scan, 0, 0)
     assert (game.pools[:2], game.rollers[2]) == ([Pool(3), Pool(3, 1)], first)
     assert sorted(game.rollers[2:]) == ["A", "B"]
+
+
+def test_overwatch_needs_a_saved_action():
+    game = watched(functions=["Trash Blower"], Clean=1).do("b", "use/Trash Blower/Blow it over", "no", 1, 0)
+    assert noted(game.notes, "loses-action", who="a")
+    game.next().refuses("no action left", "a", "attack").next().do("b", "Scan", 0)  # and draws no shot

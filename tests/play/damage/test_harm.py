@@ -2,7 +2,7 @@ import pytest
 
 from mechatron import Pool
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, npc
+from tests.table import Game, bare, fight, noted, npc
 
 
 def guarded(**guard):
@@ -59,3 +59,11 @@ def test_worn_armor_counts_in_place_of_plating_if_it_is_better():
     for lost, dice in (0, 6), (4, 3):
         game = Game(fight(bare("A", gear=["Scrap Armor"], armor_lost=lost), bare("B"))).do("a", "damage", 1)
         assert game.pools == [Pool(gear=dice)]
+
+
+def test_protect_is_for_anyone_within_near_range():
+    game = Game(
+        fight(npc("Sentinel", "one"), npc("Chef Robot", "chef", armor_lost=9), bare("Guard", Protect=2), at=Range.NEAR)
+    )
+    game.do("one", "attack", 1, "yes", 3, [1], target="chef", subject="Maser Pistol")
+    assert noted(game.notes, "protects", who="guard", other="chef", taken=3)

@@ -3,7 +3,7 @@ import pytest
 from mechatron import Pool
 from mechatron.campaign import actions
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, scene
+from tests.table import Game, bare, fight, noted, scene
 
 ARMS_LENGTH, NEAR, SHORT, LONG, _ = Range
 
@@ -86,3 +86,18 @@ def test_outside_a_conflict_the_gm_says_who_is_near_the_explosion():
     game = Game(scene(*map(bare, "ABC")))
     game.do("a", "explosion", "c", "nobody", 0, [1], 2, [1], amount=6, switches=["All around it"])
     assert [lost(game, id) for id in "abc"] == [1, 0, 2]
+
+
+BOMB = "use/Explosives/Set it off"
+
+
+def test_thrown_explosives_use_shoot():
+    game = Game(fight(bare("A", gear=["Explosives"], Shoot=2), bare("B"))).do("a", BOMB, 0)
+    assert (game.pools, game["a"].unit.gear, game["b"].unit.damage) == ([Pool(4, 2 - 1)], (), {})
+    assert noted(game.notes, "goes-wide", who="a")
+
+
+def test_cover_does_not_work_against_a_grenade():
+    wall = {"name": "In cover", "detail": "Wall", "value": 7}
+    game = Game(fight(bare("A", gear=["Explosives"]), bare("B", conditions=[wall]))).do("a", BOMB, 1, 1, [1])
+    assert (game["b"].unit.damage, noted(game.notes, "armor-stops")) == ({"servos": 2}, [])

@@ -36,7 +36,7 @@ def test_there_is_no_ration_in_the_outside():
 
 def test_ep_passes_by_cable_as_far_as_one_has_it_and_the_other_has_room():
     game = Game(scene(bare("A"), bare("B", energy=7)))
-    game.refuses("has 5 EP to give", "a", "transfer", amount=6).refuses("room for 3", "a", "transfer", amount=4)
+    game.refuses("takes 6 EP, and A has 5", "a", "transfer", amount=6).refuses("room for 3", "a", "transfer", amount=4)
     assert energies(game.do("a", "transfer", amount=3)) == [2, 10]
 
 

@@ -109,3 +109,11 @@ def test_a_supercharge_allows_one_repeat_of_that_mutation_and_no_other_action():
 def test_a_fatal_error_in_an_enhancement_loses_the_bonus_and_the_roll_goes_on():
     game = duel("Holoflage").do("a", "Infiltrate", "Holoflage/1", [1], [1], 1)
     assert (game.pools, game["a"].unit.broken_modules) == ([Pool(gear=1), Pool(4)], ("Holoflage",))
+
+
+def test_crossed_wires_sets_off_the_other_module_as_the_gm_says():
+    game = Game(fight(bare("A", modules=["Chainsaw", "Energy Pulse"]), bare("B")))
+    saw, crossed = "use/Chainsaw/Cut a way through", [[1], [3]]
+    assert game.offers("a", saw, *crossed) == ["no", "Fire a beam/b"]
+    game.do("a", saw, *crossed, "Fire a beam/b", [1])
+    assert (game["b"].unit.damage, game["a"].energy) == ({"servos": 1}, 4)

@@ -30,9 +30,9 @@ def test_banes_that_come_with_a_push_wear_the_weapon_and_leave_the_e_pack():
 
 
 def test_a_spare_e_pack_goes_in_with_a_maneuver():
-    drained().refuses("no spare", "a", "reload")
+    drained().refuses("no charged E-Pack", "a", "reload")
     game = drained("E-Pack").do("a", "reload")
-    assert ([item.name for item in game["a"].unit.gear], game.pool("a", "attack")) == (["Maser Pistol"], Pool(4, 0, 2))
+    assert ([item.fired for item in game["a"].unit.gear], game.pool("a", "attack")) == ([0, 1], Pool(4, 0, 2))
     assert game.state.fight.combatant("a").maneuvers == 1
 
 
@@ -67,3 +67,11 @@ def test_bullets_that_nobody_has_counted_are_rolled_at_the_first_shot():
 def test_an_extra_barrel_gives_a_second_shot():
     game = armed({"name": "Scrap Pistol", "uses": 5, "improvements": ["Extra barrel"]})
     game.do("a", "attack", 0).next(2).do("a", "attack", 0).next(2).refuses("has to be reloaded", "a", "attack")
+
+
+@pytest.mark.parametrize(("deed", "answers"), [("reload", []), ("use/E-Pack/Drain it", [[1]])])
+def test_a_drained_e_pack_can_be_recharged(deed, answers):
+    gear = ["E-Pack", {"name": "Maser Pistol", "fired": int(deed == "reload")}]
+    game = Game(scene(bare("A", gear=gear, functions=["Battery Charger"]))).do("a", deed, *answers)
+    game.refuses("is drained", "a", "use/E-Pack/Drain it").do("a", "use/Battery Charger/Refill an E-pack", [2])
+    assert [item.fired for item in game["a"].unit.gear] == [0, 0]

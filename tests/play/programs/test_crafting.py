@@ -64,7 +64,7 @@ def test_a_device_can_be_made_easy_to_mount():
 
 @pytest.mark.parametrize(("successes", "power"), [(0, "E-pack"), (1, "crank")])
 def test_any_energy_weapon_can_be_fitted_with_a_crank(successes, power):
-    game = workshop(gear=["Scrap Club", "Laser Pistol"]).do("a", "crank", successes)
+    game = workshop(gear=["Scrap Club", "Laser Pistol"]).do("a", "crank", "yes", successes)
     assert (game.pools, [item.power for item in game["b"].unit.gear]) == ([Pool(5, 3)], ["E-pack", power])
 
 
@@ -75,13 +75,23 @@ def test_these_take_hours(deed):
 
 
 def overclocked(successes, **b):
-    return workshop(**b).do("a", "overclock", successes, target="b", subject="Scan")
+    return workshop(**b).do("a", "overclock", "yes", successes, target="b", subject="Scan")
 
 
 def test_overclocking_buys_a_die_for_each_success_at_an_ep_each_for_one_roll():
     game = overclocked(2)
-    assert (game["b"].energy, game.do("b", "Move", 0).pools) == (3, [Pool(4)])
-    assert (game.do("b", "Scan", 0).pools, game.pool("b", "Scan")) == ([Pool(3, 2)], Pool(3))
+    assert (game.do("b", "Move", 0).pools, game["b"].energy) == ([Pool(4)], 5)
+    assert (game.do("b", "Scan", 0).pools, game["b"].energy, game.pool("b", "Scan")) == ([Pool(3, 2)], 3, Pool(3))
+
+
+def test_overclocking_with_the_last_ep_puts_a_robot_to_sleep_only_after_its_roll():
+    game = overclocked(2, energy=2)
+    assert (game.do("b", "Scan", 1).pools, game["b"].asleep) == ([Pool(3, 2)], True)
+
+
+def test_an_overclocked_robot_that_has_since_spent_its_ep_gets_no_bonus():
+    game = overclocked(2).change("b", energy=1)
+    assert (game.do("b", "Scan", 1).pools, game["b"].energy) == ([Pool(3)], 1)
 
 
 def test_a_robot_that_cannot_pay_in_full_gets_no_bonus():
@@ -108,7 +118,7 @@ def test_failed_overclocking_damages_the_programs_attribute():
     ],
 )
 def test_until_its_roll_an_overclocked_robot_pays_twice_the_ep(fields, deed, answers):
-    assert overclocked(1, **fields).do("b", deed, *answers)["b"].energy == 5 - 1 - 2
+    assert overclocked(1, **fields).do("b", deed, *answers)["b"].energy == 5 - 2
 
 
 @pytest.mark.parametrize(
@@ -152,3 +162,16 @@ def test_an_overclocked_robot_pays_twice_the_upkeep_or_loses_what_it_kept_up(ene
     conditions = [{"name": "Overclocked", "detail": "Scan"}, {"name": "Backed up", "attribute": "servos"}]
     game = Game(fight(bare("A", energy=energy, damage={"servos": 5}, conditions=conditions), bare("B"))).next(2)
     assert (game["a"].energy, game.has("a", "Backed up")) == (left, running)
+
+
+def test_only_a_bigger_blast_can_be_taken_twice_in_manufacture():
+    assert {"Handier", "Deadlier"}.isdisjoint(
+        workshop().offers("a", "Manufacture", 4, "Handier", "Deadlier", subject="Scrap Club")
+    )
+    assert "Bigger blast" in workshop().offers("a", "Manufacture", 3, "Bigger blast", subject="Explosives")
+
+
+@pytest.mark.parametrize(("bands", "program"), [(1, "Assault"), (2, "Shoot")])
+def test_a_recycled_weapon_that_reaches_past_near_uses_shoot(bands, program):
+    game = workshop().do("a", "Recycle", 1 + bands, *["Longer range"] * bands, subject="weapon")
+    assert game["a"].weapons["Blunt Instrument"].weapon.program == program

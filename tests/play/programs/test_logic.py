@@ -1,6 +1,7 @@
 import pytest
 
 from mechatron import Pool
+from mechatron.campaign import actions
 from mechatron.rulebook import Range, book
 from tests.table import Game, bare, fight, noted, npc, scene
 
@@ -71,8 +72,9 @@ def test_an_order_goes_down_the_hierarchy_and_not_to_a_scrap_robot(ranks, reason
     talk(ranks=ranks).refuses(reason, "a", "order")
 
 
-def test_a_robot_that_is_not_self_aware_obeys_a_superior_with_no_roll():
-    assert noted(talk(npc("Guard Robot"), ranks=[4]).do("a", "order").notes, "obeys", who="npc")
+@pytest.mark.parametrize(("answer", "kind"), [("no", "obeys"), ("overruled", "has-other-orders")])
+def test_the_gm_is_asked_whether_an_npc_obeys_a_superior_and_nobody_rolls(answer, kind):
+    assert noted(talk(npc("Guard Robot"), ranks=[4]).do("a", "order", answer).notes, kind, who="npc")
 
 
 @pytest.mark.parametrize(
@@ -138,3 +140,37 @@ def test_a_creature_broken_by_manipulation_asks_for_nothing_in_return():
 
 def test_a_robot_suffers_no_doubt_or_confusion():
     assert talk().do("a", "Manipulate", 0, 4)["b"].unit.damage == {}
+
+
+def test_the_collectives_robots_are_online_which_waives_the_distance_in_interact():
+    def pool(**a):
+        return Game(fight(bare("A", Interact=3, **a), npc("Chef Robot"), at=Range.SHORT)).pool("a", "Interact")
+
+    assert pool(online=True).program == pool(online=False).program + 1
+    assert [npc(name).online for name in ("Guard Robot", "Curly CRL", "Kitt BVK", "Razorback")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+
+
+def test_an_npc_is_offline_in_the_outside_and_rolls_only_its_stat_block_online():
+    game = (
+        Game(scene(bare("A"), defense=90))
+        .act(actions.Travel(outside=True))
+        .act(actions.AddNpcs(stat_block="Guard Robot"))
+    )
+    offline = game["npc-1"].online, game.pool("npc-1", "attack")
+    game.act(actions.Travel(outside=False))
+    assert (offline[0], game["npc-1"].online, game.pool("npc-1", "attack")) == (False, True, offline[1])
+
+
+def test_manipulate_has_no_effect_on_command_override():
+    talk(bare("B", functions=["Command Override"])).refuses("Command Override", "a", "Manipulate")
+
+
+@pytest.mark.parametrize(("speaker", "questions"), [(0, 2), (2, 2), (3, 2), (4, None)])
+def test_question_earns_a_question_for_each_success_past_its_first_if_it_holds(speaker, questions):
+    notes = talk().do("a", "Interact", 3, speaker).notes
+    assert [note.figures["questions"] for note in noted(notes, "may-ask", who="b")] == [questions] * bool(questions)

@@ -1,8 +1,9 @@
 import pytest
 
 from mechatron import Pool
+from mechatron.campaign import actions
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, noted, npc, scene
+from tests.table import WRECKED, Game, bare, fight, noted, npc, scene
 
 THROW = {"subject": "Thrown Scrap"}
 
@@ -140,3 +141,15 @@ def test_calculate_is_open_at_any_time_in_the_turn_to_one_that_has_not_acted():
 
 def test_calculate_reaches_short_range():
     advised().do("a", "range", target="b", distance=Range.LONG).refuses("reaches Short", "a", "Calculate", target="b")
+
+
+def test_target_lasts_until_one_of_the_two_is_deactivated():
+    game = (
+        Game(fight(bare("A", Target=2), bare("B"), bare("C")))
+        .do("a", "Target", 1, target="b")
+        .next()
+        .do("b", "flee", 1)
+    )
+    assert (game.state.in_conflict("b"), game.has("a", "Targeting")) == (False, True)
+    assert game.act(actions.EndConflict()).has("a", "Targeting")
+    assert not game.change("b", damage=bare("B", damage=WRECKED).unit.damage).wait("hour").has("a", "Targeting")

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mechatron import Pool, Refusal
+from mechatron.campaign import actions, gm, life
 from mechatron.play.programs import repairs
 from mechatron.play.rolls import UNAIDED
 from mechatron.robot import refitting
@@ -98,7 +99,7 @@ def test_a_players_robot_installs_only_its_spares_and_an_npc_anything():
         "no module called", "a", "install", subject="Jetpack"
     )
     with pytest.raises(Refusal, match="no spare Jetpack"):
-        played(befalling(game["a"], repairs.install, "Jetpack", UNAIDED))
+        played(befalling(game["a"], lambda actor: repairs.install(actor, actor, "Jetpack", UNAIDED)))
     assert game.do("a", "install", 1, subject="Howler")["a"].robot.in_play
     assert "Jetpack" in game.do("npc", "install", 1, subject="Jetpack")["npc"].unit.modules
 
@@ -138,3 +139,43 @@ def test_the_living_are_healed_by_the_living_and_not_repaired():
     game = Game(scene(bare("A"), npc("Typical Mutant", "hurt", damage={"stability": 3}), npc("Typical Mutant")))
     game.refuses("flesh and blood", "a", "Repair", target="hurt").do("npc", "Repair", 1, target="hurt")
     assert (game.pools, game["hurt"].out) == ([Pool(2)], "")
+
+
+def test_a_repair_restores_a_point_for_each_success_across_attributes():
+    game = workshop(damage={"servos": 1, "stability": 3}).do("a", "Repair", 3, subject="Servos")
+    assert (game["a"].unit.damage, game["a"].energy) == ({"stability": 1}, 2)
+    game = workshop(damage={"servos": 1, "stability": 3, "processor": 1}).do(
+        "a", "Repair", 2, "Processor", subject="Servos"
+    )
+    assert game["a"].unit.damage == {"stability": 3}
+
+
+@pytest.mark.parametrize(
+    "mended",
+    [life.Buy(id="a", kind="service", name="Repair a point of Servos"), gm.Override(id="a", figure="servos", value=5)],
+)
+def test_a_failed_repair_does_not_bar_repairing_later_damage(mended):
+    game = workshop(damage={"servos": 1}).do("a", "Repair", 0).refuses("has failed", "a", "Repair")
+    game.act(mended).act(gm.Override(id="a", figure="servos", value=4))
+    assert game.do("a", "Repair", 1)["a"].unit.damage == {}
+
+
+def test_one_robot_can_mount_connect_and_install_on_another():
+    game = workshop(gear=["Laser Pistol"], spare_modules=["Howler"])
+    for deed in "mount", "connect", "install":
+        game.do("b", deed, "yes", 1, target="a")
+    [pistol] = game["a"].unit.gear
+    assert (pistol.place, pistol.power, game["a"].unit.modules, game.rollers) == (
+        "mounted",
+        "own power",
+        ("Howler",),
+        ["B"],
+    )
+
+
+@pytest.mark.parametrize("deed", ["Repair", "mount"])
+def test_nobody_risks_another_players_weapon_unasked(deed):
+    game = workshop(gear=[{"name": "Laser Pistol", "wear": 3}])
+    asking = played(actions.Do(id="b", deed=deed, target="a").play(game.state)).request
+    assert (asking.unit, len(game.do("b", deed, "no", target="a")["a"].unit.gear)) == ("a", 1)
+    assert game.do("b", deed, "yes", 0, target="a")["a"].unit.gear == ()

@@ -1,8 +1,8 @@
 import pytest
 
 from mechatron import Pool, Refusal
-from mechatron.campaign import actions
-from tests.table import Game, bare, fight, npc, scene
+from mechatron.campaign import actions, zone
+from tests.table import Game, bare, fight, noted, npc, scene
 
 
 @pytest.mark.parametrize(("outside", "after"), [(False, [4, 0, 0]), (True, [5, 1, 1])])
@@ -44,3 +44,28 @@ def test_a_creature_broken_by_trauma_gets_better_after_the_hours_rolled():
 def test_a_day_ends_trauma_but_not_damage():
     unit = stunned().wait("day")["npc"].unit
     assert (unit.damage, unit.conditions) == ({"servos": 1}, ())
+
+
+def test_there_is_one_clock_for_the_zone_and_the_collective():
+    game = (
+        Game(scene(bare("A")))
+        .wait("hour")
+        .act(zone.EnterSector(square="C3"))
+        .wait("day")
+        .act(zone.RestInZone(hours=18))
+    )
+    assert (game.state.setting.hours, noted(game.notes, "day-passes")) == (47, [])
+    assert noted(game.act(actions.Travel(outside=False)).wait("hour").notes, "day-passes")
+
+
+def test_24_hours_are_a_day():
+    by_the_hour, by_the_day = Game(scene(bare("A"))), Game(scene(bare("A"))).wait("day")
+    for _ in range(24):
+        by_the_hour.wait("hour")
+    assert by_the_hour.state == by_the_day.state
+
+
+@pytest.mark.parametrize("condition", ["In acid rain", "Sinking"])
+def test_acid_rain_and_a_morass_end_as_time_passes(condition):
+    game = Game(scene(bare("A", conditions=[{"name": condition}]))).wait("hour")
+    assert (game.has("a", condition), len(noted(game.notes, "condition-ends", who="a"))) == (False, 1)
