@@ -11,7 +11,7 @@ class Refusal(ValueError):
 
 
 def allows(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    """Whether a check passes, for a caller that has no use for the reason."""
+    """Return whether a check passes with these arguments, for a caller that has no use for the reason."""
     try:
         check(*args, **kwargs)
     except Refusal:

@@ -20,7 +20,10 @@ Driver: TypeAlias = Callable[[Dice | Choice], Answer | None]
 
 
 class RandomDice:
-    """Rolls the dice, and leaves the choices to others. A seed repeats its rolls, whatever is rolled in secret."""
+    """A driver that rolls the dice, and leaves choices to others.
+
+    A seed repeats its rolls, whatever is rolled in secret.
+    """
 
     def __init__(self, seed: int | None = None) -> None:
         self._open, self._secret = random.Random(seed), random.Random(None if seed is None else f"secret {seed}")
@@ -35,7 +38,7 @@ class RandomDice:
 
 
 class Script:
-    """Gives these answers in turn: faces for dice, and an option's key for a choice."""
+    """A driver that gives these answers in turn: faces for dice, and an option's key for a choice."""
 
     def __init__(self, *answers: Answer) -> None:
         self.left = deque(answers)
@@ -45,7 +48,7 @@ class Script:
 
 
 class TypedDice:
-    """Asks at the keyboard for the faces of real dice and for each choice, until the answer fits."""
+    """A driver that asks at the keyboard for the faces of real dice and for each choice, until the answer fits."""
 
     def __init__(self, ask: Callable[[str], str] | None = None) -> None:
         self._ask = ask
@@ -78,8 +81,9 @@ class Progress(Generic[T]):
 
 
 def play(procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
-    """Play as far as the drivers can take it. The first driver with an answer gives it.
+    """Play a procedure as far as the drivers can take it, and return its progress.
 
+    The first driver with an answer gives it.
     To resume, play the same procedure afresh with a `Script` of the answers so far in front.
 
     >>> from mechatron.dice.procedure import d6
@@ -109,7 +113,7 @@ def play(procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
 
 
 def run(procedure: Procedure[T], *drivers: Driver) -> T:
-    """Play to the end, and return the result."""
+    """Play a procedure to its end and return its result, or refuse if no driver answers one of its requests."""
     progress = play(procedure, *drivers)
     if request := progress.request:
         raise Refusal(f"No driver answered “{request.why if isinstance(request, Dice) else request.question}”.")

@@ -25,7 +25,7 @@ _HOW = "Write a pool like 5b 3p 2g: Base, Program and Gear Dice."
 
 
 def counts(text: str) -> tuple[int, int, int]:
-    """The Base, Program and Gear Dice that the text comes to."""
+    """Return the numbers of Base, Program and Gear Dice in a typed pool, or refuse text that is not one."""
     limits.within(len(text), limits.NAME_CHARACTERS, "characters in a pool")
     rest = " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_PUNCTUATION).split())
     rest = _COMMAND.sub("", rest, count=1).strip(" ,;")

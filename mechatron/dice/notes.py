@@ -33,7 +33,7 @@ class Who:
 
 
 class Someone(Protocol):
-    """A sheet or an actor."""
+    """Anything that a note can be about, which is a sheet or an actor."""
 
     @property
     def who(self) -> Who: ...
@@ -117,7 +117,7 @@ class Note:
 
     @property
     def units(self) -> list[Who]:
-        """All that it is about."""
+        """All the units that the note is about."""
         return [who for several in self.about.values() for who in several]
 
     @property

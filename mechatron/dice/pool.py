@@ -34,7 +34,13 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """Base, Program and Gear Dice. A `program` below zero is that many negative dice."""
+    """The Base, Program and Gear Dice of a roll. A `program` below zero is that many negative dice.
+
+    >>> Pool.parse("5b 3p 2g")
+    Pool(base=5, program=3, gear=2)
+    >>> str(Pool(base=4, program=-1))
+    '4b 1n'
+    """
 
     base: int = 0
     program: int = 0
@@ -50,7 +56,7 @@ class Pool:
 
     @classmethod
     def of(cls, *sources: Source) -> Self:
-        """The pool that these sources add up to. It remembers those that gave or took a die."""
+        """Return the pool that these sources add up to. It remembers those that gave or took a die."""
         base, program, gear = (
             sum(source.dice for source in sources if source.kind is kind)
             for kind in (Kind.BASE, Kind.PROGRAM, Kind.GEAR)

@@ -31,6 +31,8 @@ class Request:
 
 
 class Addressee(TypedDict):
+    """The fields of a `Request` that say whom it is put to."""
+
     who: str
     unit: str | None
     secret: bool
@@ -68,6 +70,7 @@ class Dice(Request):
         return Counter(self.each)
 
     def checked(self, answer: Answer) -> tuple[int, ...]:
+        """Return an answer as faces, or refuse one that does not fit these dice."""
         listed = isinstance(answer, Sized) and not isinstance(answer, str)
         faces = [range(1, sides + 1) for sides in self.sides] or repeat(FACES)
         if not listed or len(answer) != len(self.kinds) or not all(map(contains, faces, answer)):
@@ -76,7 +79,7 @@ class Dice(Request):
         return tuple(map(int, answer))
 
     def read(self, typed: Mapping[str, str]) -> tuple[int, ...]:
-        """The faces as typed under each handful's `key`."""
+        """Return the faces of all the dice, given what was typed under each handful's `key`."""
         faces = {dice: iter(dice.read(typed.get(dice.key, ""), count)) for dice, count in self.handfuls.items()}
         return tuple(next(faces[dice]) for dice in self.each)
 
@@ -92,7 +95,10 @@ class Handful(NamedTuple):
         return self.kind if self.sides == D6 else f"d{self.sides}"
 
     def read(self, typed: str, count: int) -> list[int]:
-        """`6 1 3` or `6,1,3`, and `613` if no face has two digits. On a D10 `0` is 10, and on a D100 `00` is 100."""
+        """Return `count` faces, typed as `6 1 3` or `6,1,3`, or as `613` if no face has two digits.
+
+        On a D10 `0` is 10, and on a D100 `00` is 100.
+        """
         if self.sides != D6:
             name, how = self.key.upper(), f"Type 1 to {self.sides}."
         else:
@@ -128,6 +134,7 @@ class Choice(Request):
     usual: str | None = field(default=None, kw_only=True, compare=False)  # the key that tactics take unasked
 
     def checked(self, answer: Answer) -> str:
+        """Return an answer if it is the key of an option, or else refuse it."""
         keys = [option.key for option in self.options]
         if not isinstance(answer, str) or answer not in keys:
             raise Refusal(f"“{self.question}” is answered with {' or '.join(keys)}, not {answer!r}.")
@@ -138,31 +145,35 @@ Procedure: TypeAlias = Generator[Dice | Choice | Note, Any, T]
 
 
 def throw(who: Asked, why: str, dice: Pool | tuple[Kind, ...], role: Role = "aside") -> Procedure[Roll]:
-    """Ask for these dice, if there are any."""
+    """Ask someone to roll a pool, or dice of these kinds, and return the roll. With no dice, nothing is asked."""
     kinds, pool = (dice.kinds, dice) if isinstance(dice, Pool) else (dice, None)
     faces = (yield Dice(why=why, kinds=kinds, pool=pool, role=role, **to(who))) if kinds else ()
     return Roll(tuple(map(Die, kinds, faces)))
 
 
 def d6(who: Asked, why: str, count: int = 1) -> Procedure[Roll]:
+    """Ask someone to roll `count` ordinary D6s, and return the roll."""
     return throw(who, why, (Kind.PLAIN,) * count)
 
 
 def plain(who: Asked, why: str, *sides: int) -> Procedure[Roll]:
-    """Ask for ordinary dice with these numbers of sides, if there are any."""
+    """Ask someone to roll ordinary dice with these numbers of sides, if there are any, and return the roll."""
     kinds = (Kind.PLAIN,) * len(sides)
     faces = (yield Dice(why=why, kinds=kinds, sides=sides, **to(who))) if sides else ()
     return Roll(tuple(map(Die, kinds, faces, sides)))
 
 
 def choose(choice: Choice) -> Procedure[str]:
-    """Ask for a choice, unless there is only one option."""
+    """Ask for a choice, unless there is only one option, and return the key of the option that is taken."""
     key: str = (yield choice) if len(choice.options) > 1 else choice.options[0].key
     return key
 
 
 def at_random(who: Asked, why: str, names: Sequence[T]) -> Procedure[T]:
-    """Pick fairly with D6s: each name gets an equal run of results, and one that is left over is rolled again."""
+    """Return one of the `names`, picked fairly with D6s.
+
+    Each gets an equal run of results, and a result that is left over is rolled again.
+    """
     dice = 0
     while len(FACES) ** dice < len(names):
         dice += 1
@@ -184,7 +195,7 @@ def pick(who: Asked, rule: str, question: str, options: Mapping[Option, T], usua
 def confirm(
     who: Asked, rule: str, question: str, yes: str, hint: str = "", no: str = "No", usual: str | None = None
 ) -> Procedure[bool]:
-    """Ask whether to do something that need not be done."""
+    """Ask someone whether to do something optional, and return True if they will. `yes` and `no` are the labels."""
     return pick(who, rule, question, {Option("no", no): False, Option("yes", yes, hint): True}, usual)
 
 

@@ -38,7 +38,7 @@ class Die:
 
     @property
     def locked(self) -> bool:
-        """Whether a push leaves it where it is."""
+        """Whether a push leaves this die as it lies, because it is a success or a bane."""
         return self.success or self.bane
 
 
@@ -59,7 +59,7 @@ class Roll:
         gear: Iterable[int] = (),
         pushes: int = 0,
     ) -> Self:
-        """The roll that shows these faces."""
+        """Return the roll that shows these faces."""
         faces = {Kind.BASE: base, Kind.PROGRAM: program, Kind.NEGATIVE: negative, Kind.GEAR: gear}
         return cls(tuple(Die(kind, face) for kind in faces for face in faces[kind]), pushes)
 
@@ -80,7 +80,7 @@ class Roll:
         return sum(die.kind is kind for die in self.dice)
 
     def banes(self, kind: Kind) -> int:
-        """The banes that show on this kind of die, whether or not they cost anything."""
+        """Return the number of banes that show on this kind of die, whether or not they cost anything."""
         return sum(die.bane for die in self.dice if die.kind is kind)
 
     @property
@@ -103,7 +103,7 @@ class Roll:
         return any(kind is not Kind.NEGATIVE for kind in self.loose)
 
     def rerolled(self, faces: Sequence[int]) -> "Roll":
-        """The roll after a push in which its loose dice came up with these faces."""
+        """Return the roll after a push in which its loose dice came up with these faces."""
         if len(faces) != len(self.loose):
             raise Refusal(f"This push rerolls {len(self.loose)} dice, not {len(faces)}.")
         fresh = iter(faces)

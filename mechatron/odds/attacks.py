@@ -13,9 +13,13 @@ from mechatron.rulebook import Rulebook, book
 def attack(
     pool: Pool, damage: int, cover: int = 0, armor: int = 0, pushes: int = 0, *, rules: Rulebook | None = None
 ) -> pl.DataFrame:
-    """The chance of each `damage` that gets through cover and armor, with the `armor_lost` to it.
+    """Return the chance of each `damage` that an attack gets through cover and armor, with the `armor_lost` to it.
 
     The attacker pushes while it misses, and spends every stunt on damage. A weapon that does none gains none.
+
+    >>> outcomes = attack(Pool(base=5, program=3, gear=2), damage=2, armor=4)
+    >>> round(outcomes.filter(pl.col("damage") > 0)["probability"].sum(), 2)
+    0.79
     """
     figures = (rules or book()).conflict
     for count, what in (damage, "Weapon damage"), (cover, "Cover"), (armor, "Armor"):

@@ -21,7 +21,7 @@ EXCESS: Counts = (COUNT[:, None] - COUNT).clip(min=0)
 
 
 def binomial(chance: float) -> Chances:
-    """At `[n, k]`, the chance that `k` of `n` dice do something that each does with this `chance`."""
+    """Return a table that has at `[n, k]` the chance that `k` of `n` dice do what each does with this `chance`."""
     table: Chances = WAYS * chance**COUNT * ((1 - chance) ** COUNT)[EXCESS]
     return table
 
@@ -31,21 +31,22 @@ ONES_AMONG_MISSES = binomial(1 / 5)
 
 
 def mean(chances: Chances) -> float:
-    """The mean of a count, from the chance that it is 0, 1, 2..."""
+    """Return the mean of a count, given the chances that it is 0, 1, 2..."""
     return float(chances @ np.arange(len(chances)))
 
 
 def frame(table: Chances, *names: str) -> pl.DataFrame:
-    """One row for each outcome that can happen, with a named column for each axis of the table."""
+    """Return a table of chances as a frame, with a row for each possible outcome and a named column for each axis."""
     possible = table > 0
     return columns(*map(pl.Series, names, possible.nonzero()), pl.Series("probability", table[possible]))
 
 
 def columns(first: pl.Series, *others: pl.Series) -> pl.DataFrame:
-    """As `pl.DataFrame`, without the time that it takes to work out what it was given."""
+    """Return a frame of these columns, without the time that `pl.DataFrame` takes to work out what it was given."""
     return first.to_frame().hstack(list(others), in_place=True)
 
 
 def whole(count: int, what: str) -> None:
+    """Refuse a count that is negative or not a whole number. `what` names it in the refusal."""
     if not isinstance(count, (int, np.integer)) or count < 0:
         raise Refusal(f"{what} must be a whole number, 0 or more, not {count!r}.")

@@ -10,7 +10,7 @@ from mechatron.odds.binomial import SIXES, Chances, whole
 
 @dataclass(frozen=True)
 class Clash:
-    """As the first side sees it."""
+    """The odds of one combat roll, as the first side sees it."""
 
     win: float
     tie: float
@@ -20,7 +20,7 @@ class Clash:
 
 
 def clash(dice: int, against: int) -> Clash:
-    """The odds of so many dice against so many."""
+    """Return the odds of a combat roll between a side with so many `dice` and one with so many `against` it."""
     chances = np.convolve(_successes(dice), _successes(against)[::-1])
     lead = np.arange(-against, dice + 1)
     return Clash(

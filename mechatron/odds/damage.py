@@ -30,7 +30,7 @@ def damage_roll(
     only: Attribute | None = None,
     rules: Rulebook | None = None,
 ) -> pl.DataFrame:
-    """The chance of each loss of `servos`, `stability`, `processor`, `network` and `modules`.
+    """Return the chance of each loss of `servos`, `stability`, `processor`, `network` and `modules` to some damage.
 
     `damage` is what got through: a number, or the result of `attack`. `attributes` are the scores that are left,
     and `modules` the number that work. A unit with neither Processor nor Network among its `attributes` is a
@@ -50,6 +50,8 @@ def damage_roll(
 
 
 class Risks(NamedTuple):
+    """The chances that a damage roll harms or breaks each system, breaks any attribute, or deactivates the unit."""
+
     damaged: NDArray[np.float64]  # the chance for each of `SYSTEMS`
     broken: NDArray[np.float64]
     breaks_an_attribute: float
@@ -57,7 +59,7 @@ class Risks(NamedTuple):
 
 
 def risks(losses: pl.DataFrame, attributes: Mapping[Attribute, int]) -> Risks:
-    """What the result of `damage_roll` on these attributes comes to."""
+    """Sum up the result of `damage_roll` as the risks to a unit with these attributes."""
     lost, chance = losses.select(SYSTEMS).to_numpy(), losses["probability"].to_numpy()
     left = np.array([attributes.get(attribute, 0) for attribute in Attribute])
     gone = lost[:, :_MODULES] == left

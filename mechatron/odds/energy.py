@@ -7,13 +7,13 @@ _BANES = SIXES  # a 1 is as likely as a 6
 
 
 def overheat(energy: int, *, dice_per_ep: int = 1) -> float:
-    """The chance that a module overheats when this many EP are spent on it: one bane is enough."""
+    """Return the chance that a module overheats when this many EP are spent on it: one bane is enough."""
     whole(energy, "Energy")
     return _at_least(1, energy * dice_per_ep)
 
 
 def e_pack_drain(gear: int, *, banes: int | None = None) -> float:
-    """The chance that an attack with this many Gear Dice drains its E-pack.
+    """Return the chance that an attack with this many Gear Dice drains its E-pack.
 
     It takes this many `banes` on the first roll, or else one on every Gear Die. With no Gear Dice it never does.
     """

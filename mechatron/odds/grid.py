@@ -12,7 +12,7 @@ from mechatron.odds.binomial import COUNT, SIXES, Chances, Counts, binomial, col
 def chances(
     base: Iterable[int] = range(1, 13), program: Iterable[int] = (0,), gear: Iterable[int] = (0,)
 ) -> pl.DataFrame:
-    """For each mix of these counts of dice, the chance of a success `unpushed`, and if a miss is `pushed` once."""
+    """Return a row for each mix of these counts of dice, with its chance of a success `unpushed` and `pushed` once."""
     axes = _counts(base, "Base Dice"), _counts(program, "Program Dice", signed=True), _counts(gear, "Gear Dice")
     if all(axes):
         limits.within(sum(max(map(abs, axis)) for axis in axes), limits.DICE, "dice in a pool")
@@ -39,7 +39,7 @@ def _counts(counts: Iterable[int], what: str, *, signed: bool = False) -> list[i
 
 
 def _success_tables() -> tuple[Chances, Chances]:
-    """The chance of a success at `[locking dice, program + limits.DICE]`: unpushed, and with one push."""
+    """Return the chance of a success at `[locking dice, program + limits.DICE]`: unpushed, and with one push."""
     ahead = COUNT[:, None] > COUNT
     # Had every roll been pushed, these would be the 6s of each sort of die at the end.
     locking, others = binomial(10 / 36), binomial(11 / 36)

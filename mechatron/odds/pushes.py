@@ -29,7 +29,7 @@ class Stakes:
 
 
 def push(roll: Roll) -> pl.DataFrame:
-    """The chance of each number of `successes`, `base_banes` and `gear_banes` if this roll is pushed once."""
+    """Return the chance of each number of `successes`, `base_banes` and `gear_banes` if this roll is pushed once."""
     return frame(pushed(roll), "successes", "base_banes", "gear_banes")
 
 
@@ -41,7 +41,7 @@ def stakes(
     attribute: int | None = None,
     rules: Rulebook | None = None,
 ) -> Stakes:
-    """Sum up a push for a robot with this much `energy`, or one with energy to spare.
+    """Return what pushing a roll may win and cost a robot with this much `energy`, or one with energy to spare.
 
     The attribute and the Gear Bonus are taken to equal the Base and Gear Dice that were rolled.
     """
@@ -74,7 +74,7 @@ def stakes(
 
 
 def pushed(roll: Roll) -> Chances:
-    """The chance at `[successes, base banes, gear banes]`, counting the dice that stay."""
+    """Return the chances at `[successes, base banes, gear banes]` after one push, counting the dice that stay."""
     limits.within(len(roll.dice), limits.DICE, "dice in a pool")
     base, program, negative, gear = (
         roll.loose.count(kind) for kind in (Kind.BASE, Kind.PROGRAM, Kind.NEGATIVE, Kind.GEAR)

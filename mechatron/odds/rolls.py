@@ -18,7 +18,7 @@ from mechatron.refusal import Refusal
 
 
 def _bane_chances() -> Iterator[float]:
-    """The chance that a locking die with no success is a bane: after the first roll, then after each push."""
+    """Yield the chance that a locking die with no success is a bane: after the first roll, then after each push."""
     bane, loose = 0.0, 1.0
     for _ in range(limits.PUSHES + 1):
         bane, loose = bane + loose / 6, loose * 4 / 6
@@ -31,10 +31,13 @@ _STILL_MISSING = [binomial(1 - (1 - bane) / 6) for bane in _bane_chances()]
 
 
 def roll(pool: Pool, pushes: int = 0, until: int = 1) -> pl.DataFrame:
-    """The chance of each number of `successes`, `base_banes` and `gear_banes`.
+    """Return the `probability` of each number of `successes`, `base_banes` and `gear_banes` that a pool can roll.
 
     The roller pushes, at most `pushes` times, while it has fewer than `until` successes.
     Banes are costs, so a roll that was not pushed has none.
+
+    >>> round(roll(Pool(base=1)).filter(successes=1)["probability"].item(), 3)
+    0.167
     """
     scores = _successes(pool)
     unpushed, *pushed = _endings(pool, scores, pushes, until)
@@ -50,14 +53,14 @@ def roll(pool: Pool, pushes: int = 0, until: int = 1) -> pl.DataFrame:
 
 
 def successes(pool: Pool, pushes: int = 0, until: int = 1) -> Chances:
-    """The chance of 0, 1, 2... successes."""
+    """Return the chances that a pool rolls 0, 1, 2... successes, if it is pushed as in `roll`."""
     scores = _successes(pool)
     ended = reduce(np.add, _endings(pool, scores, pushes, until))
     return np.bincount(scores.ravel(), ended.ravel()).astype(float, copy=False)
 
 
 def banes(pool: Pool, pushes: int = 1, until: int = 1) -> Chances:
-    """The chance at `[base banes, gear banes]`, given that the first roll fell short and was pushed."""
+    """Return a pool's chances at `[base banes, gear banes]`, given that its first roll fell short and was pushed."""
     size = pool.base + pool.gear + 1
     table = np.zeros((1, size))
     for pushed, ended in list(enumerate(_endings(pool, _successes(pool), pushes, until)))[1:]:
@@ -69,12 +72,16 @@ def banes(pool: Pool, pushes: int = 1, until: int = 1) -> Chances:
 
 
 def chance(pool: Pool, pushes: int = 0, until: int = 1) -> float:
-    """The chance of at least `until` successes."""
+    """Return the chance that a pool rolls at least `until` successes, with at most so many `pushes`.
+
+    >>> round(chance(Pool(base=5)), 2), round(chance(Pool(base=5), pushes=1), 2)
+    (0.6, 0.8)
+    """
     return min(1.0, float(successes(pool, pushes, until)[until:].sum()))
 
 
 def opposed(pool: Pool, defender: Pool, pushes: int = 0) -> pl.DataFrame:
-    """The chance of each `margin` by which `pool` beats the defender: 0 if it does not.
+    """Return the chance of each `margin` by which `pool` beats the defender: 0 if it does not.
 
     The attacker sees the defender's roll, and pushes while it is not ahead.
     """
@@ -82,7 +89,7 @@ def opposed(pool: Pool, defender: Pool, pushes: int = 0) -> pl.DataFrame:
 
 
 def margins(pool: Pool, defender: Pool, pushes: int = 0) -> Chances:
-    """The chance of ending 0, 1, 2... successes ahead of the defender."""
+    """Return the chances that a pool ends 0, 1, 2... successes ahead of the defender's."""
     ahead = np.zeros(pool.size + 1)
     for against, weight in enumerate(successes(defender)):
         own = weight * successes(pool, pushes, until=against + 1)
@@ -91,7 +98,7 @@ def margins(pool: Pool, defender: Pool, pushes: int = 0) -> Chances:
 
 
 def split_banes(table: Chances, base: int, gear: int) -> Chances:
-    """Share out the last axis, a number of banes, between Base and Gear Dice, which are alike."""
+    """Return a table with its last axis, a number of banes, shared out between so many Base and Gear Dice."""
     banes = SUM[: base + 1, : gear + 1]
     shares = WAYS[base, : base + 1, None] * WAYS[gear, : gear + 1] / WAYS[base + gear][banes]
     shared: Chances = table.take(banes, axis=1) * shares
@@ -99,12 +106,12 @@ def split_banes(table: Chances, base: int, gear: int) -> Chances:
 
 
 def _successes(pool: Pool) -> Counts:
-    """The net successes at `[locking misses, other misses]`."""
+    """Return the net successes at `[locking misses, other misses]`."""
     return (SUM if pool.program >= 0 else EXCESS)[pool.base + pool.gear :: -1, abs(pool.program) :: -1].copy()
 
 
 def _endings(pool: Pool, scores: Counts, pushes: int, until: int) -> Iterator[Chances]:
-    """The chance of stopping at `[locking misses, other misses]`: unpushed, then after each push."""
+    """Yield the chances of stopping at `[locking misses, other misses]`: unpushed, then after each push."""
     whole(pushes, "The number of pushes")
     whole(until, "The number of successes wanted")
     limits.within(pushes, limits.PUSHES, "pushes in an odds query")
