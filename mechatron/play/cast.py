@@ -27,7 +27,7 @@ def add(
     hidden: bool = False,
     one_of: Sequence[str] = (),
 ) -> Procedure[None]:
-    """Bring on NPCs from a stat block, each with `one_of` these weapons besides. They join any conflict."""
+    """Bring on NPCs from a stat block, each also carrying `one_of` these weapons at random. They join any conflict."""
     block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
     limits.within(len(stage.scene.npcs) + number, limits.ROBOTS, "NPCs in a campaign")
     if stage.scene.conflict:
@@ -44,6 +44,7 @@ def add(
 def spawn(
     stage: Stage, block: StatBlock, *, friendly: bool, hidden: bool, owner: str | None = None
 ) -> Procedure[Actor]:
+    """Put one new NPC from a stat block in the scene, with its gear and any random abilities, and return it."""
     rules = stage.rules
     general = [function.name for function in rules.functions.values() if function.general]
     gear = [Item(name=weapon, place="mounted") for weapon in block.weapons]
@@ -68,7 +69,7 @@ def spawn(
 
 
 def free_name(scene: Scene, id: str, npc: Npc) -> str:
-    """Return its own name or else its stat block's, with the first number that none of its company has."""
+    """Return a name for an NPC: its own or else its stat block's, with a number if another unit has that name."""
     owner = scene.sheet(npc.owner) if npc.owner else None
     if npc.named:
         stem = npc.name
@@ -109,7 +110,7 @@ def reveal(actor: Actor) -> Procedure[None]:
 
 
 def remove(actor: Actor) -> Procedure[None]:
-    """Out of the campaign, with any drone of its own."""
+    """Take a unit and its drones out of any conflict, and out of the campaign."""
     stage = actor.stage
     yield from movement.leave(actor)
     yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
@@ -127,7 +128,7 @@ def _drones(owner: Actor) -> list[Actor]:
 
 
 def _forget(actor: Actor) -> None:
-    """End the others' conditions that concern it, since its id may be given to another."""
+    """End the conditions of other units that concern this one, since its id may be given to another."""
     for other in actor.stage.cast:
         other.lift(*(condition for condition in other.sheet.unit.conditions if condition.other == actor.id))
 
@@ -138,7 +139,7 @@ def _free_id(scene: Scene, npc: Npc) -> str:
 
 
 def _recast(actor: Actor, *, hidden: bool) -> Procedure[Actor]:
-    """Return it as one of the hidden or of the seen, with an id and a name of that kind."""
+    """Mark an NPC as hidden or seen, give it an id and a name of that kind, and return its new actor."""
     stage, npc = actor.stage, actor.stage.scene.npcs[actor.id].but(hidden=hidden)
     id, was = _free_id(stage.scene, npc), actor.sheet
     actor.sheet = actor.sheet.but(hidden=hidden, name=free_name(stage.scene, actor.id, npc))

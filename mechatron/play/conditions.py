@@ -13,12 +13,13 @@ from mechatron.rulebook.entries import ConditionRule, Escape
 
 
 def with_rules(sheet: Sheet) -> list[tuple[Condition, ConditionRule]]:
+    """Return each of a unit's conditions that the rulebook knows, paired with its rule."""
     known = sheet.rules.conditions
     return [(condition, known[condition.name]) for condition in sheet.unit.conditions if condition.name in known]
 
 
 def take_toll(actor: Actor) -> Procedure[None]:
-    """The damage and the upkeep of a new turn."""
+    """Deal the damage and charge the EP that a unit's conditions cost it at the start of a turn."""
     for condition, rule in with_rules(actor.sheet):
         yield from _harm(actor, rule)
         if not (upkeep := actor.sheet.energy_cost(rule.upkeep)):
@@ -32,25 +33,28 @@ def take_toll(actor: Actor) -> Procedure[None]:
 
 
 def kept_up(sheet: Sheet) -> list[Condition]:
+    """Return the conditions that a unit pays EP each turn to keep."""
     return [condition for condition, rule in with_rules(sheet) if rule.upkeep]
 
 
 def switch_off(actor: Actor, condition: Condition) -> Procedure[None]:
-    """It only has to stop paying, which it can do at any time."""
+    """End a condition that a unit pays to keep. It only has to stop paying, which it can do at any time."""
     actor.lift(condition)
     yield Note.of(condition.name, "switches-off", who=actor)
 
 
 def escapable(actor: Actor, victim: Actor) -> list[Condition]:
+    """Return the conditions that a unit can try to free the victim from, who may be the unit itself."""
     return [c for c, rule in with_rules(victim.sheet) if rule.escape and (actor is victim or rule.escape.others_may)]
 
 
 def escape_program(actor: Actor, escape: Escape) -> str:
+    """Return the program that gives a unit its best chance of an escape, or the first if it can roll none."""
     return rolls.best_program(actor, escape.programs) or escape.programs[0]
 
 
 def break_free(actor: Actor, victim: Actor, condition: Condition, intent: Intent) -> Procedure[None]:
-    """One try, as an action."""
+    """Spend a unit's action on one roll to free the victim, who may be the unit itself, from a condition."""
     rule = actor.rules.conditions[condition.name]
     assert rule.escape
     escape, program = rule.escape, escape_program(actor, rule.escape)
@@ -86,22 +90,25 @@ def break_free(actor: Actor, victim: Actor, condition: Condition, intent: Intent
 
 
 def let_go(actor: Actor) -> Procedure[None]:
+    """Release everyone whom a unit has in a grapple."""
     for victim in gate.held_by(actor):
         victim.lift(*(held for held in victim.sheet.conditions(Status.GRAPPLED) if held.other == actor.id))
         yield Note.of("Grappling", "lets-go", who=actor, other=victim)
 
 
 def done_today(actor: Actor, what: str) -> bool:
+    """Return whether a unit has already done something that is allowed once a day."""
     return any(done.detail == what for done in actor.sheet.conditions(Status.DONE_TODAY))
 
 
 def check_not_today(actor: Actor, what: str) -> None:
+    """Refuse something that is allowed once a day, if the unit has already done it today."""
     if done_today(actor, what):
         raise Refusal(f"{what}: that can be tried once a day, and {actor} has had its go.")
 
 
 def release(stage: Stage) -> Procedure[None]:
-    """End the conditions that have lost their footing: the holder is gone, or there are no turns to count."""
+    """End each condition whose holder is gone or out, and each that counts turns for a unit outside a conflict."""
     scene = stage.scene
     for id in [id for id, unit in (*scene.robots.items(), *scene.npcs.items()) if unit.conditions]:
         actor = stage[id]
@@ -114,7 +121,10 @@ def release(stage: Stage) -> Procedure[None]:
 
 
 def _holds(actor: Actor, condition: Condition) -> bool:
-    """A hold takes a holder that is there and can act. A Target lasts until one of the two is down for good."""
+    """Return whether the other unit in a condition still keeps it going.
+
+    A hold takes a holder that is there and can act. A Target lasts until one of the two is down for good.
+    """
     present = actor.stage.cast if condition.name == Status.TARGETING else actor.around
     other = next((other for other in present if other.id == condition.other), None)
     if not other or actor.sheet.deactivated:

@@ -88,7 +88,10 @@ class Deed:
         return bool(self.program or self.subjects or self.amount_label or self.distances) or self.targets is not None
 
     def subjects_for(self, target: Actor, intent: Intent) -> dict[str, Any]:
-        """Return its subjects by key. Those that suit the range come first, so that the default is not refused."""
+        """Return the deed's subjects by key.
+
+        Those that suit the range come first, so that the default is not refused.
+        """
         listed = ((option.key, subject) for option, subject in (self.subjects(target) if self.subjects else {}).items())
         given = self._distance(target, intent)
         return dict(sorted(listed, key=lambda pair: not self.suits(pair[1], given or self.usual_distance(pair[1]))))

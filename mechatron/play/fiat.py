@@ -18,6 +18,7 @@ RULE = "GM’s call"
 
 
 def restore(actor: Actor) -> Procedure[None]:
+    """Undo a unit's damage, wear and conditions, and charge a player's robot up to the ration."""
     gear = (item if item.place == "stashed" else _as_new(item) for item in actor.sheet.unit.gear)
     actor.sheet = actor.sheet.but(damage={}, armor_lost=0, broken_modules=(), conditions=(), gear=tuple(gear))
     yield Note.of(RULE, "restored", who=actor)
@@ -28,42 +29,52 @@ def restore(actor: Actor) -> Procedure[None]:
 
 
 def set_energy(actor: Actor, points: int) -> Procedure[None]:
+    """Set a robot's EP, or for an NPC the GM's pool, to so many points."""
     return charging.gain(actor, points - actor.sheet.energy, RULE)
 
 
 def give(actor: Actor, entry: Gear, found: str | None = None) -> Procedure[None]:
-    """An artifact has to be understood, unless one like it already is on that side. `found` is the sector, if any."""
+    """Give a unit an item, which may have been `found` in a sector.
+
+    For a player's robot, an artifact has to be understood, unless one like it already is on that side.
+    """
     side = (other.sheet.unit for other in [actor, *actor.allies])
     handling.receive(actor, Item(name=entry.name) if actor.sheet.npc else acquired(entry, side))
     yield Note.of(RULE, "gets", who=actor, item=entry.name, found=found)
 
 
 def take(actor: Actor, thing: Belonging) -> Procedure[None]:
+    """Take an item from a unit for good."""
     actor.change_item(thing.slot, place="gone")
     yield Note.of(RULE, "loses", who=actor, item=thing.label)
 
 
 def stock(actor: Actor, thing: Belonging, number: int) -> Procedure[None]:
+    """Set the number of uses or bullets that an item has left."""
     actor.change_item(thing.slot, uses=number)
     yield Note.of(RULE, "stocked", who=actor, item=thing.label, uses=number)
 
 
 def impose(actor: Actor, name: str) -> Procedure[None]:
+    """Put a unit in the condition of this name."""
     actor.impose(Condition(name=name))
     yield Note.of(name, "condition", who=actor, condition=name, effect=actor.rules.conditions[name].about)
 
 
 def lift(actor: Actor, condition: Condition) -> Procedure[None]:
+    """End one of a unit's conditions."""
     actor.lift(condition)
     yield Note.of(RULE, "condition-ends", who=actor, condition=condition.name)
 
 
 def set_range(actor: Actor, other: Actor, distance: Range) -> Procedure[None]:
+    """Put a unit at this range from another, with no maneuver."""
     movement.place(actor, other, distance)
     yield Note.of(RULE, "is-at", who=actor, other=other, range=distance)
 
 
 def change_sides(actor: Actor) -> Procedure[None]:
+    """Move an NPC to the players' side, or away from it."""
     friendly = not actor.stage.scene.on_players_side(actor.id)
     actor.sheet = actor.sheet.but(friendly=friendly)
     yield Note.of(RULE, "changes-sides", who=actor, friendly=friendly)
@@ -74,6 +85,7 @@ def _as_new(item: Item) -> Item:
 
 
 def override(actor: Actor, figure: Attribute | Literal["armor", "energy", "initiative"], value: int) -> Procedure[None]:
+    """Set a unit's attribute, armor, EP or initiative to a value. A new initiative counts from the next turn."""
     sheet = actor.sheet
     if figure == "energy":
         yield from set_energy(actor, max(0, value))
@@ -97,6 +109,7 @@ def override(actor: Actor, figure: Attribute | Literal["armor", "energy", "initi
 
 
 def break_module(actor: Actor, name: str, *, broken: bool) -> Procedure[None]:
+    """Mark one of a unit's modules as broken, or as whole again."""
     module = find(name, actor.sheet.unit.modules, f"module in {actor}")
     actor.sheet = actor.sheet.with_module_broken(module) if broken else actor.sheet.with_module_mended(module)
     yield Note.of(RULE, "module-set", who=actor, module=module, broken=broken)

@@ -23,31 +23,35 @@ Takes: TypeAlias = Literal[
 
 
 def maneuvers_left(actor: Actor) -> int:
-    """How many it can still make, if it takes no more action."""
+    """Return how many maneuvers a unit can still make this turn, if it takes no more action."""
     combatant = actor.combatant
     return actor.rules.conflict.maneuvers - (combatant.maneuvers + combatant.acted if combatant else 0)
 
 
 def has_action(actor: Actor) -> bool:
+    """Return whether a unit can still take its action this turn."""
     return not (actor.combatant and actor.combatant.acted) and maneuvers_left(actor) > 0
 
 
 def held_by(actor: Actor) -> list[Actor]:
-    """Whoever it has in a grapple."""
+    """Return those whom a unit has in a grapple."""
     return [
         other for other in actor.company if any(c.other == actor.id for c in other.sheet.conditions(Status.GRAPPLED))
     ]
 
 
 def is_up(actor: Actor) -> bool:
-    """Whether it is this combatant's go. A hidden one holds its action, so its go lasts from its place onward."""
+    """Return whether it is a combatant's go. A hidden one holds its action, so its go lasts from its place onward."""
     if not (combatant := actor.combatant):
         return False
     return (combatant.sneaking or _place_has_come(actor)) if actor.hidden else actor.stage.fight.current == actor.id
 
 
 def _place_has_come(hidden: Actor) -> bool:
-    """The turn does not stop after its last visible go, so one that comes later still is up from that go onward."""
+    """Return whether the turn has reached a hidden combatant's place in the order.
+
+    The turn does not stop after its last visible go, so one that comes later still is up from that go onward.
+    """
     conflict, able = hidden.stage.fight, {other.id for other in hidden.stage.in_order if not other.sheet.out}
     ids, waiting = conflict.ids, able.intersection(conflict.queue)
     ahead = ids[: ids.index(hidden.id)]
@@ -59,11 +63,12 @@ def _place_has_come(hidden: Actor) -> bool:
 
 
 def is_to_come(actor: Actor) -> bool:
-    """Whether this combatant has yet to finish its go in this turn. A hidden one's does not end before the turn."""
+    """Return whether a combatant has yet to finish its go in this turn. A hidden one's lasts until the turn ends."""
     return bool(actor.combatant) and (actor.hidden or actor.id in actor.stage.fight.queue)
 
 
 def check_up(actor: Actor) -> None:
+    """Refuse if a unit cannot act, or is in a conflict in which it is not its go."""
     actor.sheet.check_active()
     if actor.combatant and not is_up(actor):
         if actor.hidden:
@@ -72,20 +77,20 @@ def check_up(actor: Actor) -> None:
 
 
 def check_unbarred(actor: Actor, *what: str, despite: str = "") -> None:
-    """Refuse if a condition bars any of these, other than the one that it acts `despite`."""
+    """Refuse if one of a unit's conditions bars any of these things, other than the one that it acts `despite`."""
     if condition := actor.sheet.barring(*what, despite=despite):
         raise Refusal(f"{actor} cannot do that: {condition}. {actor.rules.conditions[condition].about}")
 
 
 def check_hands_free(actor: Actor) -> None:
-    """For whatever takes bodily movement."""
+    """Refuse bodily effort to a unit that is grappling someone, or has a condition that bars it."""
     check_unbarred(actor, "exertion")
     if held := held_by(actor):
         raise Refusal(f"{actor} is grappling {held[0]}, and must let go first.")
 
 
 def check_can_move(actor: Actor, despite: str = "") -> None:
-    """Refuse if a unit is held, lamed or on the ground."""
+    """Refuse if a unit cannot move, as when it is held, lamed or on the ground. It may move `despite` one condition."""
     check_unbarred(actor, "movement", despite=despite)
     check_hands_free(actor)
     if actor.sheet.has(Trait.IMMOBILE):
@@ -157,6 +162,7 @@ def spend(actor: Actor, takes: Takes, *, bodily: bool = False) -> None:
 
 
 def spend_maneuvers(actor: Actor, what: str, count: int = 1) -> None:
+    """Use up `count` of a unit's maneuvers, or refuse if it cannot make them now. `what` names them in the refusal."""
     check_up(actor)
     check_unbarred(actor, "maneuvers")
     if combatant := actor.combatant:
@@ -180,15 +186,16 @@ def lose_next_action(actor: Actor) -> None:
 
 
 def forgo_action(actor: Actor) -> None:
-    """Note that its action is gone although it has done nothing in the turn itself."""
+    """Record that a combatant's action is gone although it has done nothing in this turn itself."""
     if actor.combatant:
         actor.impose(Condition(name=Status.ACTION_FORGONE))
 
 
 def has_acted(actor: Actor) -> bool:
+    """Return whether a combatant has taken its action in this turn, and not merely forgone it."""
     return bool(actor.combatant and actor.combatant.acted) and not actor.sheet.condition(Status.ACTION_FORGONE)
 
 
 def turns_to_next(actor: Actor) -> int:
-    """How many turns of its own it must sit out, to be back for its turn in the next round."""
+    """Return how many goes of its own a unit must sit out, so as to be back for its go in the next turn."""
     return int(is_to_come(actor))

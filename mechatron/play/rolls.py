@@ -181,7 +181,7 @@ def leave_out(other: Actor, part: str) -> Procedure[None]:
 
 
 def _spend(actor: Actor, takes: Takes, *, bodily: bool) -> None:
-    """Use up the unit's time, and for a drone any of its owner's. This is the part that can refuse."""
+    """Use up a unit's time, and for a drone any of its owner's. This is the part of paying that can refuse."""
     command = check_commanded(actor) if takes != "no time" else None
     gate.spend(actor, takes, bodily=bodily)
     if command and command[1].use.takes == "maneuver" and (combatant := command[0].combatant):
@@ -189,7 +189,7 @@ def _spend(actor: Actor, takes: Takes, *, bodily: bool) -> None:
 
 
 def _carry_out(actor: Actor, takes: Takes) -> Procedure[None]:
-    """Let a drone's owner pay for the order, and a unit overcome a lock bolt. This is the part that can ask."""
+    """Have a drone's owner pay for the order, and a unit overcome a lock bolt. This is the part that can ask."""
     if takes == "no time":
         return
     if (command := commander(actor)) and command[1].use.ep and not (yield from activate(*command)):
@@ -256,7 +256,7 @@ def _tool(actor: Actor, program: str, intent: Intent | None) -> Tool | None:
 def _picked(
     actor: Actor, program: str, sources: Sequence[Source], holding: Collection[str], *, with_tool: bool, role: Role
 ) -> Procedure[Intent]:
-    """Ask for what its player would have picked, had they chosen this roll, if there is anything to pick."""
+    """Ask for the tool and the situations of a roll that its player did not choose, and return them as an intent."""
     judged = yield from situations.judged(actor, program, besides=[*Situation, *holding])
     tools = (
         situations.handy_tools(actor, program, in_hand=role == "opposes") if with_tool and not actor.sheet.out else []
@@ -272,12 +272,12 @@ def _picked(
 
 
 def _plain_to_see(opponent: Actor | str) -> list[Situation]:
-    """Every robot and creature gives off heat, and a race against one is a matter of speed."""
+    """Return the situations that hold against any unit: it gives off heat, and racing it is a matter of speed."""
     return [Situation.WARM, Situation.SPEED] if isinstance(opponent, Actor) else []
 
 
 def _own(actor: Actor, program: str, intent: Intent, helpers: list[Actor]) -> list[Source]:
-    """Return what the helpers and the difficulty add."""
+    """Return the modifications that come from the helpers and from the difficulty that was set."""
     figures, plain = actor.rules.rolls, [helper for helper in helpers if not _aids(helper, program)]
     each = Source("Group", figures.group_bonus) if _is_group(actor, plain) else Source("Help", figures.help_bonus)
     return [
@@ -321,7 +321,10 @@ def _enhancements(actor: Actor, program: str) -> Procedure[list[Source]]:
 
 
 def _from_condition(actor: Actor, condition: Condition, program: str, role: Role) -> Procedure[list[Source]]:
-    """A bonus to one roll is kept for the program that it names, or else for a roll that decides something."""
+    """Return what one condition adds to a roll, and take any EP that this costs.
+
+    A bonus to one roll is kept for the program that it names, or else for a roll that decides something.
+    """
     rule = actor.rules.conditions.get(condition.name)
     if not rule or not rule.modifies or condition.detail not in ("", program):
         return []

@@ -26,6 +26,8 @@ SNEAK_TURN = 0  # the free actions of a sneak attack, which come before the firs
 
 
 class Combatant(Value):
+    """A unit's place in a conflict: its initiative, and what it has done in this turn."""
+
     id: str
     initiative: int
     next_initiative: int = 0  # what is added to it when the next turn begins
@@ -54,7 +56,7 @@ class Conflict(Value):
 
     @property
     def everyone(self) -> list[Combatant]:
-        """The order with the hidden in it, each after those that it ties with."""
+        """The order of turns with the hidden combatants in it, each after those that it ties with."""
         return list(reduce(placed, self.unseen, self.order))
 
     @property
@@ -98,12 +100,14 @@ class Conflict(Value):
 
 
 def placed(order: tuple[Combatant, ...], new: Combatant) -> tuple[Combatant, ...]:
-    """Return the order with one more in it, before the first that has a lower initiative."""
+    """Return an order of turns with a new combatant in it, before the first that has a lower initiative."""
     at = next((index for index, old in enumerate(order) if old.initiative < new.initiative), len(order))
     return *order[:at], new, *order[at:]
 
 
 class Setting(Value):
+    """The surroundings of a scene: light, place and time, the GM's pool, and who is at the game session."""
+
     dark: bool = False
     outside: bool = False
     hours: NonNegativeInt = 0  # that have passed on the clock
@@ -160,7 +164,7 @@ class Scene:
         return full if self.setting.pool is None else self.setting.pool
 
     def pool_of(self, id: str) -> int:
-        """The shared EP that this unit draws on. A player's robot has its own."""
+        """Return the shared EP that a unit draws on, which is 0 for a player's robot, since that has its own."""
         return self.pool if id in self.npcs else 0
 
     def with_pool(self, id: str, energy: int) -> Self:
@@ -183,29 +187,33 @@ class Scene:
 
     @property
     def zone_pool(self) -> int | None:
-        """Once Mechatron-7 is no more, a game session starts the GM's pool at all the points that the players have."""
+        """The GM's pool at the start of a game session in the Zone, which is all the points that the players have.
+
+        It is None until the dome has fallen or there is a settlement.
+        """
         if not (self.settlement or self.fallen):
             return None
         return sum(sheet.energy for sheet in self.sheets) + (self.settlement.other_points if self.settlement else 0)
 
     @property
     def fight(self) -> Conflict:
-        """The conflict, for a rule that needs one."""
+        """The conflict that is under way. Reading it is refused if there is none."""
         if self.conflict is None:
             raise Refusal("There is no conflict under way.")
         return self.conflict
 
     def check_dome(self) -> None:
-        """Refuse what takes a Collective, once it is no more."""
+        """Refuse if the dome has fallen, for a rule that needs the Collective."""
         if self.fallen:
             raise Refusal("The dome has fallen, and Mechatron-7 is no more.")
 
     def check_peace(self) -> None:
+        """Refuse if a conflict is under way."""
         if self.conflict:
             raise Refusal("End the conflict first.")
 
     def check_room_in_conflict(self, newcomers: int) -> None:
-        """In the one that is under way, or in a new one."""
+        """Refuse if so many newcomers would be too many for the conflict that is under way, or for a new one."""
         present = len(self.conflict.ids) if self.conflict else 0
         limits.within(present + newcomers, limits.COMBATANTS, "combatants in a conflict")
 
@@ -213,6 +221,7 @@ class Scene:
         return self.conflict is not None and self.conflict.combatant(id) is not None
 
     def party_around(self, id: str) -> Party:
+        """Return the players' robots other than this one."""
         return Party(sheet for sheet in self.sheets if sheet.id != id)
 
     def on_players_side(self, id: str) -> bool:
@@ -238,7 +247,7 @@ class Scene:
         }
 
     def described(self, condition: Condition) -> str:
-        """A condition with its particulars, in a few words."""
+        """Return a condition with its particulars, in a few words."""
         other = self.robots.get(condition.other or "") or self.npcs.get(condition.other or "")
         details = (
             other.name if other else "",
@@ -270,7 +279,7 @@ class Scene:
         )
 
     def but(self, *changed: Part) -> Self:
-        """The scene with these in place of what it had."""
+        """Return the scene with these sheets and other parts in place of those that it had."""
         scene = self
         for new in changed:
             match new:

@@ -24,6 +24,8 @@ class Foiled(Exception):
 
 
 class Stage:
+    """The holder of the latest scene while an action is played. `stage[id]` gives a unit's `Actor`."""
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.called = scene.conflict.current if scene.conflict else None  # whose turn has been announced
@@ -62,6 +64,8 @@ class Stage:
 
 
 class Actor:
+    """A unit on a stage. It reads its sheet from the latest scene, and writes its changes back there."""
+
     def __init__(self, stage: Stage, id: str) -> None:
         self.stage, self.id = stage, id
 
@@ -106,7 +110,7 @@ class Actor:
     # Conditions
 
     def impose(self, condition: Condition) -> None:
-        """Put it in a condition, in place of any that is about the same thing."""
+        """Put the unit in a condition, in place of any of that name that is about the same thing."""
 
         def about(c: Condition) -> object:
             return c.name, c.other, c.detail, c.attribute, c.tool
@@ -131,7 +135,7 @@ class Actor:
         return conflict.combatant(self.id) if conflict else None
 
     def mark(self, **changes: object) -> None:
-        """Change its place in the conflict, if it has one."""
+        """Change fields of the unit's `Combatant`, if it is in a conflict."""
         if self.combatant:
             self.stage.fight = self.stage.fight.with_combatant(self.id, **changes)
 
@@ -148,7 +152,7 @@ class Actor:
         return self.stage[controlled.other] if controlled and controlled.other else None
 
     def sees(self, other: "Actor") -> bool:
-        """Whether it knows that the other is there. Only the hidden know of the hidden."""
+        """Return whether the unit knows that the other is there. Only the hidden know of the hidden."""
         return self.hidden or not other.hidden
 
     def name_for(self, other: "Actor") -> str:
@@ -157,7 +161,7 @@ class Actor:
 
     @property
     def around(self) -> list["Actor"]:
-        """The others that are really there: those in its conflict, or those who are in none."""
+        """The other units that are there, seen or not: those in its conflict or, if it is in none, those in none."""
         fighting = self.stage.combatants
         others = fighting if self.combatant else (actor for actor in self.stage.cast if actor not in fighting)
         return [other for other in others if other is not self and not other.sheet.deactivated]
@@ -185,14 +189,15 @@ class Actor:
 
     @property
     def others(self) -> list["Actor"]:
-        """Its company, with the enemies first."""
+        """The units in its `company`, with the enemies first."""
         return [*self.enemies, *self.allies]
 
     def range_to(self, other: "Actor") -> Range | None:
-        """Outside a conflict, ranges are not tracked and the GM judges them."""
+        """Return the range to another unit, or None outside a conflict, where the GM judges ranges."""
         return self.stage.scene.range_between(self.id, other.id) if self.combatant and other.combatant else None
 
     def reaches(self, other: "Actor", reach: Range) -> bool:
+        """Return whether another unit is within `reach`, which it always is where ranges are not tracked."""
         return reach.reaches(self.range_to(other) or reach)
 
     def check_reaches(self, other: "Actor", reach: Range, what: str) -> None:
@@ -208,7 +213,7 @@ def pick_some(
     most: int | None = None,
     hint: Callable[[Actor], str] = lambda actor: "",
 ) -> Procedure[list[Actor]]:
-    """Ask for one after another, until the answer is nobody."""
+    """Ask for candidates one by one, until the answer is nobody or `most` are picked, and return them."""
     picked: list[Actor] = []
     while most is None or len(picked) < most:
         options: dict[Option, Actor | None] = {Option("nobody", "Nobody else" if picked else "Nobody"): None}
@@ -220,7 +225,7 @@ def pick_some(
 
 
 def within(centre: Actor, reach: Range, rule: str, candidates: Sequence[Actor]) -> Procedure[list[Actor]]:
-    """Which of these are in range. Outside a conflict the GM is asked, about those that the table can see."""
+    """Return the candidates within `reach` of a unit. Outside a conflict the GM picks them, of those that it sees."""
     if centre.combatant:
         return [other for other in candidates if centre.reaches(other, reach)]
     seen = list(filter(centre.sees, candidates))

@@ -55,12 +55,12 @@ class Attack:
 
     @property
     def unaware(self) -> bool:
-        """Outside a conflict, no attack is expected."""
+        """Whether the target does not expect the attack: from ambush, in a sneak attack, or outside a conflict."""
         return self.from_ambush or not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
 
     @property
     def strike(self) -> Strike:
-        """Its dice as things stand. It is refused if the weapon does not reach, or does not work on the target."""
+        """The attack's dice as things stand. It is refused if the weapon does not reach, or not work on the target."""
         attacker, target = self.attacker, self.target
         return Strike.of(
             self.weapon,
@@ -75,7 +75,18 @@ class Attack:
 
 
 def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
-    """The whole of it: any maneuver to close in, draw or aim, then the action, and a second blow if one can be had."""
+    """Play a declared attack: any maneuver to close in, draw or aim, the action, and a second blow if one can be had.
+
+    >>> from mechatron import robot
+    >>> from mechatron.dice import RandomDice, play
+    >>> from mechatron.play import Scene, Stage
+    >>> from mechatron.play.conflict.tactics import CAUTIOUS
+    >>> rani = robot.load("data/demo/rani.json")
+    >>> stage = Stage(Scene({"rani": rani, "twin": rani.but(name="Twin")}))
+    >>> punch = Attack(stage["rani"], stage["twin"], "Unarmed", Range.ARMS_LENGTH)
+    >>> play(attack(punch), RandomDice(1), CAUTIOUS.plainly).notes[1].text
+    'Rani NON-836 hits Twin for 1 damage.'
+    """
     attacker = planned.attacker
     if attacker.combatant and attacker.hidden:
         planned = replace(planned, from_ambush=attacker.combatant.sneaking)
@@ -98,6 +109,7 @@ def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
 
 
 def take_aim(actor: Actor, tool: Tool | None = None) -> Procedure[None]:
+    """Spend a maneuver on aiming, for a bonus to the next shot. A weapon that is named is taken in hand first."""
     if tool and tool.slot is not None:
         yield from pincers.ready(actor, tool.slot)  # first, since any later maneuver would spoil the aim
     gate.spend_maneuvers(actor, "Aiming")
@@ -107,7 +119,7 @@ def take_aim(actor: Actor, tool: Tool | None = None) -> Procedure[None]:
 
 
 def is_legal(planned: Attack) -> bool:
-    """Whether it could be made as things stand, with no maneuver."""
+    """Return whether an attack could be made as things stand, with no maneuver."""
     try:
         _check(planned)
         planned.attacker.sheet.pool(planned.weapon.program, planned.tool, *_sources(planned))
@@ -119,14 +131,17 @@ def is_legal(planned: Attack) -> bool:
 
 
 def closes_in(weapon: Weapon, start: Range) -> bool:
-    """A maneuver takes a close combat weapon the last step, and a charge all the way."""
+    """Return whether an attack with this weapon from this range begins by closing in.
+
+    A maneuver takes a close combat weapon the last step, and a charge all the way.
+    """
     if weapon.charge_from:
         return start is weapon.charge_from
     return not weapon.ranged and start.band == weapon.range.band + 1
 
 
 def can_start(weapon: Weapon, start: Range) -> bool:
-    """Whether an attack with it can begin at this range, with a maneuver to close in if need be."""
+    """Return whether an attack with this weapon can begin at this range, with a maneuver to close in if need be."""
     return closes_in(weapon, start) or (not weapon.charge_from and weapon.range.reaches(start))
 
 
@@ -224,7 +239,7 @@ def _resolve(planned: Attack, takes: Takes) -> Procedure[None]:
 
 
 def _full_auto(planned: Attack, roll: Roll, elsewhere: Counter[Actor]) -> Procedure[Roll]:
-    """Push as often as the shooter likes. What a push adds against another target is counted in `elsewhere`."""
+    """Push a roll as often as the shooter likes. What a push adds against another target is counted in `elsewhere`."""
     attacker, tool = planned.attacker, planned.tool
     attribute = attacker.sheet.program(planned.weapon.program).attribute
     others = [enemy for enemy in attacker.enemies if attacker.reaches(enemy, planned.weapon.range)]

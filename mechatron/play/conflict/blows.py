@@ -28,6 +28,7 @@ def damage_of(attacker: Actor, target: Actor, weapon: Weapon) -> int:
 
 
 def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedure[None]:
+    """Play a hit with so many successes: its explosion, or else its stunts, damage and other effects."""
     weapon, harm = tool.weapon, harm_of(attacker, target, tool)
     assert weapon
     if weapon.blast_power:
@@ -64,7 +65,7 @@ def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedur
 
 
 def _spend_stunts(attacker: Actor, target: Actor, harm: Harm, left: int) -> Procedure[int]:
-    """Returns the damage that they add. Taking damage spends all that are left, so it is taken last."""
+    """Spend a hit's stunts, and return the damage that they add. Damage takes all that are left, so it comes last."""
     each, taken = attacker.rules.conflict.damage_stunt, list[str]()
     also = ["shove"] if Cause.RANGED in harm.causes else ["shove", "grapple"]
     while left:

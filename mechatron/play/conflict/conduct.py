@@ -28,12 +28,12 @@ Enemies = Mapping[Actor, int]  # those who are still in the fight, each with the
 
 
 def is_improvised(weapon: Weapon) -> bool:
-    """Scrap is thrown on the way to an enemy. It is no reason to stay at a distance."""
+    """Return whether a weapon is scrap that is thrown on the way to an enemy, and so no reason to keep a distance."""
     return weapon.always_at_hand and weapon.ranged and not weapon.only_against
 
 
 def is_an_attack(use: Deliberate) -> bool:
-    """Whether it does damage to one enemy, with nothing for the GM to judge and no harm to its user."""
+    """Return whether a use does damage to one enemy, with nothing for the GM to judge and no harm to its user."""
     hurts = (isinstance(use, Affects) and use.damage and use.reach == "one") or (
         isinstance(use, Explodes) and not use.destroys_user
     )
@@ -41,7 +41,7 @@ def is_an_attack(use: Deliberate) -> bool:
 
 
 def is_armed(actor: Actor, tactics: Tactics, enemies: Enemies) -> bool:
-    """Whether it has an attack that can harm any of them, at some range, once nothing holds it back."""
+    """Return whether a unit has an attack that can harm one of these enemies, at some range, once it is free to act."""
     if actor.sheet.barring() or any(t.item.place == "dropped" and t.as_weapon for t in actor.sheet.belongings.values()):
         return True
     if not _is_commanded(actor, tactics):
@@ -54,6 +54,7 @@ def is_armed(actor: Actor, tactics: Tactics, enemies: Enemies) -> bool:
 
 
 def take_turn(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[None]:
+    """Play a unit's go by its tactics: recover, pick an enemy, close in if need be, and make the best attack."""
     if not gate.has_action(actor) or actor.sheet.barring("actions") or not (yield from _recover(actor)):
         return
     if not _is_commanded(actor, tactics):
@@ -77,7 +78,7 @@ def _is_proper(arm: Arm) -> bool:
 
 
 def _recover(actor: Actor) -> Procedure[bool]:
-    """Get free, get up, and pick up or crank a weapon. Returns whether it can still attack."""
+    """Have a unit get free, get up, and pick up or crank a weapon. Return whether it can still attack."""
     yield from conditions.let_go(actor)
     if actor.sheet.barring("exertion") or (
         actor.sheet.barring("movement", despite=Status.PRONE) and actor.sheet.can_use("Force")
@@ -98,7 +99,7 @@ def _recover(actor: Actor) -> Procedure[bool]:
 
 
 def _whom(actor: Actor, tactics: Tactics, enemies: Enemies, in_reach: list[Actor]) -> Procedure[Actor]:
-    """With nobody in reach, it makes for one of the nearest. Of equals it takes the first."""
+    """Return the enemy that the tactics pick, or with nobody in reach one of the nearest. Of equals it is the first."""
     candidates = in_reach or list(enemies)
     if not in_reach or tactics.target == "nearest":
         bands = {enemy: movement.distance_to(actor, enemy).band for enemy in candidates}
@@ -121,7 +122,7 @@ def _carry_out(actor: Actor, tactics: Tactics, tool: Arm, target: Actor) -> Proc
 
 
 def _usable(actor: Actor, tactics: Tactics) -> list[Tool]:
-    """The weapons that do damage, and that work or can be reloaded."""
+    """Return a unit's weapons that do damage, and that work or can be reloaded."""
     sheet, found = actor.sheet, []
     for tool in sheet.weapons.values():
         weapon = tool.weapon
@@ -147,7 +148,7 @@ def _can_be_fed(actor: Actor, tactics: Tactics, tool: Tool, slot: int) -> bool:
 
 
 def _readying(actor: Actor, tool: Tool) -> int:
-    """The maneuvers that it takes to reload a weapon and take it in hand."""
+    """Return the maneuvers that it takes to reload a weapon and take it in hand."""
     if tool.slot is None:
         return 0
     thing, unloaded = pincers.belonging(actor, tool.slot), bool(ammunition.lacks(actor.sheet, tool))
@@ -195,7 +196,10 @@ def _worth(actor: Actor, tactics: Tactics, tool: Tool, distance: Range) -> int:
 
 
 def _module_attacks(actor: Actor, tactics: Tactics, enemy: Actor, tools: list[Tool]) -> Iterator[Ability[Deliberate]]:
-    """Sparing tactics keep these for a swarm that no weapon can harm."""
+    """Yield the uses that a unit would attack this enemy with.
+
+    Sparing tactics keep them for a swarm that no weapon can harm.
+    """
     needed = enemy.sheet.has(Trait.SWARM) and not any(_harms(actor, tool, enemy) for tool in tools)
     if tactics.modules == "freely" or (tactics.modules == "sparingly" and needed):
         for used in abilities(actor.sheet, Deliberate):
@@ -221,7 +225,7 @@ def _harms(actor: Actor, tool: Tool, enemy: Actor) -> bool:
 
 
 def _is_too_close(actor: Actor, enemy: Actor) -> bool:
-    """Whether a blast there would catch it or a friend at full strength."""
+    """Return whether a blast on this enemy would catch the unit or a friend at full strength."""
     return any(enemy.reaches(friend, Range.NEAR) for friend in [actor, *actor.allies])
 
 
@@ -230,7 +234,7 @@ def _can_pay(actor: Actor, tactics: Tactics, used: Ability[U]) -> bool:
 
 
 def _is_commanded(actor: Actor, tactics: Tactics) -> bool:
-    """A drone acts only if its owner can spare what the order takes."""
+    """Return whether a unit is free to act, which a drone is only if its owner can spare what the order takes."""
     try:
         command = check_commanded(actor)
     except Refusal:
@@ -247,7 +251,7 @@ def _is_sneaking(actor: Actor) -> bool:
 
 
 def _spare_maneuvers(actor: Actor) -> int:
-    """Those that leave it its action."""
+    """Return how many maneuvers a unit can make and still have its action."""
     return 0 if _is_sneaking(actor) or actor.sheet.barring("maneuvers") else gate.maneuvers_left(actor) - 1
 
 

@@ -22,7 +22,7 @@ RULE = "Defense"
 
 
 def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
-    """Ask, before the attacker rolls. Returns what the defender fights back with, if it does."""
+    """Ask a unit whether it defends, before the attacker rolls. Return the weapon that it defends with, or None."""
     sheet, combatant = defender.sheet, defender.combatant
     again = bool(combatant and combatant.defended)
     unaware = bool(combatant) and defender.stage.fight.turn == SNEAK_TURN
@@ -49,7 +49,7 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
 
 
 def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int, distance: Range) -> Procedure[int]:
-    """Roll the defense against an attack with so many successes, spend its stunts, and return those that are left."""
+    """Roll the defense against an attack with so many successes, spend its stunts, and return the successes left."""
     left, taken = 0, list[str]()
     if _can_defend(defender):  # the module that let it defend again may have put it out
         with suppress(Foiled):
@@ -86,7 +86,7 @@ def _can_defend(defender: Actor) -> bool:
 
 
 def _parries(defender: Actor, tool: Tool) -> bool:
-    """Whether it is a close combat weapon that is in hand and working."""
+    """Return whether a tool is a close combat weapon that is in hand and working."""
     weapon = tool.weapon
     if not weapon or weapon.ranged or weapon.only_against or weapon.charge_from or tool.broken:
         return False

@@ -14,7 +14,10 @@ RULE = "Initiative"
 
 
 def roll_all(stage: Stage, actors: Sequence[Actor], surprising: Collection[Actor] = ()) -> Procedure[list[Combatant]]:
-    """Return them in order, and then the hidden, with whom nobody ties or rolls off."""
+    """Roll initiative for these units, and return them as combatants in order.
+
+    The hidden come last, and nobody ties or rolls off with them.
+    """
     order: list[Combatant] = []
     for hidden in False, True:
         groups, leaders = sharing_a_roll([actor for actor in actors if actor.hidden is hidden], surprising), []
@@ -28,7 +31,7 @@ def roll_all(stage: Stage, actors: Sequence[Actor], surprising: Collection[Actor
 
 
 def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) -> list[list[Actor]]:
-    """NPCs that are alike share one roll, and a drone goes right after its owner."""
+    """Return the units in groups that share an initiative roll: NPCs that are alike, and an owner with its drones."""
     groups: dict[object, list[Actor]] = {}
     for actor in sorted(actors, key=lambda actor: bool(actor.sheet.npc and actor.sheet.npc.owner)):
         npc = actor.sheet.npc
@@ -40,7 +43,10 @@ def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) 
 
 
 def ranked(stage: Stage, combatants: list[Combatant], unsettled: Collection[str]) -> Procedure[list[Combatant]]:
-    """Highest initiative first. A tie that has been settled stays so, until one of the `unsettled` joins it."""
+    """Return the combatants by initiative, highest first, with ties settled by Stability and then by a roll-off.
+
+    A tie that has been settled stays so, until one of the `unsettled` joins it.
+    """
     order: list[Combatant] = []
     for tied in _tiers(combatants, lambda c: c.initiative):
         if len(tied) == 1 or not any(c.id in unsettled for c in tied):
@@ -89,5 +95,5 @@ def _roll_off(stage: Stage, tied: list[Combatant]) -> Procedure[list[Combatant]]
 
 
 def _tiers(combatants: list[Combatant], score: Callable[[Combatant], int]) -> list[list[Combatant]]:
-    """Groups of equal score, highest first, each in the order given."""
+    """Return the combatants in groups of equal score, highest first, each in the order given."""
     return [list(tier) for _, tier in groupby(sorted(combatants, key=score, reverse=True), score)]

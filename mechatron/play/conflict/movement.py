@@ -17,12 +17,15 @@ RULE = "Range and movement"
 
 
 def step_cost(actor: Actor, start: Range, end: Range) -> int:
-    """The maneuvers between two bands that are next to each other."""
+    """Return the maneuvers that it takes to move between two range bands that are next to each other."""
     return 1 if Range.SHORT.reaches(start) and Range.SHORT.reaches(end) else actor.rules.conflict.long_step_maneuvers
 
 
 def place(actor: Actor, other: Actor, distance: Range) -> None:
-    """Put it at this range from another. To each of the rest, it is then as far as the longer leg by that one."""
+    """Put a unit at this range from another.
+
+    Its range to each of the rest becomes the longer of this range and the other's range to them.
+    """
     if actor.combatant:
         scene, conflict = actor.stage.scene, actor.stage.fight
         for id in conflict.ids:
@@ -34,13 +37,14 @@ def place(actor: Actor, other: Actor, distance: Range) -> None:
 
 
 def distance_to(actor: Actor, other: Actor) -> Range:
+    """Return the range between two units, or refuse unless both are in the conflict."""
     if not (distance := actor.range_to(other)):
         raise Refusal("Ranges are only tracked in a conflict.")
     return distance
 
 
 def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
-    """Move one band nearer (-1) or farther (1). An Accelerator makes each maneuver count for more."""
+    """Move a unit one band nearer to another (-1) or farther (1). An Accelerator makes each maneuver count for more."""
     start = distance_to(actor, other)
     gate.check_can_move(actor)
     if (end := start.steps(way)) is start:
@@ -66,6 +70,7 @@ def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
 
 
 def take_cover(actor: Actor, kind: str) -> Procedure[None]:
+    """Spend a maneuver to put a unit behind this kind of cover."""
     gate.check_can_move(actor)
     gate.spend_maneuvers(actor, "Taking cover")
     actor.lift(*actor.sheet.conditions(Status.COVER))
@@ -74,6 +79,7 @@ def take_cover(actor: Actor, kind: str) -> Procedure[None]:
 
 
 def get_up(actor: Actor) -> Procedure[None]:
+    """Spend a maneuver to get a prone unit to its feet."""
     gate.check_can_move(actor, despite=Status.PRONE)
     gate.spend_maneuvers(actor, "Getting up")
     actor.lift(*actor.sheet.conditions(Status.PRONE))
@@ -81,6 +87,7 @@ def get_up(actor: Actor) -> Procedure[None]:
 
 
 def flee(actor: Actor, intent: Intent) -> Procedure[None]:
+    """Spend a unit's action on leaving the conflict. That takes a Move roll, unless every enemy is Distant or out."""
     gate.check_can_move(actor)
     ranges = (distance_to(actor, enemy) for enemy in actor.enemies if not enemy.sheet.out)
     nearest = min(ranges, key=lambda distance: distance.band, default=Range.DISTANT)
@@ -97,7 +104,7 @@ def flee(actor: Actor, intent: Intent) -> Procedure[None]:
 
 
 def get_through(actor: Actor, successes: int) -> Procedure[list[Actor]]:
-    """Who makes it: each extra success brings a friend, and the only one can be given up to a friend."""
+    """Return who gets through on a unit's roll: each extra success brings a friend, and a lone one can go to one."""
     friends = [ally for ally in actor.allies if not ally.sheet.barring("movement")]
     if not successes or not friends:
         return [actor] * bool(successes)
@@ -109,7 +116,7 @@ def get_through(actor: Actor, successes: int) -> Procedure[list[Actor]]:
 
 
 def leave(actor: Actor) -> Procedure[None]:
-    """Out of the conflict, with any drone of its own."""
+    """Take a unit and its drones out of the conflict."""
     for unit in [
         actor,
         *(other for other in actor.stage.combatants if other.sheet.npc and other.sheet.npc.owner == actor.id),

@@ -27,7 +27,10 @@ def start(
     attackers: Sequence[str] = (),
     approach: Range = Range.ARMS_LENGTH,
 ) -> Procedure[None]:
-    """The sides begin this `distance` apart. The `attackers` have the opening, and sneak to `approach`."""
+    """Begin a conflict between these units, `distance` apart, and roll initiative.
+
+    The `attackers` have the `opening`. In a sneak attack or an ambush they first try to sneak to `approach`.
+    """
     if stage.scene.conflict:
         raise Refusal("A conflict is already under way. End it first.")
     stage.scene.check_room_in_conflict(len(ids))
@@ -76,7 +79,7 @@ def seen_attackers(scene: Scene, ids: Sequence[str], attackers: Sequence[str]) -
 def _sneak(
     sneakers: list[Actor], watchers: list[Actor], distance: Range, approach: Range, opening: Opening
 ) -> Procedure[bool]:
-    """Each sneaker has to beat the best Scan among the watchers."""
+    """Return whether the sneakers get close unseen, for which each has to beat the best Scan among the watchers."""
     figures = sneakers[0].rules.conflict
     if not distance.reaches(approach):
         raise Refusal(f"They start at {distance}, so they cannot sneak up to {approach}.")
@@ -110,7 +113,7 @@ def _sneak(
 
 
 def _arm(actor: Actor) -> None:
-    """A unit comes to a fight with its first weapon in its pincers."""
+    """Put a unit's first usable weapon in its pincers as a fight begins, unless it is holding something."""
     for thing in actor.sheet.belongings.values():
         usable = thing.item.place == "carried" and thing.item.understood and thing.entry.pincers <= actor.sheet.pincers
         if thing.as_weapon and usable and not pincers.held(actor):

@@ -18,7 +18,7 @@ RULE = "Overwatch"
 
 
 def assume(actor: Actor) -> Procedure[None]:
-    """A maneuver, which also sets the unit's action aside for the shot."""
+    """Put a unit on overwatch, which takes a maneuver and sets its action aside for the shot."""
     gate.check_hands_free(actor)
     actor.sheet.check_can_use("Shoot")
     if close := [
@@ -32,12 +32,12 @@ def assume(actor: Actor) -> Procedure[None]:
 
 
 def watchers(actor: Actor) -> list[Actor]:
-    """The enemies on overwatch that could shoot it."""
+    """Return the enemies on overwatch that could shoot a unit."""
     return [enemy for enemy in actor.enemies if enemy.sees(actor) and _shots(enemy, actor)] if actor.combatant else []
 
 
 def interrupt(actor: Actor) -> Procedure[None]:
-    """Let each of them shoot before it does what it has declared."""
+    """Let each enemy on overwatch shoot a unit before it does what it has declared."""
     for watcher in watchers(actor):
         options: dict[Option, Attack | None] = {Option("no", "Hold fire"): None}
         options |= {

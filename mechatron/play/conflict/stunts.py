@@ -13,7 +13,7 @@ from mechatron.rulebook import Trait
 
 
 def spend(actor: Actor, stunts: int, options: Sequence[Option]) -> Procedure[str]:
-    """Ask for the next stunt. Returns nothing if there is none to take."""
+    """Ask a unit to spend one of its stunts on one of these options, and return the key, or "" if it can take none."""
     if not stunts or not options:
         return ""
     question = f"Spend {counted(stunts, 'stunt')}"
@@ -21,7 +21,7 @@ def spend(actor: Actor, stunts: int, options: Sequence[Option]) -> Procedure[str
 
 
 def tactical(actor: Actor, opponent: Actor, taken: list[str], *also: str) -> list[Option]:
-    """The stunts that attack and defense share, and those of "shove" and "grapple" that are `also` open."""
+    """Return the stunts that attack and defense share, and "shove" or "grapple" if `also` named, less those `taken`."""
     figures, solid = actor.rules.conflict, not opponent.sheet.has(Trait.SWARM)
     prone, pinned = opponent.sheet.condition(Status.PRONE), opponent.sheet.condition(Status.GRAPPLED)
     options = {
@@ -35,6 +35,7 @@ def tactical(actor: Actor, opponent: Actor, taken: list[str], *also: str) -> lis
 
 
 def take(actor: Actor, opponent: Actor, stunt: str) -> Procedure[None]:
+    """Carry out one of the `tactical` stunts against an opponent, given its key."""
     figures = actor.rules.conflict
     match stunt:
         case "initiative":
@@ -56,5 +57,6 @@ def take(actor: Actor, opponent: Actor, stunt: str) -> Procedure[None]:
 
 
 def grapple(actor: Actor, opponent: Actor, escape: int = 0) -> Procedure[None]:
+    """Put an opponent in a unit's grapple. `escape` modifies its rolls to break free."""
     opponent.impose(Condition(name=Status.GRAPPLED, other=actor.id, value=escape))
     yield Note.of("Grappling", "pins", who=actor, other=opponent)

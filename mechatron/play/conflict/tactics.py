@@ -37,16 +37,16 @@ class Tactics(Value):
 
     @property
     def moments(self) -> tuple[Moment, ...]:
-        """Those at which it takes up a module's offer."""
+        """The moments at which these tactics take up a module's offer."""
         return {"never": (), "sparingly": _SPARING, "freely": _SPARING + _FREE}[self.modules]
 
     def margin(self, sheet: Sheet) -> int:
-        """The least damage that can put a unit out. It is 0 for one that is out."""
+        """Return the least damage that can put a unit out. It is 0 for one that is out."""
         attribute = self.vital(sheet)
         return 0 if sheet.out else sheet.attributes[attribute] if attribute else sum(sheet.scores.values())
 
     def vital(self, sheet: Sheet) -> Attribute | None:
-        """The attribute that it fights on until it is broken. With none, it takes them all."""
+        """Return the attribute whose breaking puts a unit out, or None if it fights on until all are broken."""
         attribute = Attribute.SERVOS if sheet.living else Attribute.STABILITY
         stops = sheet.living or self.out_at == "Stability 0"
         return attribute if stops and attribute in sheet.attributes else None
@@ -55,7 +55,7 @@ class Tactics(Value):
         return sheet.energy if sheet.npc else max(0, sheet.energy - self.reserve)
 
     def times(self, use: Use) -> int:
-        """How many times over its stake pays for a use: at least once."""
+        """Return how many times over the `stake` pays for a use, which is at least once."""
         return max(1, self.stake // use.ep) if use.scales and use.ep else 1
 
     def decide(self, choice: Choice) -> str | None:
@@ -78,7 +78,10 @@ class Tactics(Value):
         return choice.usual
 
     def plainly(self, request: Dice | Choice) -> str | None:
-        """A driver for when nobody can be asked: it takes what `decide` takes, or else the first and plain option."""
+        """Answer a choice as `decide` does, or else with its first option.
+
+        This is a driver for when nobody can be asked.
+        """
         return (self.decide(request) or request.options[0].key) if isinstance(request, Choice) else None
 
 
@@ -102,7 +105,7 @@ def _would_pay(tactics: Tactics, in_energy: int, after: Sheet) -> bool:
 
 
 def _protection(offer: Offer, tactics: Tactics) -> Bid | None:
-    """Just enough to stay in the fight, or as much as it can afford."""
+    """Return the bid that stops as much damage as the tactics want to, or else the largest that can be afforded."""
     sheet, needed = offer.sheet, offer.damage
     if tactics.modules == "sparingly":
         bearable = tactics.margin(sheet)
@@ -121,7 +124,7 @@ def _enhancement(offer: Offer, tactics: Tactics) -> Bid | None:
 
 
 def _affordable(offer: Offer, tactics: Tactics) -> list[Bid]:
-    """The bids of the first module that it can pay for, from the smallest up."""
+    """Return an offer's bids for the first module that the unit can pay for, from the smallest up."""
     sheet, spare = offer.sheet, tactics.spare_energy(offer.sheet)
     bids = [bid for bid in offer.bids if sheet.energy_cost(bid.used.use.ep * bid.times) <= spare]
     return [bid for bid in bids if bid.used is bids[0].used and offer.moment in tactics.moments]

@@ -49,12 +49,13 @@ def holding(stage: Stage) -> list[Actor]:
 
 
 def can_wait_for(actor: Actor) -> list[Actor]:
+    """Return the combatants that a unit could hold its action for: those still to come in this turn that can act."""
     later = (actor.stage[id] for id in actor.stage.fight.queue if id != actor.id)
     return [] if actor.hidden else [other for other in later if not other.sheet.out]
 
 
 def hold(actor: Actor, until_after: Actor) -> Procedure[None]:
-    """Let another go first. The lower initiative stays for the rest of the conflict."""
+    """Hold a unit's action until after another's go. The lower initiative stays for the rest of the conflict."""
     gate.check_up(actor)
     mine, theirs, conflict = actor.combatant, until_after.combatant, actor.stage.fight
     assert mine
@@ -70,7 +71,10 @@ def hold(actor: Actor, until_after: Actor) -> Procedure[None]:
 
 
 def queue_after(leader: Actor, followers: Sequence[Actor]) -> None:
-    """Let these go right after their leader. The hidden have no place in the queue, and move nobody in it."""
+    """Move the followers to right after their leader in this turn.
+
+    The hidden have no place in the queue, and move nobody in it.
+    """
     ids = [follower.id for follower in followers if not (follower.hidden or leader.hidden)]
     queue = [id for id in leader.stage.fight.queue if id not in ids]
     at = queue.index(leader.id) + 1 if leader.id in queue else len(queue)
@@ -78,7 +82,7 @@ def queue_after(leader: Actor, followers: Sequence[Actor]) -> None:
 
 
 def join(stage: Stage, actors: Sequence[Actor]) -> Procedure[None]:
-    """Latecomers roll initiative, and act this turn if their place in the order has not yet passed."""
+    """Bring latecomers into the conflict. They roll initiative, and act this turn if their place has not yet passed."""
     stage.scene.check_room_in_conflict(len(actors))
     for new in (yield from initiative.roll_all(stage, actors)):
         conflict = stage.fight
@@ -93,7 +97,7 @@ def take_sides(stage: Stage, *attackers: Actor) -> None:
 
 
 def follow(owner: Actor, drone: Actor) -> None:
-    """A drone joins right after its owner, and right beside it."""
+    """Put a drone in its owner's conflict, if there is one, right after the owner in the order and right beside it."""
     if mine := owner.combatant:
         stage, among = owner.stage, "unseen" if owner.hidden else "order"
         stage.scene.check_room_in_conflict(1)
@@ -107,6 +111,7 @@ def follow(owner: Actor, drone: Actor) -> None:
 
 
 def end(stage: Stage) -> Procedure[None]:
+    """End the conflict, and the conditions that last only as long as it does."""
     standing, fallen = ([a for a in stage.in_order if bool(a.sheet.out) is out] for out in (False, True))
     yield Note.of(RULE, "conflict-ends", turn=stage.fight.turn, standing=standing, fallen=fallen)
     for actor in stage.combatants:

@@ -80,7 +80,10 @@ def _best_worn(sheet: Sheet) -> Belonging | None:
 
 
 def _layer(actor: Actor, rule: str, pool: Pool, rating: int, damage: int) -> Procedure[tuple[int, int]]:
-    """Returns what gets through, and the wear. Banes wear a layer only if something gets through it."""
+    """Roll one layer of protection, and return the damage that gets through and the wear.
+
+    Banes wear a layer only if something gets through it.
+    """
     if not pool.size or not damage:
         return damage, 0
     figures, roll = actor.rules.conflict, (yield from throw(actor, rule, pool))

@@ -15,20 +15,21 @@ RULE = "Machine fever"
 
 
 def catchable(actor: Actor, virus: str, attribute: Attribute) -> bool:
-    """One contagion is one kind of virus with one attribute to attack."""
+    """Return whether a unit can catch this virus in this attribute. Each such pair is a contagion of its own."""
     had = actor.sheet.conditions(Status.INFECTED, Status.IMMUNE)
     known = any((condition.detail, condition.attribute) == (virus, attribute) for condition in had)
     return not known and not actor.sheet.living and attribute in actor.sheet.scores
 
 
 def expose(actor: Actor, virus: Virus, attribute: Attribute) -> Procedure[None]:
+    """Have a virus attack one of a unit's attributes, or refuse if the unit cannot catch it."""
     if not catchable(actor, virus.name, attribute):
         raise Refusal(f"{actor} cannot catch this: it is immune, already has it, or has no {attribute.label}.")
     yield from _attack(actor, virus, attribute)
 
 
 def contact(one: Actor, other: Actor) -> Procedure[None]:
-    """A cable or a link through the network. Whoever spots a virus coming breaks off in time."""
+    """Let viruses cross between two units joined by a cable or the network. Whoever spots one breaks off in time."""
     carried = [
         (victim, c)
         for carrier, victim in ((one, other), (other, one))
@@ -45,7 +46,7 @@ def contact(one: Actor, other: Actor) -> Procedure[None]:
 
 
 def pass_hours(actor: Actor, hours: int) -> Procedure[None]:
-    """Each virus attacks whenever it is due, until it is beaten or its attribute is broken."""
+    """Have each of a unit's viruses attack when due in these hours, until it is beaten or its attribute breaks."""
     for infection in actor.sheet.conditions(Status.INFECTED):
         virus, attribute, due = actor.rules.viruses.get(infection.detail), infection.attribute, infection.value
         infected = True
@@ -56,6 +57,7 @@ def pass_hours(actor: Actor, hours: int) -> Procedure[None]:
 
 
 def roll_virulence(actor: Actor, virus: Virus) -> Procedure[int]:
+    """Roll a virus's Virulence against a unit, and return the successes."""
     pool = Pool.of(Source("Virulence", virus.virulence, Kind.BASE))
     roll = yield from throw(actor, virus.name, pool, "opposes")
     yield Note.of(RULE, "virus-rolls", roll, pool.sources, who=actor, virus=virus.name, successes=roll.successes)
@@ -63,7 +65,7 @@ def roll_virulence(actor: Actor, virus: Virus) -> Procedure[int]:
 
 
 def _attack(actor: Actor, virus: Virus, attribute: Attribute) -> Procedure[bool]:
-    """Returns whether the virus won."""
+    """Play one attack of a virus on a unit's attribute, and return whether the virus won."""
     strength, sheet = (yield from roll_virulence(actor, virus)), actor.sheet
     processor = Source(Attribute.PROCESSOR.label, sheet.attributes.get(Attribute.PROCESSOR, 0), Kind.BASE)
     pool = Pool.of(processor, Source("Firewall", sheet.figure("virus_defense")))

@@ -19,6 +19,8 @@ _REACTIONS: dict[Moment, str] = {"shields": "Stop it all", "blocks": "Stop {}"}
 
 @dataclass(frozen=True)
 class Harm:
+    """Damage on its way to a unit: how much, from what and whom, and what it does to armor."""
+
     points: int
     causes: tuple[Cause, ...] = ()
     by: Actor | None = None  # whose attack it is
@@ -28,7 +30,7 @@ class Harm:
 
 
 def immunity(sheet: Sheet, causes: tuple[Cause, ...]) -> Note | None:
-    """Why this cannot harm it, if it cannot."""
+    """Return a note that says why damage from these causes cannot harm a unit, or None if it can."""
     harmed_by = sheet.rules.conflict.swarms_harmed_by
     if sheet.has(Trait.SWARM) and set(causes).isdisjoint(harmed_by):
         return Note.of("Swarms", "is-a-swarm", who=sheet, harmed_by=harmed_by)
@@ -39,7 +41,7 @@ def immunity(sheet: Sheet, causes: tuple[Cause, ...]) -> Note | None:
 
 
 def inflict(target: Actor, harm: Harm) -> Procedure[int]:
-    """Returns the damage that got past the target's armor."""
+    """Take harm through all of a unit's defenses to the damage roll, and return the damage that got past its armor."""
     if not harm.points or target.sheet.deactivated:
         return 0
     if why_not := immunity(target.sheet, harm.causes):
@@ -52,7 +54,10 @@ def inflict(target: Actor, harm: Harm) -> Procedure[int]:
 
 
 def roll_damage(target: Actor, rule: str, dice: int, damage: int | None = None) -> Procedure[int]:
-    """A hazard's attack: Base Dice that cannot be pushed. Its first success does `damage`, if that differs."""
+    """Roll a hazard's Base Dice, which cannot be pushed, and return the damage.
+
+    The first success does `damage`, if that is given.
+    """
     pool, each = Pool.of(Source(rule, dice, Kind.BASE)), target.rules.hazards.damage_per_success
     roll = yield from throw(target, rule, pool)
     points = (damage or each) + (roll.successes - 1) * each if roll.successes else 0

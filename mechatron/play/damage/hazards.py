@@ -15,24 +15,27 @@ from mechatron.rulebook.effects import Sprays
 
 
 def blind(actor: Actor, *, shooting: bool = False) -> bool:
+    """Return whether it is too dark for a unit to see. Night sights count only if it is `shooting`."""
     sees = actor.sheet.has(Trait.NIGHT_VISION) or (shooting and actor.sheet.has(Trait.NIGHT_SIGHTS))
     return actor.stage.scene.setting.dark and not sees
 
 
 def find_in_the_dark(actor: Actor, target: Actor) -> Procedure[None]:
+    """Have a unit roll Scan to find its target in the dark, and end the action if it fails."""
     if not (yield from rolls.resist(actor, ["Scan"], holding=[Situation.WARM])):
         yield Note.of("Darkness", "cannot-find", who=actor, other=target)
         raise Foiled
 
 
 def stumble(actor: Actor) -> Procedure[None]:
-    """What moving in the dark takes."""
+    """Have a unit that moves blind in the dark roll Move, and take damage if it fails."""
     if blind(actor) and not (yield from rolls.resist(actor, ["Move"])):
         yield Note.of("Darkness", "blunders", who=actor)
         yield from suffer(actor, actor.rules.hazards.darkness_damage)
 
 
 def fall(actor: Actor, yards: int) -> Procedure[None]:
+    """Roll and deal the damage of a fall of so many yards, or refuse one that is too short to hurt."""
     figures = actor.rules.hazards
     if yards < figures.fall_from:
         raise Refusal(f"A fall of less than {figures.fall_from} yards does no harm.")
@@ -41,7 +44,7 @@ def fall(actor: Actor, yards: int) -> Procedure[None]:
 
 
 def caught_in_blast(victim: Actor, power: int, distance: Range, harm: Harm) -> Procedure[None]:
-    """`harm` has the explosion's weapon damage."""
+    """Roll and deal an explosion's damage to one victim at this range. `harm` has the explosion's weapon damage."""
     figures = victim.rules.hazards
     limits.within(power, limits.DICE, "dice in a pool")
     if not _blast_reach(victim, power).reaches(distance):
@@ -58,7 +61,7 @@ def caught_in_blast(victim: Actor, power: int, distance: Range, harm: Harm) -> P
 
 
 def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -> Procedure[None]:
-    """An explosion where this unit is, which catches friend and foe."""
+    """Set off an explosion of this Blast Power where a unit stands. It catches friend and foe."""
     power, harm = min(power, limits.DICE), replace(harm, causes=tuple(dict.fromkeys([Cause.EXPLOSION, *harm.causes])))
     yield Note.of("Explosions", "explosion", who=mark, power=power)
     near = yield from within(mark, Range.NEAR, "Explosions", mark.around)
@@ -72,7 +75,7 @@ def explode(mark: Actor, power: int, harm: Harm, *, spares_mark: bool = False) -
 
 
 def wound(target: Actor, harm: Harm) -> Procedure[None]:
-    """An attack's damage, and the spray from a creature that bursts when it is wounded."""
+    """Inflict an attack's damage on a target, and set off the spray of a creature that bursts when it is wounded."""
     if (yield from inflict(target, harm)):
         for _, spray in target.sheet.effects(Sprays):
             yield Note.of("Explosions", "sprays", who=target, cause=spray.cause.label)

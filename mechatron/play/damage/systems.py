@@ -52,6 +52,7 @@ def suffer(actor: Actor, damage: int, only: Attribute | None = None, by: Actor |
 
 
 def hit(actor: Actor, attribute: Attribute, damage: int, roll: Roll | None = None) -> Procedure[None]:
+    """Take damage off one of a unit's attributes, and tell what follows if that breaks it. Any excess is lost."""
     if attribute not in actor.sheet.scores:
         yield Note.of(RULE, "nothing-to-harm", who=actor, attribute=attribute.label)
         return
@@ -74,6 +75,7 @@ def hit(actor: Actor, attribute: Attribute, damage: int, roll: Roll | None = Non
 
 
 def destroy(actor: Actor) -> None:
+    """Bring all of a unit's attributes to 0, which deactivates or kills it."""
     actor.sheet = actor.sheet.but(damage=actor.sheet.full_attributes)
 
 
@@ -126,6 +128,6 @@ def _weapons(sheet: Sheet) -> list[Belonging]:
 
 
 def _decoy(sheet: Sheet) -> str | None:
-    """The function that gives it a dummy module. Once hit, it is listed among the broken modules."""
+    """Return the function that gives a unit an unhit dummy module. Once hit, it is listed among the broken modules."""
     names = (name for name, effect in sheet.effects(Grants) if effect.trait is Trait.DECOY)
     return next((name for name in names if name not in sheet.unit.broken_modules), None)

@@ -29,8 +29,17 @@ def deed_of(actor: Actor, key: str) -> Deed:
 
 
 def do(actor: Actor, key: str, intent: Intent, *, asking: bool = False) -> Procedure[None]:
-    """Play a unit's deed. Once it is known to be legal, others may have a say: helpers if `asking`, a friend that it
-    puts at risk, and enemies on overwatch, whose shots can leave it impossible.
+    """Play a unit's deed, given its key and what was picked for it.
+
+    Once it is known to be legal, others may have a say: helpers if `asking`, a friend that it puts at risk, and enemies
+    on overwatch, whose shots can leave it impossible.
+
+    >>> from mechatron import robot
+    >>> from mechatron.dice import Script, play
+    >>> from mechatron.play import Scene, Stage
+    >>> rani = Stage(Scene({"rani": robot.load("data/demo/rani.json")}))["rani"]
+    >>> [note.kind for note in play(do(rani, "Move", Intent()), Script([6, 2, 3, 4, 5, 2], "keep")).notes]
+    ['rolls', 'succeeds']
     """
 
     def played(actor: Actor) -> Procedure[None]:

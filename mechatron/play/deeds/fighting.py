@@ -18,6 +18,7 @@ from mechatron.rulebook.effects import Pins
 
 
 def fighting(actor: Actor) -> Iterator[Deed]:
+    """Yield a unit's deed of attacking, and then those of moving, such as taking cover and breaking free."""
     held = gate.held_by(actor)
 
     def unlikeliness(other: Actor) -> tuple[bool, ...]:
@@ -102,7 +103,7 @@ def _ways(deed: Deed) -> dict[str, str]:
 
 
 def _attack(deed: Deed) -> Procedure[None]:
-    """A distance that is given is the GM's word on where the two stand."""
+    """Play the attack that was picked. A distance that is given is the GM's word on where the two stand."""
     actor, ways = deed.actor, deed.intent.switches
     if actor.range_to(deed.target) not in (None, deed.distance):
         actor.stage.fight = actor.stage.fight.with_range(actor.id, deed.target.id, deed.distance)

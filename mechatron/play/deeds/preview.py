@@ -50,7 +50,7 @@ class Preview:
         return (program(self.deed) if self.deed.picked else None) if callable(program) else program
 
     def chance(self, *, pushed: bool = False) -> float | None:
-        """Of success, if no module is used and nobody defends."""
+        """Return the chance of success if no module is used and nobody defends, or None if nothing is rolled."""
         if self.pool is None:
             return None
         pushes = min(self.actor.sheet.pushes, limits.PUSHES) if pushed else 0
@@ -61,7 +61,7 @@ class Preview:
 
     @property
     def chance_to_wound(self) -> float | None:
-        """That an attack's damage gets past cover and armor."""
+        """The chance that an attack's damage gets past cover and armor, or None where that cannot be told."""
         deed, tool = self.deed, self.deed.subject
         if (
             self.pool is None
@@ -85,7 +85,7 @@ class Preview:
 
     @property
     def situations(self) -> dict[str, str]:
-        """Those for the GM to judge: the rule's, and those that the unit's functions ask about."""
+        """The situations for the GM to judge, with hints: the rule's, and those that the unit's functions name."""
         return {**self.deed.situations, **situations.asked_about(self.actor, self.program)}
 
 

@@ -18,6 +18,7 @@ from mechatron.rulebook.uses import Deliberate
 
 
 def ruling(actor: Actor) -> Iterator[Deed]:
+    """Yield the GM's deeds for a unit: the hazards that can befall it, and the decisions that need no roll."""
     if not actor.sheet.deactivated:
         yield from _hazards(actor)
     yield from _decisions(actor)

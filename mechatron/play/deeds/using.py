@@ -17,6 +17,7 @@ from mechatron.rulebook.uses import Deliberate, Deploys, Moves
 
 
 def using(actor: Actor) -> Iterator[Deed]:
+    """Yield the deeds with which a unit uses its modules and functions, and uses or handles its gear."""
     for used in abilities(actor.sheet, Deliberate):
         yield _use(actor, used)
     if paid_for := actor.stage.scene.conditions_by_option(conditions.kept_up(actor.sheet)):
@@ -36,7 +37,7 @@ def using(actor: Actor) -> Iterator[Deed]:
 def things(
     actor: Actor, such: Callable[[Belonging], object] = lambda thing: True, *, stashed: bool = False
 ) -> dict[Option, Belonging]:
-    """What is stashed is not in the scene, so it is left out unless it is asked for."""
+    """Return a unit's items that pass the test `such`, by option. Those left at home count only with `stashed`."""
     fitting = (
         thing for thing in actor.sheet.belongings.values() if (stashed or thing.item.place != "stashed") and such(thing)
     )
@@ -147,7 +148,7 @@ def _gear(actor: Actor) -> Iterator[Deed]:
 
 
 def _rebuilding(actor: Actor) -> Iterator[Deed]:
-    """The Repair rolls that change a robot, which may be another whose sheet the actor can see."""
+    """Yield the deeds of Repair that change a robot, which may be another whose sheet the actor can see."""
     sheet = actor.sheet
     robots = [
         actor,

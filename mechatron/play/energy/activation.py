@@ -51,7 +51,7 @@ class Bid:
 
 @dataclass(frozen=True)
 class Offer(Choice):
-    """Whether to make an enhancing or reactive use, with all that is needed to weigh it."""
+    """The choice of whether to make an enhancing or reactive use, with all that is needed to weigh it."""
 
     moment: Moment
     sheet: Sheet = field(compare=False, repr=False)
@@ -61,7 +61,7 @@ class Offer(Choice):
 
 
 def abilities(sheet: Sheet, kind: type[U]) -> Iterator[Ability[U]]:
-    """Each use of this kind that a unit has, also those of modules that are not working."""
+    """Yield each use of this kind that a unit has, including those of modules that are not working."""
     unit, found = sheet.unit, list[tuple[Capability | None, Holder, Belonging | None]]()
     found += [
         (sheet.module_catalogue.get(name), "mutation" if sheet.living else "module", None)
@@ -78,10 +78,12 @@ def abilities(sheet: Sheet, kind: type[U]) -> Iterator[Ability[U]]:
 
 
 def cost(actor: Actor, used: Ability[U], times: int = 1) -> int:
+    """Return the EP that it takes a unit to make a use so many times over."""
     return actor.sheet.energy_cost(used.use.ep * times)
 
 
 def check_usable(actor: Actor, used: Ability[U]) -> None:
+    """Refuse a use if the unit cannot act, its module or mutation is not working, or it cannot pay."""
     sheet = actor.sheet
     sheet.check_active()
     if used.kind in ("module", "mutation") and used.source not in sheet.working_modules:
@@ -102,7 +104,7 @@ def commander(drone: Actor) -> tuple[Actor, Ability[Deploys]] | None:
 
 
 def check_commanded(drone: Actor) -> tuple[Actor, Ability[Deploys]] | None:
-    """Return the same as `commander`, but refuse if the owner cannot give an order now."""
+    """Return a drone's owner and what commands it, as `commander` does, but refuse if no order can be given now."""
     if command := commander(drone):
         owner, used = command
         check_usable(owner, used)
@@ -113,7 +115,10 @@ def check_commanded(drone: Actor) -> tuple[Actor, Ability[Deploys]] | None:
 
 
 def amounts(actor: Actor, used: Ability[U], most: int | None = None) -> range:
-    """How many times over it can pay. No NPC spends more of the pool at once than a robot could hold."""
+    """Return the numbers of times over that a unit can pay for a use, from 1 up to `most`.
+
+    No NPC spends more of the pool at once than a robot could hold.
+    """
     if not used.use.scales or not (each := cost(actor, used)):
         return range(1, 2)
     affordable = max(1, min(actor.sheet.energy, actor.sheet.energy_cap) // each)
@@ -121,7 +126,7 @@ def amounts(actor: Actor, used: Ability[U], most: int | None = None) -> range:
 
 
 def price(actor: Actor, used: Ability[U], times: int = 1) -> str:
-    """What it costs and risks, in a few words."""
+    """Return what a use costs a unit and what it risks, in a few words."""
     if not (energy := cost(actor, used, times)):
         return ""
     words = [f"{energy} EP"]
@@ -133,7 +138,7 @@ def price(actor: Actor, used: Ability[U], times: int = 1) -> str:
 
 
 def activate(actor: Actor, used: Ability[U], times: int = 1) -> Procedure[int]:
-    """Pay, and run the risk. Returns how many times over it takes effect, which may be none."""
+    """Pay for a use and roll for overheating or a misfire. Return how many times over it works, which may be 0."""
     energy = cost(actor, used, times)
     if used.kind != "phenomenon":
         innate = actor.sheet.block and used.source == actor.sheet.block.name and used.kind == "function"
@@ -159,7 +164,7 @@ def activate(actor: Actor, used: Ability[U], times: int = 1) -> Procedure[int]:
 def enhancements(
     actor: Actor, moment: Moment, program: str = "", causes: Collection[Cause] = ()
 ) -> Iterator[Ability[Enhances]]:
-    """The uses that apply at this moment, and that it can make now."""
+    """Yield the enhancing or reactive uses that apply at this moment, and that a unit can make now."""
     for used in abilities(actor.sheet, Enhances):
         use = used.use
         fits = (
@@ -180,8 +185,9 @@ def offer(
     enough: int = 0,
     only: Attribute | None = None,
 ) -> Procedure[tuple[str, int]]:
-    """Offer an enhancing or reactive use, if there is one. Returns its source and the size of its effect, or 0.
+    """Offer a unit the enhancing or reactive uses of this moment.
 
+    Return the source and the size of the effect that it takes, or "" and 0.
     `gives` is the label of an option, with `{}` for that size. No more is offered than is `enough` to stop the damage
     that is coming, which may `only` hit one attribute.
     """

@@ -12,7 +12,7 @@ RATION = "Drawing the ration"
 
 
 def room(actor: Actor, most: int) -> int:
-    """How much of this it can take. The GM's pool takes it all."""
+    """Return how many of `most` EP a unit has room for. For an NPC, the GM's pool takes them all."""
     return most if actor.sheet.npc else min(most, actor.sheet.energy_cap - actor.sheet.energy)
 
 
@@ -24,6 +24,7 @@ def pay(actor: Actor, energy: int) -> Procedure[None]:
 
 
 def gain(actor: Actor, energy: int, rule: str = "Charging", *, spent: int | None = None) -> Procedure[None]:
+    """Give a unit EP, or take them if the number is negative, and tell whether it wakes up or falls asleep."""
     before, asleep = actor.sheet.energy, actor.sheet.asleep
     actor.charge(energy)
     kind = "pool-changes" if actor.sheet.npc else "energy-changes"  # a player’s drone draws on it too
@@ -37,7 +38,7 @@ def gain(actor: Actor, energy: int, rule: str = "Charging", *, spent: int | None
 
 
 def draw_ration(stage: Stage) -> Procedure[None]:
-    """Each robot visits a charging station, which fills it up to the ration once a day."""
+    """Charge each player's robot up to the ration at a charging station, which it can do once a day."""
     if not stage.scene.in_the_collective:
         raise Refusal("There is no charging station in the Outside.")
     ration = stage.scene.collective.ration(stage.rules)
@@ -52,7 +53,7 @@ def draw_ration(stage: Stage) -> Procedure[None]:
 
 
 def transfer(actor: Actor, other: Actor, energy: int) -> Procedure[None]:
-    """By cable, which machine fever can cross in either direction."""
+    """Spend a unit's action on giving EP to another by cable, which machine fever can cross in either direction."""
     if actor.sheet.living or (actor.sheet.npc and other.sheet.npc):
         raise Refusal("Only a robot has EP to give, and NPCs already share theirs.")
     if actor.sheet.npc and not actor.sheet.secret:

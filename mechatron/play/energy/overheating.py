@@ -20,11 +20,12 @@ def _pool(sheet: Sheet, energy: int) -> Pool:
 
 
 def risk(sheet: Sheet, energy: int) -> float:
+    """Return the chance that a module overheats, or a mutation misfires, when a unit spends so many EP on it."""
     return odds.overheat(_pool(sheet, energy).size)
 
 
 def overheat(actor: Actor, module: str, use: Use, energy: int, times: int) -> Procedure[tuple[int, int]]:
-    """Returns the EP that the module takes after all, and how many times over it works."""
+    """Roll for a module's overheating, and return the EP that it takes after all and how many times over it works."""
     figures, pool = actor.rules.energy, _pool(actor.sheet, energy)
     roll = yield from throw(actor, "Overheating", pool)
     hot = roll.banes(Kind.GEAR) > 0
@@ -66,7 +67,7 @@ def overheat(actor: Actor, module: str, use: Use, energy: int, times: int) -> Pr
 
 
 def misfire(actor: Actor, mutation: str, use: Use, energy: int, times: int) -> Procedure[int]:
-    """Returns the EP that the mutation takes after all. It works whatever comes up."""
+    """Roll for a mutation's misfire, and return the EP that it takes after all. It works whatever comes up."""
     pool = _pool(actor.sheet, energy)
     roll = yield from throw(actor, "Misfire", pool)
     if not roll.banes(Kind.BASE):
@@ -102,7 +103,7 @@ def misfire(actor: Actor, mutation: str, use: Use, energy: int, times: int) -> P
 
 
 def _run_amok(actor: Actor) -> Procedure[tuple[Attribute, str | None]]:
-    """Returns the attribute that withers, and the mutation that it gains if there is one left."""
+    """Wither a random attribute and add a random mutation, if there is one left. Return both."""
     npc, gained = actor.sheet.npc, None
     assert npc  # only the GM's creatures have mutations
     attribute = yield from at_random(actor, "Which attribute", list(actor.sheet.full_attributes))

@@ -14,12 +14,13 @@ E_PACK = "E-Pack"
 
 
 def bank(sheet: Sheet) -> Belonging | None:
-    """Its fullest Energy Bank."""
+    """Return the fullest Energy Bank that a unit has at hand, or None."""
     banks = (t for t in sheet.belongings.values() if t.at_hand and any(isinstance(u, Stores) for u in t.entry.uses))
     return max(banks, key=lambda thing: thing.item.uses or 0, default=None)
 
 
 def spare_packs(sheet: Sheet) -> list[Belonging]:
+    """Return the charged E-packs that a unit has at hand."""
     return [
         thing
         for thing in sheet.belongings.values()
@@ -28,7 +29,7 @@ def spare_packs(sheet: Sheet) -> list[Belonging]:
 
 
 def lacks(sheet: Sheet, tool: Tool) -> str:
-    """What keeps a weapon from firing, or nothing."""
+    """Return what keeps a weapon from firing, such as "has to be reloaded", or "" if nothing does."""
     if tool.slot is None or not (weapon := tool.weapon):
         return ""
     item, shot = sheet.unit.gear[tool.slot], sheet.rules.energy.shot
@@ -57,6 +58,7 @@ def fire(actor: Actor, tool: Tool, first: Roll) -> Procedure[None]:
 
 
 def spend_shot(actor: Actor, tool: Tool) -> Procedure[None]:
+    """Use up what one shot takes: a bullet, EP from the unit or its Energy Bank, or a turn of the crank."""
     if tool.slot is None or not (weapon := tool.weapon):
         return
     item, shot = actor.sheet.unit.gear[tool.slot], actor.rules.energy.shot
@@ -77,6 +79,7 @@ def spend_shot(actor: Actor, tool: Tool) -> Procedure[None]:
 
 
 def spend_round(actor: Actor, tool: Tool) -> Procedure[None]:
+    """Take one round from a weapon's ammunition, if it uses any."""
     if tool.slot is not None and tool.weapon and tool.weapon.ammunition:
         left = yield from pincers.count_uses(actor, tool.slot)
         if left:
@@ -92,12 +95,13 @@ def spend_round(actor: Actor, tool: Tool) -> Procedure[None]:
 
 
 def unloaded(sheet: Sheet) -> list[Belonging]:
+    """Return a unit's weapons at hand that have been fired or drained, and so can be reloaded or cranked."""
     fired = (thing for thing in sheet.belongings.values() if thing.at_hand and thing.as_weapon and thing.item.fired)
     return [thing for thing in fired if thing.item.power != "own power"]
 
 
 def reload(actor: Actor, thing: Belonging) -> Procedure[None]:
-    """A maneuver for a bullet or a spare E-pack, and an action for a crank."""
+    """Reload a weapon, which takes a maneuver for a bullet or a spare E-pack, and an action for a crank."""
     weapon = thing.as_weapon and thing.as_weapon.weapon
     assert weapon
     gate.check_hands_free(actor)
@@ -116,7 +120,7 @@ def reload(actor: Actor, thing: Belonging) -> Procedure[None]:
 
 
 def plug_into_bank(actor: Actor, thing: Belonging) -> Procedure[None]:
-    """Or unplug it, which leaves it to the E-pack that it had."""
+    """Spend a maneuver to connect a weapon to an Energy Bank or, if it is connected, to put it back on its E-pack."""
     gate.spend_maneuvers(actor, "Changing the cable")
     power = "E-pack" if thing.item.power == "Energy Bank" else "Energy Bank"
     actor.change_item(thing.slot, power=power)

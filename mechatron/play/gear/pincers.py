@@ -12,14 +12,17 @@ from mechatron.rulebook.entries import Weapon
 
 
 def belonging(actor: Actor, slot: int) -> Belonging:
+    """Return the item in this slot of a unit's gear."""
     return next(thing for thing in actor.sheet.belongings.values() if thing.slot == slot)
 
 
 def held(actor: Actor) -> list[Belonging]:
+    """Return the items that a unit has in its pincers."""
     return [thing for thing in actor.sheet.belongings.values() if thing.item.place == "held"]
 
 
 def is_ready(thing: Belonging) -> bool:
+    """Return whether an item can be used with no maneuver: it is held, mounted, or at hand and takes no pincers."""
     return thing.item.place in ("held", "mounted") or (thing.at_hand and not thing.entry.pincers)
 
 
@@ -37,6 +40,7 @@ def ready(actor: Actor, slot: int) -> Procedure[None]:
 
 
 def take_in_hand(actor: Actor, thing: Belonging, what: str) -> Procedure[None]:
+    """Spend a maneuver, called `what`, to take an item in hand, putting away whatever is in its way."""
     gate.spend_maneuvers(actor, what)
     stowed = []
     while held(actor) and sum(other.entry.pincers for other in [*held(actor), thing]) > actor.sheet.pincers:
@@ -47,7 +51,7 @@ def take_in_hand(actor: Actor, thing: Belonging, what: str) -> Procedure[None]:
 
 
 def count_uses(actor: Actor, slot: int) -> Procedure[int | None]:
-    """The uses or bullets that an item has left, rolled when they first matter. None means that it never runs out."""
+    """Return the uses or bullets that an item has left, rolled when they first matter, or None if it never runs out."""
     thing = belonging(actor, slot)
     if thing.item.uses is None and thing.entry.use_dice:
         roll = yield from d6(actor, f"What is left of the {thing.label}", thing.entry.use_dice)
@@ -65,7 +69,7 @@ def count_uses(actor: Actor, slot: int) -> Procedure[int | None]:
 
 
 def use_up(actor: Actor, slot: int) -> Procedure[None]:
-    """What one use does to an item that is fragile, or that runs out."""
+    """Count one use of an item: a fragile one falls apart, and one that runs out has a use less."""
     thing = belonging(actor, slot)
     if thing.item.fragile:
         actor.change_item(slot, place="gone")

@@ -44,7 +44,7 @@ def contest(actor: Actor, name: str, opponent: Actor, against: str, intent: Inte
 
 @offers("Analyze")
 def _analyzing(actor: Actor, plain: Deed) -> Iterator[Deed]:
-    """A creature or a phenomenon is as hard to make out as it is rare."""
+    """Yield the deed of Analyze, in which a creature or a phenomenon is as hard to make out as it is rare."""
     blocks = (other.sheet.block for other in actor.others)
     known = {block.name: block.analyze for block in blocks if block and block.analyze is not None}
     known |= {name: phenomenon.analyze for name, phenomenon in actor.rules.phenomena.items()}
@@ -61,13 +61,17 @@ def _cleaning(actor: Actor, plain: Deed) -> Iterator[Deed]:
 
 
 def clean(actor: Actor, intent: Intent) -> Procedure[None]:
+    """Roll Clean as a unit's action, and tell how large an area its successes cover."""
     program, side = actor.sheet.program("Clean"), actor.rules.special.clean_area
     successes = yield from rolls.roll(actor, program.name, intent)
     yield rolls.outcome(actor, program.name, successes, areas=successes, side=side)
 
 
 def trudge(actor: Actor, intent: Intent) -> Procedure[None]:
-    """Go a long way with more than it can carry."""
+    """Roll Overload for an overloaded unit to go a long way.
+
+    If it fails, it stays, drops the excess or takes damage.
+    """
     gate.check_can_move(actor)
     if not actor.sheet.overloaded:
         raise Refusal(f"{actor} is within its load.")

@@ -63,7 +63,10 @@ def _recycling(actor: Actor, plain: Deed) -> Iterator[Deed]:
 
 
 def manufacture(actor: Actor, device: Gear, intent: Intent) -> Procedure[None]:
-    """Scrap has to be bought in the Collective, and lies about in the Outside."""
+    """Roll Manufacture to make a device, with improvements for the stunts.
+
+    Its scrap has to be bought in the Collective, and lies about in the Outside.
+    """
     price = actor.rules.special.scrap_energy * actor.stage.scene.in_the_collective
     actor.sheet.check_can_pay(price, "The scrap")
     actor.sheet.check_room_for_an_item()
@@ -90,6 +93,7 @@ def _crankable(owner: Actor) -> list[Belonging]:
 
 
 def fit_crank(actor: Actor, owner: Actor, thing: Belonging, intent: Intent) -> Procedure[None]:
+    """Roll Manufacture to fit a crank to the owner's energy weapon, so that it needs no E-pack."""
     if (yield from rolls.roll(actor, "Manufacture", intent, takes="hours")):
         owner.change_item(thing.slot, power="crank", fired=0)
         yield Note.of("Crank", "crank-fitted", who=owner, item=thing.label)
@@ -98,6 +102,7 @@ def fit_crank(actor: Actor, owner: Actor, thing: Belonging, intent: Intent) -> P
 
 
 def overclock(actor: Actor, robot: Actor, program: str, intent: Intent) -> Procedure[None]:
+    """Roll Manufacture to give a robot a bonus to one roll for a program, which costs it EP. A failure damages it."""
     figures, attribute = actor.rules.special, robot.sheet.program(program).attribute
     if not (successes := (yield from rolls.roll(actor, "Manufacture", intent))):
         yield Note.of("Overclocking", "burns-out", who=robot)
@@ -110,7 +115,10 @@ def overclock(actor: Actor, robot: Actor, program: str, intent: Intent) -> Proce
 
 
 def recycle(actor: Actor, name: str, intent: Intent) -> Procedure[None]:
-    """A tool's Gear Bonus is the successes that are not spent on making it last. A weapon's extra ones are stunts."""
+    """Roll Recycle to dig a tool or a weapon out of the scrap.
+
+    A tool's Gear Bonus is the successes that are not spent on making it last. A weapon's extra ones are stunts.
+    """
     actor.sheet.check_room_for_an_item()
     if not (successes := (yield from rolls.roll(actor, "Recycle", intent, bodily=True))):
         yield rolls.outcome(actor, "Recycle", False)
@@ -122,6 +130,7 @@ def recycle(actor: Actor, name: str, intent: Intent) -> Procedure[None]:
 
 
 def trade(actor: Actor, intent: Intent) -> Procedure[None]:
+    """Roll Recycle to earn EP by trading scrap, which a unit can try once a day."""
     conditions.check_not_today(actor, TRADING)
     successes = yield from rolls.roll(actor, "Recycle", intent, takes="hours", bodily=True)
     actor.impose(Condition(name=Status.DONE_TODAY, detail=TRADING))

@@ -66,7 +66,7 @@ def order(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
 
 
 def manipulate(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
-    """A Companion Robot's wiles, or a human's order. Hierarchy does not count."""
+    """Roll Manipulate on another unit, as a Companion Robot's wiles or a human's order. Hierarchy does not count."""
     program, figures = actor.sheet.program("Manipulate"), actor.rules.logic
     _check_listens(actor, other, living=True)
     if other.sheet.nature is Nature.MONSTER:

@@ -34,6 +34,7 @@ def _calculating(actor: Actor, plain: Deed) -> Iterator[Deed]:
 
 
 def target(actor: Actor, enemy: Actor, intent: Intent) -> Procedure[None]:
+    """Roll Target to lock on to an enemy, for a bonus to attacks on it. After a failure it has to be a band closer."""
     program, figures = actor.sheet.program("Target"), actor.rules.special
     band = (actor.range_to(enemy) or Range.DISTANT).band
     if any(lost.other == enemy.id and band >= lost.value for lost in actor.sheet.conditions(Status.NO_LOCK)):
@@ -62,13 +63,13 @@ def target(actor: Actor, enemy: Actor, intent: Intent) -> Procedure[None]:
 
 
 def team_for(actor: Actor) -> list[Actor]:
-    """Those who could still keep to a plan."""
+    """Return the allies that could still keep to a unit's plan: they can hear it, and have their action to come."""
     waiting = (a for a in actor.allies if not a.combatant or gate.is_to_come(a))
     return [ally for ally in waiting if not ally.sheet.out and ally.sheet.communicates and gate.has_action(ally)]
 
 
 def coordinate(actor: Actor, first: Actor, intent: Intent) -> Procedure[None]:
-    """The team acts in the order picked, on the coordinator's initiative."""
+    """Roll Coordinate for a team, which then acts in the order picked, on the coordinator's initiative."""
     figures = actor.rules.special
     if actor.combatant and actor.stage.fight.turn != SNEAK_TURN:
         done = (other for other in [actor, *actor.company] if not gate.is_to_come(other) and not other.sheet.out)
@@ -101,7 +102,7 @@ def coordinate(actor: Actor, first: Actor, intent: Intent) -> Procedure[None]:
 
 
 def break_plan(actor: Actor) -> Procedure[None]:
-    """One who strays from the plan costs everyone the bonus that they have not yet used."""
+    """Have a unit stray from its plan, which costs the whole team any bonus that they have not yet used."""
     planners = [plan.other for plan in actor.sheet.conditions(Status.COORDINATED)]
     for member in actor.stage.cast:
         member.lift(*(plan for plan in member.sheet.conditions(Status.COORDINATED) if plan.other in planners))
@@ -109,7 +110,7 @@ def break_plan(actor: Actor) -> Procedure[None]:
 
 
 def calculate(actor: Actor, friend: Actor, intent: Intent) -> Procedure[None]:
-    """At any point in the turn, for the next action that a friend takes."""
+    """Roll Calculate, at any point in the turn, for the next action that a friend takes."""
     figures = actor.rules.special
     actor.check_reaches(friend, figures.calculate_range, "Calculate")
     if friend is not actor:

@@ -44,7 +44,7 @@ class Job:
 
     @property
     def task(self) -> str:
-        """What a failure is remembered by. Other damage to the same thing is another task."""
+        """The words by which a failure at this job is remembered. Other damage to the same thing is another task."""
         return f"{self.label}, {self.hint}"
 
 
@@ -61,11 +61,15 @@ def _repairing(actor: Actor, plain: Deed) -> Iterator[Deed]:
 
 
 def jobs(patient: Actor) -> dict[str, Job]:
-    """All that could be repaired, on it or in its gear."""
+    """Return all that could be repaired on a unit or in its gear, by label."""
     return {job.label: job for job in _jobs(patient)}
 
 
 def repair(actor: Actor, patient: Actor, job: Job, intent: Intent) -> Procedure[None]:
+    """Roll Repair for one job on a patient, and play its success or failure.
+
+    A job that the unit has failed at is refused until it has a higher level or, where that helps, a new tool.
+    """
     gate.check_leisure(actor)
     sheet, figures = actor.sheet, actor.rules.rolls
     if job.blocked:
@@ -133,6 +137,8 @@ def _forget(stage: Stage, is_over: Callable[[Condition], bool]) -> None:
 
 
 def mounting(owner: Actor, thing: Belonging) -> Job:
+    """Return the Repair job of mounting an item on its owner, whose failure ruins the item."""
+
     def failed() -> Procedure[None]:
         owner.change_item(thing.slot, place="gone")
         yield Note.of("Mounting", "ruined", who=owner, item=thing.label)
@@ -154,6 +160,7 @@ def mount(actor: Actor, owner: Actor, thing: Belonging, intent: Intent) -> Proce
 
 
 def wiring(owner: Actor, thing: Belonging) -> Job:
+    """Return the Repair job of connecting an energy weapon to its owner's own power."""
     done = partial(_change, owner, thing, "Reloading", "wired", power="own power")
     return Job(f"Connect the {thing.label}", "", done, on_body=False)
 
@@ -182,7 +189,10 @@ def install(actor: Actor, robot: Actor, module: str, intent: Intent) -> Procedur
 
 
 def _refitted(sheet: Sheet, module: str) -> Sheet:
-    """An NPC has no spares to draw on or add to."""
+    """Return the sheet with a module taken out if it is in, or else put in.
+
+    An NPC has no spares to draw on or add to.
+    """
     removing = module in sheet.unit.modules
     modules = tuple(other for other in sheet.unit.modules if other != module) + (module,) * (not removing)
     if sheet.npc:
@@ -235,7 +245,7 @@ def _affordable(repairer: Actor, points: int) -> int:
 
 
 def _pay(repairer: Actor, points: int) -> tuple[int, dict[str, int]]:
-    """Return as many of these points as it can pay for, and the figures of what that cost."""
+    """Charge a repairer for as many of these points as it can pay for. Return that number, and the cost for a note."""
     if repairer.sheet.living:
         return points, {}
     points = _affordable(repairer, points)

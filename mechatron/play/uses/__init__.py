@@ -24,7 +24,7 @@ __all__ = ["affecting", "befall", "charging", "cross_wires", "drugs", "fits", "m
 
 
 def takes_a_target(use: Deliberate) -> bool:
-    """Whether its user has to name a unit."""
+    """Return whether the unit that makes this use has to name a target."""
     if isinstance(use, uses.Affects) and use.reach == "all":
         return False
     return use.target != "self" or isinstance(use, uses.Moves)
@@ -81,7 +81,7 @@ def make(actor: Actor, used: Ability[Deliberate], target: Actor | None, intent: 
 
 
 def befall(victim: Actor, name: str, use: Deliberate) -> Procedure[None]:
-    """A phenomenon, whose use is made on its victim."""
+    """Play a phenomenon's use on its victim, or refuse if it does nothing to that kind of unit."""
     if not fits(victim, use, victim):
         raise Refusal(f"{name} does nothing to {victim}.")
     used = Ability(name, "phenomenon", use)
@@ -130,7 +130,7 @@ def _throwing(actor: Actor, target: Actor) -> list[Source]:
 
 
 def _works_while_out(actor: Actor, use: Deliberate) -> bool:
-    """A wreck can still blow itself up, and a friend can turn a sleeper's crank."""
+    """Return whether a unit that is out can make this use: a wreck can blow itself up, and a sleeper be cranked."""
     if isinstance(use, uses.Explodes) and use.destroys_user:
         return actor.sheet.deactivated
     cranked = isinstance(use, uses.Charges) and bool(use.worked_with)
@@ -138,7 +138,7 @@ def _works_while_out(actor: Actor, use: Deliberate) -> bool:
 
 
 def _is_aimed(use: Deliberate) -> bool:
-    """Whether it is an attack on someone who first has to be found."""
+    """Return whether a use is an attack on someone who first has to be found."""
     if isinstance(use, uses.Affects):
         return use.target not in ("self", "grappled") and use.reach != "all" and not use.needs_no_sight
     return isinstance(use, uses.Explodes) and use.target != "self"

@@ -22,7 +22,7 @@ from mechatron.rulebook.uses import Deliberate
 
 
 def fits(actor: Actor, use: Deliberate, other: Actor) -> bool:
-    """Whether the other is of a kind that this use works on."""
+    """Return whether the other unit is of a kind that this use works on."""
     sheet = other.sheet
     kinds = {
         "robot": not sheet.living,
@@ -34,12 +34,14 @@ def fits(actor: Actor, use: Deliberate, other: Actor) -> bool:
 
 
 def targets(actor: Actor, use: Deliberate) -> list[Actor]:
-    """All that it could be made on, enemies first."""
+    """Return the units that a use could be made on, enemies first."""
     return [other for other in actor.others if fits(actor, use, other)]
 
 
 @rule_for("judged")
 def judged(actor: Actor, used: Ability[uses.Judged], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that the GM judges once any resistance and dice are rolled."""
+
     def effect(times: int) -> Procedure[None]:
         if (yield from _resists(target, used)):
             return
@@ -53,6 +55,7 @@ def judged(actor: Actor, used: Ability[uses.Judged], target: Actor) -> tuple[Non
 
 @rule_for("affects")
 def affects(actor: Actor, used: Ability[uses.Affects], target: Actor) -> tuple[int | None, Effect]:
+    """Return the most times over worth paying for, and the effect of a use that hurts or hinders its victims."""
     use = used.use
     others = [other for other in targets(actor, use) if other is not target and actor.reaches(other, use.range)]
     if use.reach == "all" and not others:
@@ -74,6 +77,7 @@ def affects(actor: Actor, used: Ability[uses.Affects], target: Actor) -> tuple[i
 
 @rule_for("explodes")
 def explodes(actor: Actor, used: Ability[uses.Explodes], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that sets off an explosion, which may destroy its user."""
     use = used.use
     if use.destroys_user and used.source in actor.sheet.unit.broken_modules:
         raise Refusal(f"There is nothing left of {actor}.")
@@ -95,6 +99,7 @@ def explodes(actor: Actor, used: Ability[uses.Explodes], target: Actor) -> tuple
 
 @rule_for("disables")
 def disables(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[int, Effect]:
+    """Return the number of the target's working modules, and the effect of a use that shuts them off."""
     if not (target.sheet.working_modules or target.sheet.stand_in):
         raise Refusal(f"{target} has no working module.")
 
@@ -109,6 +114,7 @@ def disables(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[in
 
 
 def for_the_gm(actor: Actor, used: Ability[Any]) -> Note:
+    """Return the note that tells the GM what a use leaves for them to decide."""
     return Note.of("GM’s call", "gm-decides", who=actor, what=used.use.decides.rstrip("."))
 
 
@@ -148,7 +154,10 @@ def _affect(actor: Actor, used: Ability[uses.Affects], victim: Actor, times: int
 
 
 def _with_own_weapon(victim: Actor, harm: Harm) -> Harm:
-    """The worst of those that work and can hurt it. No cover stands between a unit and its own weapon."""
+    """Return the harm with a hit added from the victim's own most damaging weapon that works.
+
+    No cover stands between a unit and its own weapon.
+    """
     usable = (
         tool
         for tool in victim.sheet.weapons.values()

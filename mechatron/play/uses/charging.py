@@ -14,6 +14,7 @@ from mechatron.rulebook.uses import Charges, Refills, Stores
 
 @rule_for("charges")
 def charges(actor: Actor, used: Ability[Charges], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that gives its user EP, perhaps by someone's work."""
     use = used.use
     workers = [w for w in [*actor.allies, actor] if rolls.best_program(w, use.worked_with)] if use.worked_with else []
     if actor.sheet.living:
@@ -48,6 +49,7 @@ def charges(actor: Actor, used: Ability[Charges], target: Actor) -> tuple[None, 
 
 @rule_for("refills")
 def refills(actor: Actor, used: Ability[Refills], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that charges a drained E-pack from its user's EP."""
     drained = {
         Option(f"{owner.id}/{thing.slot}", thing.label, owner.name): (owner, thing)
         for owner in [actor, *actor.allies]
@@ -75,6 +77,7 @@ def refills(actor: Actor, used: Ability[Refills], target: Actor) -> tuple[None, 
 
 @rule_for("stores")
 def stores(actor: Actor, used: Ability[Stores], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that moves EP between a robot and an item that stores them."""
     if not (thing := used.belonging) or actor.sheet.living:
         raise Refusal("Only a robot can fill an item, or draw on it.")
     stored = thing.item.uses or 0

@@ -15,7 +15,10 @@ from mechatron.rulebook.uses import Intoxicates
 
 @rule_for("intoxicates")
 def intoxicates(actor: Actor, used: Ability[Intoxicates], target: Actor) -> tuple[None, Effect]:
-    """Lend the EP, and roll Question against the habit. An addict gets nothing but relief for the day."""
+    """Return no limit, and the effect of a drug: it lends EP, and its user rolls Question against the habit.
+
+    An addict gets nothing but relief for the day.
+    """
     if actor.sheet.living:
         raise Refusal(f"{used.label} is code, and does nothing for flesh and blood.")
 

@@ -14,6 +14,7 @@ from mechatron.rulebook.uses import Deliberate
 
 @rule_for("mends")
 def mends(actor: Actor, used: Ability[uses.Mends], target: Actor) -> tuple[int | None, Effect]:
+    """Return the target's damage as the limit, and the effect of a use that mends its attributes or a module."""
     use = used.use
 
     def ailing() -> dict[Option, Attribute]:
@@ -48,6 +49,7 @@ def mends(actor: Actor, used: Ability[uses.Mends], target: Actor) -> tuple[int |
 
 @rule_for("shifts damage")
 def shifts_damage(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[int, Effect]:
+    """Return the most points worth moving, and the effect of a use that moves damage between its user's attributes."""
     sheet = actor.sheet
 
     def donors(mended: Attribute) -> dict[Option, Attribute]:
@@ -70,6 +72,7 @@ def shifts_damage(actor: Actor, used: Ability[Deliberate], target: Actor) -> tup
 
 @rule_for("stands in")
 def stands_in(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that stands in for one of its user's broken attributes."""
     if not _broken(actor):
         raise Refusal(f"{actor} has no broken attribute.")
 

@@ -16,6 +16,7 @@ from mechatron.rulebook.uses import Deliberate
 
 @rule_for("moves")
 def moves(actor: Actor, used: Ability[uses.Moves], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that moves its user some range bands, or right up to the target."""
     gate.check_can_move(actor)
     start, bands = actor.range_to(target), used.use.bands
 
@@ -33,6 +34,7 @@ def moves(actor: Actor, used: Ability[uses.Moves], target: Actor) -> tuple[None,
 
 @rule_for("escapes")
 def escapes(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[None, Effect]:
+    """Return no limit, and the effect of a use that takes its user out of the conflict."""
     if not actor.combatant:
         raise Refusal("There is no conflict to get out of.")
     gate.check_can_move(actor)
@@ -40,6 +42,6 @@ def escapes(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[Non
 
 
 def _way(actor: Actor, start: Range, end: Range) -> int:
-    """How many maneuvers it would take on foot."""
+    """Return how many maneuvers it would take to go from one range band to another on foot."""
     low, high = sorted([start.band, end.band])
     return sum(movement.step_cost(actor, *step) for step in pairwise(list(Range)[low : high + 1]))

@@ -50,7 +50,7 @@ def pass_hours(stage: Stage, hours: int, *, ration: bool = False) -> Procedure[N
 
 
 def start_session(stage: Stage, present: Sequence[str]) -> Procedure[None]:
-    """The GM's pool depends on who has come."""
+    """Begin a game session with the robots that are `present`, on which the size of the GM's pool depends."""
     scene = stage.scene
     if scene.setting.present is not None:
         raise Refusal(f"Game session {scene.collective.session} has already begun.")
@@ -64,7 +64,7 @@ def start_session(stage: Stage, present: Sequence[str]) -> Procedure[None]:
 
 
 def end_session(stage: Stage) -> Procedure[None]:
-    """The Collective decays, while there is one, and the GM's pool starts afresh."""
+    """End a game session: the Collective decays, while there is one, and the GM's pool starts afresh."""
     scene = stage.scene
     if scene.fallen:
         decayed = scene.collective.but(session=scene.collective.session + 1)
@@ -106,7 +106,7 @@ def _live_through(actor: Actor, hours: int) -> Procedure[None]:
 
 
 def _end_day(stage: Stage, *, ration: bool) -> Procedure[None]:
-    """Robots use up energy and take in any sunlight, and the living get over their trauma."""
+    """End a day: robots use up energy and take in any sunlight, and the living get over their trauma."""
     figures = stage.rules.energy
     sunlight = figures.sunlight if stage.scene.setting.outside else 0
     yield Note.of("Time", "day-passes", drain=figures.daily_drain, sunlight=sunlight)

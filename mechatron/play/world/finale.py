@@ -12,6 +12,10 @@ from mechatron.rulebook.names import find
 
 
 def confront(stage: Stage, battle: Battle, leader: str) -> Procedure[None]:
+    """Bring on a leader of the mutants with their pack, for a fight.
+
+    This is allowed only while the Gigalodon strikes.
+    """
     leaders = stage.rules.battle.leaders
     leader = find(leader, leaders, "leader of the mutants")
     if battle.ending != "gigalodon" or battle.flooded:
@@ -22,7 +26,7 @@ def confront(stage: Stage, battle: Battle, leader: str) -> Procedure[None]:
 
 
 def final_protocol(stage: Stage, battle: Battle) -> Procedure[None]:
-    """Whoever won, the dome falls. The robots that find no shelter are struck, and all come up in the Zone."""
+    """Bring down the dome, whoever won. The robots that find no shelter are struck, and all come up in the Zone."""
     if not battle.ending or battle.flooded:
         raise Refusal("The dome has already fallen." if battle.flooded else "The battle is not over yet.")
     stage.scene.check_peace()

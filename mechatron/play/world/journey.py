@@ -16,7 +16,10 @@ from mechatron.rulebook.uses import Deliberate
 
 
 def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]:
-    """A journey from the Collective can begin in any sector, and so can one that the GM starts `afresh`."""
+    """Take the robots into a sector, and pass the hours that crossing it takes.
+
+    It has to adjoin theirs, unless they come from the Collective or the GM starts the journey `afresh`.
+    """
     zone, outside = _zone(stage), stage.scene.setting.outside
     after = (zone if outside and not afresh else zone.but(route=())).entered(square)
     if not outside:
@@ -27,7 +30,7 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
 
 
 def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, fight: bool = True) -> Procedure[None]:
-    """Creatures come on. A phenomenon befalls its `victims`, or else all the robots."""
+    """Play a sector's threat: creatures come on, and a phenomenon befalls its `victims` or else all the robots."""
     zone = _zone(stage)
     sector = zone.sector(square)
     if name not in sector.threats or not (threat := stage.rules.zone.threats.get(name)):
@@ -69,6 +72,7 @@ def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bo
 
 
 def find(actor: Actor, square: str, artifact: str) -> Procedure[None]:
+    """Move an artifact from a sector to the gear of the unit that finds it."""
     zone = _zone(actor.stage)
     if artifact not in zone.sector(square).artifacts or artifact not in actor.rules.gear:
         raise Refusal(f"Sector {square} has no artifact called {artifact}.")

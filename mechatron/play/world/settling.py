@@ -28,6 +28,7 @@ class Hand:
 
 
 def hand(actor: Actor, settlement: Settlement, project: Project) -> Hand:
+    """Return what a robot can do for a project now: its best program and its chance, or what keeps it from working."""
     program, idle = rolls.best_program(actor, project.programs), None
     if actor.sheet.out:
         idle = f"is {actor.sheet.out}"
@@ -39,7 +40,7 @@ def hand(actor: Actor, settlement: Settlement, project: Project) -> Hand:
 
 
 def work(actor: Actor, settlement: Settlement, name: str) -> Procedure[None]:
-    """A roll for the best of the project's programs."""
+    """Roll a robot's best program for a project, and add the work that its successes give."""
     project, stage = settlement.under_way(name), actor.stage
     stage.scene.check_peace()
     if reason := (its := hand(actor, settlement, project)).idle:
@@ -51,6 +52,7 @@ def work(actor: Actor, settlement: Settlement, name: str) -> Procedure[None]:
 
 
 def draw_power(stage: Stage, settlement: Settlement) -> Procedure[None]:
+    """Charge each robot of the party at the settlement's Power Plant, which it can do once a day."""
     if not (dice := settlement.power_dice(stage.rules)):
         raise Refusal(f"{settlement.name} has no Power Plant.")
     due = [
