@@ -15,6 +15,8 @@ Ending = Literal["conquest", "gigalodon"]
 
 
 class Unit(Value):
+    """One marker on the battle map: its kind of troop, where it stands, and its losses."""
+
     marker: str  # such as MUT3
     troop: Troop
     place: str
@@ -22,7 +24,10 @@ class Unit(Value):
     moved: bool = False
 
     def power(self, rules: BattleRules) -> int:
-        """A correction of the figures shows at once, but defeats nobody."""
+        """Return the Attack Power that is left.
+
+        It is at least 1, so that a correction of the figures defeats nobody.
+        """
         return max(1, rules.troops[self.troop].attack_power - self.losses)
 
     def side(self, rules: BattleRules) -> Side:
@@ -30,6 +35,8 @@ class Unit(Value):
 
 
 class Battle(Value):
+    """The state of the battle of Mechatron-7: its units, its turn, who holds which district, and any ending."""
+
     units: tuple[Unit, ...] = ()
     defeated: tuple[Unit, ...] = ()
     turn: PositiveInt = 1
@@ -57,27 +64,27 @@ class Battle(Value):
         return all(self.at(place, side, rules) for side in Side)
 
     def combats(self, rules: BattleRules) -> list[str]:
-        """The districts that are still due a combat roll before the other side acts."""
+        """Return the districts that are still due a combat roll before the other side acts."""
         due = (place for place in rules.districts if place not in self.fought and self.contested(place, rules))
         return [] if self.ending else list(due)
 
     def odds(self, place: str, rules: BattleRules) -> Clash:
-        """Of a combat roll here, for the side that is acting."""
+        """Return the odds of a combat roll in this district, for the side that is acting."""
         return clash(self.power(place, self.side, rules), self.power(place, self.side.other, rules))
 
     def mutants_left(self, rules: BattleRules) -> int:
-        """Counting any that have yet to arrive."""
+        """Return the number of mutant units that are left, counting any that have yet to arrive."""
         later = (force for force in rules.forces.values() for turn in force.turns if turn > self.turn)
         here = sum(unit.troop is Troop.MUTANTS for unit in self.units)
         return here + sum(force.units.get(Troop.MUTANTS, 0) for force in later)
 
     def strays(self) -> list[Unit]:
-        """The monsters that have no mutants with them."""
+        """Return the monsters that have no mutants with them."""
         escorted = {unit.place for unit in self.units if unit.troop is Troop.MUTANTS}
         return [unit for unit in self.units if unit.troop is Troop.MONSTERS and unit.place not in escorted]
 
     def why_still(self, unit: Unit, rules: BattleRules) -> str | None:
-        """What keeps a unit from moving now, if anything does."""
+        """Return what keeps a unit from moving now, or None if it can move."""
         reasons = {
             "the battle is over": bool(self.ending),
             "it never moves": not unit.troop.mobile,
@@ -92,7 +99,7 @@ class Battle(Value):
         return [unit for unit in self.units if not self.why_still(unit, rules)]
 
     def moves(self, rules: BattleRules) -> Iterator[tuple[tuple[str, ...], str]]:
-        """The legal moves of each unit alone, and of all that stand together: their markers, and where to."""
+        """Yield the legal moves of each unit alone, and of all that stand together: their markers, and where to."""
         movable = self.movable(rules)
         for place in dict.fromkeys(unit.place for unit in movable):
             stack = tuple(unit.marker for unit in movable if unit.place == place)
@@ -101,7 +108,7 @@ class Battle(Value):
                     yield markers, to
 
     def moved(self, markers: Sequence[str], to: str, rules: BattleRules) -> Self:
-        """With these units in another district. They go together, so that monsters can keep their escort."""
+        """Return the battle with these units in another district. They go together, so monsters keep their escort."""
         if not (units := [self.unit(marker) for marker in markers]):
             raise Refusal("Choose the units that move.")
         for unit in units:

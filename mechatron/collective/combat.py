@@ -14,7 +14,10 @@ RULE = "Mass battle"
 
 
 def combat_roll(battle: Battle, place: str, rules: BattleRules, *, spread: bool = False) -> Procedure[Battle]:
-    """With `spread`, the loser is not asked which units take the losses."""
+    """Make one district's combat roll, and return the battle after its losses.
+
+    With `spread`, the loser is not asked which units take them.
+    """
     if place not in battle.combats(rules):
         raise Refusal(f"No combat roll is due in {rules.called(place)}.")
     successes = {}
@@ -36,12 +39,12 @@ def combat_roll(battle: Battle, place: str, rules: BattleRules, *, spread: bool 
 
 
 def _roll(side: Side, why: str, dice: int) -> Procedure[Roll]:
-    """Any kind of dice will do. Program Dice have no banes to distract."""
+    """Roll so many dice for a side. Any kind would do, and Program Dice have no banes to distract."""
     return throw(f"The {side}", why, (Kind.PROGRAM,) * dice)
 
 
 def _share(units: Sequence[Unit], losses: int, rules: BattleRules) -> Procedure[Counter[Unit]]:
-    """The loser places its losses, unless that would make no difference."""
+    """Return the losses by unit, as the loser places them. It is not asked if that would make no difference."""
     shares, singly = Counter[Unit](), False
     while left := losses - shares.total():
         room = {unit: room for unit in units if (room := unit.power(rules) - shares[unit])}
@@ -66,7 +69,10 @@ def _share(units: Sequence[Unit], losses: int, rules: BattleRules) -> Procedure[
 
 
 def _spread(units: Sequence[Unit], losses: int, placed: Counter[Unit], rules: BattleRules) -> Counter[Unit]:
-    """Each point goes where it is least likely to tell: to a unit with room, the fewest so far and the best Armor."""
+    """Return the losses by unit, with each further point placed where it is least likely to tell.
+
+    That is on a unit with room, the fewest so far and the best Armor.
+    """
     shares = placed.copy()
 
     def cost(unit: Unit) -> tuple[int, ...]:

@@ -33,13 +33,13 @@ class Collective(Value):
         return cls(levels=dict.fromkeys(Dev, (rules or book()).collective.starting_level))
 
     def moved(self, dev: Dev, by: int, cause: str) -> "Collective":
-        """With this DEV raised or lowered. It has no upper limit, and stops at 0."""
+        """Return the Collective with this DEV raised or lowered. It has no upper limit, and stops at 0."""
         level = max(0, self.levels[dev] + by)
         change = Change(session=self.session, dev=dev, by=level - self.levels[dev], level=level, cause=cause)
         return self.but(levels=self.levels | {dev: level}, history=(*self.history, change))
 
     def by_session(self) -> list[dict[Dev, int]]:
-        """The levels at the start, then at the end of each game session; last, now, if they have moved since."""
+        """Return the levels at the start, at the end of each game session, and now if they have moved since."""
         levels = self.levels | {change.dev: change.level - change.by for change in reversed(self.history)}
         ends = {0: levels}
         for change in self.history:
@@ -47,11 +47,11 @@ class Collective(Value):
         return list(ends.values())
 
     def ration(self, rules: Rulebook) -> int:
-        """The EP that a charging station fills a robot up to."""
+        """Return the EP that a charging station fills a robot up to."""
         return rules.collective.band(self.levels[Dev.ENERGY]).ration
 
     def gives(self, dev: Dev, rules: Rulebook) -> str:
-        """What this DEV gives now, in a few words."""
+        """Return what this DEV gives now, in a few words."""
         band = rules.collective.band(self.levels[dev])
         if programs := rules.collective.programs.get(dev):
             return f"{band.modification:+} to {' and '.join(programs)}".replace("+0", "±0").replace("-", "−")
@@ -68,7 +68,7 @@ class Collective(Value):
 
 
 def end_session(collective: Collective, rules: Rulebook, dice: int | None = None) -> Procedure[Collective]:
-    """Each DEV decays, by the usual `dice` or by more, and the next game session begins."""
+    """Return the Collective in its next game session, with each DEV decayed by these `dice` or the usual number."""
     for dev in Dev:
         collective = yield from roll_for(
             collective, rules, dev, -(dice or rules.collective.decay_dice), "Decay", "Decay"

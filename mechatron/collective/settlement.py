@@ -20,7 +20,7 @@ Level = Annotated[int, Field(ge=0, le=limits.FIGURE)]
 
 
 class Project(Value):
-    """Its terms are fixed when it is begun."""
+    """Something that a settlement builds, with the work done on it. Its terms are fixed when it is begun."""
 
     name: Name
     points: Level  # of work, in all
@@ -35,6 +35,8 @@ class Project(Value):
 
 
 class Settlement(Value):
+    """The robots' home in the Zone: its DEVs, its projects, and who has worked on them."""
+
     name: Name
     levels: dict[SettlementDev, NonNegativeInt]
     projects: tuple[Project, ...] = ()
@@ -44,7 +46,7 @@ class Settlement(Value):
 
     @classmethod
     def founded(cls, name: str, rules: Rulebook, ark: Mapping[SettlementDev, int] | None = None) -> Self:
-        """A Community has the levels of its `ark`. A Collective of robots alone has no Food Supply."""
+        """Return a new Community with the levels of its `ark`, or else a Collective, which has no Food Supply."""
         if not name:
             raise Refusal("Give the settlement a name.")
         devs = [dev for dev in SettlementDev if ark is not None or dev is not SettlementDev.FOOD_SUPPLY]
@@ -66,14 +68,14 @@ class Settlement(Value):
         return project
 
     def lacks(self, name: str, rules: Rulebook) -> list[str]:
-        """What it needs before one of the book's projects can begin."""
+        """Return what the settlement still needs before one of the book's projects can begin."""
         rule = rules.settlement.projects[name]
         level = [f"{rule.needs.label} {rule.requirement}"] * (self.levels.get(rule.needs, 0) < rule.requirement)
         dev = [f"a {rule.raises.label} to raise"] * (rule.raises not in self.levels)
         return [*dev, *level, *(f"a {other}" for other in rule.after if not self.has(other))]
 
     def power_dice(self, rules: Rulebook) -> int:
-        """The D6s of EP that it has for a robot each day."""
+        """Return the number of D6s of EP that the settlement has for a robot each day."""
         return sum(rule.power.dice for name, rule in rules.settlement.projects.items() if rule.power and self.has(name))
 
     def rolls_left(self, id: str, session: int, rules: Rulebook) -> int:
@@ -89,7 +91,7 @@ class Settlement(Value):
 
 
 def planned(name: str, robots: int, rules: Rulebook) -> Project:
-    """One of the book's projects, for a party of this size."""
+    """Return one of the book's projects, with the work points for a party of so many robots."""
     name = find(name, rules.settlement.projects, "project")
     rule = rules.settlement.projects[name]
     points = min(rule.work * max(1, robots), limits.FIGURE)
@@ -97,7 +99,10 @@ def planned(name: str, robots: int, rules: Rulebook) -> Project:
 
 
 def begin(settlement: Settlement, project: Project, rules: Rulebook) -> Procedure[Settlement]:
-    """A project with no work points is one that the settlement already has, and raises nothing."""
+    """Return the settlement with a new project, or refuse one that it cannot begin.
+
+    A project with no work points is one that the settlement already has, and raises nothing.
+    """
     if not fold(project.name):
         raise Refusal("Give the project a name.")
     if settlement.project(project.name):
@@ -114,7 +119,7 @@ def begin(settlement: Settlement, project: Project, rules: Rulebook) -> Procedur
 
 
 def advance(settlement: Settlement, name: str, points: int) -> Procedure[Settlement]:
-    """Put work into a project. The last point finishes it, and it raises its DEV."""
+    """Return the settlement with work put into a project. The last point finishes it, and raises its DEV."""
     old = settlement.under_way(name)
     project = old.but(done=min(old.points, old.done + points))
     settlement = settlement.but(projects=tuple(project if other is old else other for other in settlement.projects))

@@ -21,6 +21,8 @@ Outcome: TypeAlias = Literal["completed", "failed", "refused"]
 
 
 class WorkOrder(Value):
+    """A task for the robots, with the DEVs that it raises and how far it has come."""
+
     name: Name
     about: Text = ""
     devs: Annotated[tuple[Dev, ...], Field(min_length=1, max_length=len(Dev))]
@@ -28,6 +30,8 @@ class WorkOrder(Value):
 
 
 class Story(Value):
+    """How far a campaign has come: its work orders, its key events, and what the players have been shown."""
+
     orders: tuple[WorkOrder, ...] = ()  # the GM's own, and those of the book's that have been issued
     happened: tuple[str, ...] = ()  # key events
     revealed: tuple[str, ...] = ()
@@ -58,7 +62,7 @@ class Story(Value):
         return self.but(orders=tuple(orders.values()))
 
     def events(self, rules: Rulebook) -> list[KeyEvent]:
-        """Those that have happened."""
+        """Return the key events that have happened."""
         return [event for name, event in rules.story.key_events.items() if name in self.happened]
 
     def decay_dice(self, rules: Rulebook) -> int:
@@ -66,7 +70,7 @@ class Story(Value):
 
     @property
     def public(self) -> "Story":
-        """What the players have been told."""
+        """The story with only what the players have been told."""
         return Story(
             orders=tuple(order for order in self.orders if order.state != "prepared"),
             happened=tuple(name for name in self.happened if name in self.revealed),
@@ -77,6 +81,7 @@ class Story(Value):
 
 
 def prepare(story: Story, rules: Rulebook, order: WorkOrder) -> Procedure[Story]:
+    """Return the story with a new work order of the GM's own, which is not yet issued."""
     if not fold(order.name):
         raise Refusal("Give the work order a name.")
     if fold(order.name) in map(fold, story.work_orders(rules)):
@@ -86,6 +91,7 @@ def prepare(story: Story, rules: Rulebook, order: WorkOrder) -> Procedure[Story]
 
 
 def scrap(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
+    """Return the story without one of the GM's own work orders, which must not have been issued."""
     order = story.work_order(name, rules)
     if order.state != "prepared" or order.name in rules.story.work_orders:
         raise Refusal("Only a work order of your own can be scrapped, and only before it is issued.")
@@ -94,7 +100,7 @@ def scrap(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
 
 
 def issue(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
-    """One that was failed or refused can be issued again."""
+    """Return the story with a work order issued. One that was failed or refused can be issued again."""
     order = story.work_order(name, rules)
     if order.state in ("open", "completed"):
         raise Refusal(f"{order.name} is already {order.state}.")
@@ -105,7 +111,7 @@ def issue(story: Story, rules: Rulebook, name: str) -> Procedure[Story]:
 def settle(
     story: Story, collective: Collective, rules: Rulebook, name: str, outcome: Outcome
 ) -> Procedure[tuple[Story, Collective]]:
-    """Only a completed one changes a DEV."""
+    """Close an open work order, and return the story and the Collective. Only a completed one raises its DEVs."""
     order = story.work_order(name, rules)
     if order.state != "open":
         raise Refusal(f"{order.name} is {'not issued yet' if order.state == 'prepared' else order.state}.")
@@ -116,6 +122,7 @@ def settle(
 
 
 def key_event(name: str, rules: Rulebook) -> KeyEvent:
+    """Return the key event of this name, however it is typed, or refuse."""
     return rules.story.key_events[find(name, rules.story.key_events, "key event")]
 
 

@@ -15,16 +15,18 @@ War: TypeAlias = tuple[Battle, Collective]
 
 
 def deployment(rules: BattleRules) -> Battle:
-    """The map as the battle would begin."""
+    """Return the battle as it would begin, with the civilians and the first turn's forces on the map."""
     return run(_deploy(rules))
 
 
 def begin(collective: Collective, rules: BattleRules) -> Procedure[War]:
+    """Deploy the forces and see which districts they take, and return the battle and the Collective."""
     battle = yield from _deploy(rules)
     return (yield from _take_stock(battle, collective, rules, rules.districts))
 
 
 def move(battle: Battle, markers: Sequence[str], to: str, rules: BattleRules) -> Procedure[Battle]:
+    """Move the units with these markers to a neighboring district, and return the battle."""
     after = battle.moved(markers, to, rules)
     yield Note.of(RULE, "units-move", markers=markers, several=len(markers) > 1, place=rules.called(to))
     return after
@@ -33,7 +35,7 @@ def move(battle: Battle, markers: Sequence[str], to: str, rules: BattleRules) ->
 def fight(
     battle: Battle, collective: Collective, rules: BattleRules, place: str, *, spread: bool = False
 ) -> Procedure[War]:
-    """One district's combat roll, after which the side can move no more."""
+    """Make one district's combat roll, after which the side can move no more. Return the battle and the Collective."""
     battle.check_under_way()
     battle = yield from combat_roll(battle, place, rules, spread=spread)
     return (yield from _take_stock(battle, collective, rules, [place]))
@@ -96,7 +98,7 @@ def _open_turn(battle: Battle, rules: BattleRules) -> Procedure[Battle]:
 
 
 def _take_stock(battle: Battle, collective: Collective, rules: BattleRules, places: Iterable[str]) -> Procedure[War]:
-    """Monsters scatter, these districts go to whoever is alone in them, and the battle may end."""
+    """Scatter stray monsters, give these districts to whoever is alone in them, and see whether the battle ends."""
     for stray in battle.strays():
         yield Note.of(RULE, "scatters", marker=stray.marker)
         battle = battle.without(stray)

@@ -23,12 +23,12 @@ COLUMNS = ascii_uppercase[: limits.ZONE_SIDE]
 
 
 def named(column: int, row: int) -> str:
-    """A square's name, such as C4, from its place counted from 0."""
+    """Return a square's name, such as C4, from its place counted from 0."""
     return f"{COLUMNS[column]}{row + 1}"
 
 
 def located(square: str) -> tuple[int, int]:
-    """A square's column and row, counted from 0."""
+    """Return the column and the row of a square such as C4, counted from 0, or refuse one that is off the map."""
     match = re.fullmatch(rf"([{COLUMNS}])\s?(\d\d?)", square.strip().upper())
     if not match or not 1 <= int(match[2]) <= limits.ZONE_SIDE:
         last = named(limits.ZONE_SIDE - 1, limits.ZONE_SIDE - 1)
@@ -37,7 +37,7 @@ def located(square: str) -> tuple[int, int]:
 
 
 def adjoin(one: str, other: str) -> bool:
-    """Diagonals count."""
+    """Return whether two squares are next to each other. Diagonals count."""
     return max(abs(a - b) for a, b in zip(located(one), located(other), strict=True)) == 1
 
 
@@ -45,6 +45,8 @@ Square = Annotated[str, AfterValidator(lambda square: named(*located(square)))]
 
 
 class Sector(Value):
+    """One square of the Zone: its environment, its threats and artifacts, and the GM's notes."""
+
     environment: str | None = None  # None until it is rolled
     explored: bool = False
     # Those that the robots have yet to meet or find:
@@ -54,7 +56,7 @@ class Sector(Value):
     notes: Text = ""
 
     def without(self, name: str, *, met: bool) -> Self:
-        """With one threat or artifact of this name gone."""
+        """Return the sector with one threat or artifact of this name gone. If it was `met`, it is kept in `past`."""
         for key, names in ("threats", self.threats), ("artifacts", self.artifacts):
             if name in names:
                 at = names.index(name)
@@ -63,6 +65,8 @@ class Sector(Value):
 
 
 class Zone(Value):
+    """The map of the Zone: the sectors that anything is known of, and the robots' route through them."""
+
     sectors: dict[Square, Sector] = {}
     route: tuple[Square, ...] = ()  # the latest squares of this journey; the party is in the last
 
@@ -90,11 +94,12 @@ class Zone(Value):
 
 
 def artifacts(rules: Rulebook) -> list[str]:
+    """Return the names of all the artifacts in a rulebook."""
     return [name for name, gear in rules.gear.items() if gear.artifact]
 
 
 def threat_chance(rules: Rulebook, environment: str | None = None) -> float:
-    """That `survey` puts at least one threat in a sector."""
+    """Return the chance that `survey` puts at least one threat in a sector, of this environment or of a rolled one."""
     table = rules.zone.environments
     kinds = [table[environment]] if environment else [table[_row(table, roll)] for roll in D66]
     # A bane is as likely as a success.
@@ -129,7 +134,7 @@ def survey(sector: Sector, rules: Rulebook, environment: str | None = None) -> P
 
 
 def stocked(sector: Sector, name: str, rules: Rulebook) -> Sector:
-    """With one more threat or artifact."""
+    """Return the sector with one more threat or artifact, given by name."""
     name = find(name, [*rules.zone.threats, *artifacts(rules)], "threat or artifact")
     limits.within(len(sector.threats + sector.artifacts + sector.past) + 1, limits.ITEMS, "things in a sector")
     if name in rules.zone.threats:
