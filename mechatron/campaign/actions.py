@@ -33,19 +33,22 @@ from mechatron.rulebook.values import Value, dotted, first_fault
 
 
 class Action(Value):
+    """Something that can be done to a campaign, as data. A subclass gives its `title`, and the rule to `play`."""
+
     kinds: ClassVar[dict[str, type["Action"]]] = {}
     always_secret: ClassVar[bool] = False
     passes_the_turn: ClassVar[bool] = False
     key: ClassVar[str]
 
     def __init_subclass__(cls, key: str | None = None) -> None:
-        """Each action that can be played gives the `key` under which it is stored."""
+        """Register an action that can be played, under the `key` that it is stored with."""
         super().__init_subclass__()
         if key:
             cls.key, Action.kinds[key] = key, cls
 
     @staticmethod
     def read(document: Document) -> "Action":
+        """Return the action that a stored document describes, or refuse one that is unknown or invalid."""
         if document["kind"] not in Action.kinds:
             raise Refusal(f"This version of the workbook has no action called “{document['kind']}”.")
         try:
@@ -55,48 +58,52 @@ class Action(Value):
             raise Refusal(f"{dotted(keys)}: {fault.rstrip('.')}.") from error
 
     def written(self) -> Document:
+        """Return the action as a document to store."""
         return {"kind": self.key, "with": self.model_dump(mode="json")}
 
     @abstractmethod
     def title(self, scene: Scene) -> str:
-        """Its heading in the log."""
+        """Return the action's title in the GM's log."""
 
     def heading(self, scene: Scene) -> str:
-        """Its title in the players' log, when it is played openly."""
+        """Return the action's title in the players' log, when it is played openly."""
         return self.title(scene)
 
     @abstractmethod
-    def play(self, scene: Scene) -> Procedure[Scene]: ...
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        """Play the action on a scene, and return the new scene."""
 
     def actor(self, scene: Scene) -> str | None:
-        """The id of the robot whose player may do this. With none, only the GM may."""
+        """Return the id of the robot whose player may do this, or None if only the GM may."""
         return None
 
     def by_a_player(self, public: Scene) -> "Action":
-        """With all that it leaves open settled from what its player can see."""
+        """Return the action as a player may send it, with any default target chosen among the units that they see."""
         return self
 
     def unit(self, scene: Scene) -> str | None:
-        """The id of whoever acts."""
+        """Return the id of the unit that acts, if one does."""
         return None
 
     def alone(self, scene: Scene) -> str | None:
-        """The id of the one robot that it concerns, if other robots can roll while it waits."""
+        """Return the id of the one robot that the action concerns, if other robots can roll while it waits."""
         return None
 
     def about(self, scene: Scene) -> list[str | None]:
-        """The ids of those that its title names."""
+        """Return the ids of the units that the action's title names."""
         return [self.unit(scene)]
 
     def is_unseen(self, scene: Scene) -> bool:
+        """Return whether the action's title names a hidden NPC."""
         return any(scene.npcs[id].hidden for id in self.about(scene) if id and id in scene.npcs)
 
     def openness(self, scene: Scene) -> Openness:
+        """Return whether the action is played openly, concerns a hidden NPC, or is secret from the players."""
         return "secret" if self.always_secret else "unseen" if self.is_unseen(scene) else "open"
 
 
 def check_name_free(scene: Scene, id: str, name: str) -> None:
-    """No two at the table may share a name. One that is hidden keeps a name from nobody but its own kind."""
+    """Refuse a name for this unit if it is blank or taken. A hidden NPC keeps its name only from other hidden ones."""
     if not name:
         raise Refusal("Give it a name.")
     hidden = id in scene.npcs and scene.npcs[id].hidden
@@ -106,6 +113,7 @@ def check_name_free(scene: Scene, id: str, name: str) -> None:
 
 
 def new_id() -> str:
+    """Return a random id for a new robot."""
     return uuid.uuid4().hex[:12]
 
 
@@ -146,7 +154,7 @@ class SaveRobot(Action, key="save-robot"):
         return scene.but(sheet)
 
     def actor(self, scene: Scene) -> str | None:
-        """A player builds a legal new robot. Once it is in play, they only rewrite its story."""
+        """Let a player build a legal new robot, and once it is in play only rewrite its story."""
         old = scene.robots.get(self.id)
         if old and (old.in_play or scene.in_conflict(self.id)):
             allowed = old.but(**{field: getattr(self.robot, field) for field in STORY})
@@ -167,6 +175,8 @@ class _OnRobot(Action):
 
 
 class RemoveRobot(_OnRobot, key="remove-robot"):
+    """Take a robot and its drones out of the campaign. `RestoreRobot` brings the robot back."""
+
     def title(self, scene: Scene) -> str:
         return f"Remove {self.name(scene)}"
 
@@ -199,6 +209,8 @@ class RestoreRobot(Action, key="restore-robot"):
 
 
 class SetOnline(_OnRobot, key="set-online"):
+    """Connect a unit to the network, or disconnect it."""
+
     online: bool
 
     def title(self, scene: Scene) -> str:
@@ -212,7 +224,7 @@ class SetOnline(_OnRobot, key="set-online"):
         return scene.but(scene.sheet(self.id).but(online=self.online))
 
     def actor(self, scene: Scene) -> str | None:
-        """The network does not reach the Outside, unless the GM says so."""
+        """Leave going online in the Outside to the GM, since the network does not usually reach there."""
         return None if self.online and scene.setting.outside else self.id
 
     def openness(self, scene: Scene) -> Openness:
@@ -220,7 +232,7 @@ class SetOnline(_OnRobot, key="set-online"):
 
 
 class Pay(_OnRobot, key="pay"):
-    """EP for something that no rule prices."""
+    """Have a unit pay EP for something that no rule prices."""
 
     energy: Annotated[int, Field(ge=1)]
 
@@ -235,7 +247,7 @@ class Pay(_OnRobot, key="pay"):
 
 
 class Do(Action, Intent, key="do"):
-    """A unit's `deed`, such as `attack`, `Scan` or `flee`, with what was picked for it."""
+    """Have a unit do a `deed`, such as `attack`, `Scan` or `flee`, with what was picked for it."""
 
     id: str
     deed: str
@@ -280,14 +292,14 @@ class Do(Action, Intent, key="do"):
         return "secret" if discreet and scene.sheet(self.id).secret else super().openness(scene)
 
     def actor(self, scene: Scene) -> str | None:
-        """A player also commands their robot's drone, but has no say in ranges."""
+        """Let a player act for their robot and its drone, but not set a range or do one of the GM's deeds."""
         if self.distance or self.offered(scene).for_the_gm:
             return None
         return scene.npcs[self.id].owner if self.id in scene.npcs else self.id
 
 
 class AddNpcs(Action, key="add-npcs"):
-    """From a stat block. If a conflict is under way, they join it."""
+    """Bring on NPCs from a stat block. If a conflict is under way, they join it."""
 
     stat_block: str
     number: Annotated[int, Field(ge=1, le=limits.COMBATANTS)] = 1
@@ -308,7 +320,7 @@ class AddNpcs(Action, key="add-npcs"):
 
 
 class ClearNpcs(Action, key="clear-npcs"):
-    """All but the players' drones and friends."""
+    """Remove every NPC but the players' drones and friends."""
 
     def title(self, scene: Scene) -> str:
         return "Clear away the enemies"
@@ -323,6 +335,8 @@ class ClearNpcs(Action, key="clear-npcs"):
 
 
 class StartConflict(Action, key="start-conflict"):
+    """Begin a conflict between these units, in the open, by surprise, with a sneak attack or from ambush."""
+
     ids: tuple[str, ...]
     distance: Range = Range.SHORT
     opening: openings.Opening = "open"
@@ -343,6 +357,8 @@ class StartConflict(Action, key="start-conflict"):
 
 
 class NextTurn(Action, key="next-turn"):
+    """End the go of the combatant that is up, and call the next."""
+
     passes_the_turn = True
 
     def title(self, scene: Scene) -> str:
@@ -357,6 +373,8 @@ class NextTurn(Action, key="next-turn"):
 
 
 class EndConflict(Action, key="end-conflict"):
+    """End the conflict that is under way."""
+
     def title(self, scene: Scene) -> str:
         return "End the conflict"
 
@@ -365,6 +383,8 @@ class EndConflict(Action, key="end-conflict"):
 
 
 class SetDarkness(Action, key="set-darkness"):
+    """Make the scene dark, or light again."""
+
     dark: bool
 
     def title(self, scene: Scene) -> str:
@@ -376,6 +396,8 @@ class SetDarkness(Action, key="set-darkness"):
 
 
 class Travel(Action, key="travel"):
+    """Take everyone to the Outside, or back to the Collective."""
+
     outside: bool
 
     def title(self, scene: Scene) -> str:
@@ -386,6 +408,8 @@ class Travel(Action, key="travel"):
 
 
 class SetPool(Action, key="set-pool"):
+    """Set the EP in the GM's pool."""
+
     always_secret = True
     energy: Annotated[int, Field(ge=0, le=limits.ROBOTS * limits.DICE)]
 
@@ -398,6 +422,8 @@ class SetPool(Action, key="set-pool"):
 
 
 class PassTime(Action, key="pass-time"):
+    """Move the clock on by an hour or a day."""
+
     span: Literal["hour", "day"]
     charging: bool = False  # each robot that can draws its ration as the new day begins
 
@@ -410,6 +436,8 @@ class PassTime(Action, key="pass-time"):
 
 
 class StartSession(Action, key="start-session"):
+    """Begin a game session with the robots that are `present`."""
+
     present: tuple[str, ...]  # ids
 
     def title(self, scene: Scene) -> str:
@@ -420,6 +448,8 @@ class StartSession(Action, key="start-session"):
 
 
 class EndSession(Action, key="end-session"):
+    """End the game session: each robot's debrief gives its XP, and the DEVs decay."""
+
     debriefs: dict[str, Debrief] = {}  # by a robot's id
 
     def title(self, scene: Scene) -> str:
@@ -434,6 +464,8 @@ class EndSession(Action, key="end-session"):
 
 
 class CompleteWorkOrder(Action, key="complete-work-order"):
+    """Raise a DEV as a completed work order does, without one having been issued."""
+
     dev: Dev
 
     def title(self, scene: Scene) -> str:
@@ -445,7 +477,7 @@ class CompleteWorkOrder(Action, key="complete-work-order"):
 
 
 class Recharge(Action, key="recharge"):
-    """Every robot visits a charging station."""
+    """Charge every player's robot up to the day's ration."""
 
     def title(self, scene: Scene) -> str:
         return "Draw the ration"
@@ -455,7 +487,7 @@ class Recharge(Action, key="recharge"):
 
 
 class LoadDemo(Action, key="load-demo"):
-    """Rani and a few robots of our own, against some of the bestiary, with initiative rolled."""
+    """Add Rani, a few robots of our own and some enemies from the bestiary, and roll initiative."""
 
     def title(self, scene: Scene) -> str:
         return "Load the demo"

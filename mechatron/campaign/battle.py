@@ -24,6 +24,8 @@ def _battle(scene: Scene) -> Battle:
 
 
 class BeginBattle(Action, key="begin-battle"):
+    """Set up the battle of Mechatron-7, and begin its first turn."""
+
     def title(self, scene: Scene) -> str:
         return "The battle of Mechatron-7"
 
@@ -34,6 +36,8 @@ class BeginBattle(Action, key="begin-battle"):
 
 
 class MoveUnits(Action, key="move-units"):
+    """Move the units with these markers together to a neighboring district."""
+
     markers: Annotated[tuple[Name, ...], Field(max_length=limits.BATTLE_DICE)]
     to: Name
 
@@ -45,7 +49,7 @@ class MoveUnits(Action, key="move-units"):
 
 
 class RollCombat(Action, key="roll-combat"):
-    """With `spread`, the loser is not asked which units take the losses."""
+    """Make one district's combat roll. With `spread`, the loser is not asked which units take the losses."""
 
     district: Name
     spread: bool = False
@@ -72,6 +76,8 @@ class HandOver(Action, key="hand-over"):
 
 
 class OverrideUnit(Action, key="override-unit"):
+    """Set the Attack Power of a unit on the map. At 0 it is defeated."""
+
     marker: Name
     power: int
 
@@ -84,6 +90,8 @@ class OverrideUnit(Action, key="override-unit"):
 
 
 class ClearBattle(Action, key="clear-battle"):
+    """Clear the battle off the map, unless the dome has fallen."""
+
     def title(self, scene: Scene) -> str:
         return "Clear the battle away"
 
@@ -95,6 +103,8 @@ class ClearBattle(Action, key="clear-battle"):
 
 
 class ConfrontLeader(Action, key="confront-leader"):
+    """Start a fight between the robots and a leader of the mutants, while the Gigalodon strikes."""
+
     leader: Name
 
     def title(self, scene: Scene) -> str:
@@ -105,6 +115,8 @@ class ConfrontLeader(Action, key="confront-leader"):
 
 
 class FinalProtocol(Action, key="final-protocol"):
+    """Bring down the dome once the battle is over, which leaves the robots in the Zone."""
+
     def title(self, scene: Scene) -> str:
         return "The final protocol"
 
@@ -113,7 +125,7 @@ class FinalProtocol(Action, key="final-protocol"):
 
 
 def battle_moves(scene: Scene) -> list[Action]:
-    """What the side that is acting may do, with each unit moving alone or with all that stand beside it."""
+    """Return the actions open to the acting side, with each unit moving alone or with all that are beside it."""
     battle, rules = _battle(scene), scene.rules.battle
     if battle.ending:
         return []

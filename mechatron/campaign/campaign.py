@@ -34,6 +34,14 @@ class Campaign:
     """A campaign file, as the GM has it. Any number of these, in any processes, can share one.
 
     A method that takes `seen`, the revision of the view that its caller acted on, refuses if that is out of date.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from mechatron.campaign.actions import SetDarkness
+    >>> with TemporaryDirectory() as folder, Campaign(Path(folder, "ours.mechatron")) as campaign:
+    ...     campaign.act(SetDarkness(dark=True))
+    ...     campaign.undo()
+    ...     campaign.view().redo
+    'Darkness falls'
     """
 
     def __init__(
@@ -45,7 +53,7 @@ class Campaign:
         self.player: str | None = None
 
     def seat(self, player: str | None) -> Self:
-        """The same campaign as one player has it, by their robot's id: it shows and allows only what is theirs."""
+        """Return the campaign as one player has it, by their robot's id: it shows and allows only what is theirs."""
         if player != self.player:
             self._check_gm()
         seated = copy.copy(self)
@@ -71,7 +79,7 @@ class Campaign:
             return str(self._store.from_desk("name") or self.path.stem)
 
     def rename(self, name: str) -> None:
-        """The file keeps its own name, since others may have it open."""
+        """Give the campaign a new name. The file keeps its own, since others may have it open."""
         self._check_gm()
         if not (name := tidy(name)):
             raise Refusal("Give the campaign a name.")
@@ -85,7 +93,7 @@ class Campaign:
 
     @property
     def stamp(self) -> object:
-        """Changes when the game or the table's habits do, but not when a page only keeps something."""
+        """A value that changes when the game or the table's habits do, but not when a page only keeps something."""
         with self._store.transaction():
             return self._revision(), self._store.from_desk("habits")
 
@@ -106,7 +114,7 @@ class Campaign:
     # Reading
 
     def view(self, entries: int = 20) -> View:
-        """With this many of the latest journal entries."""
+        """Return the campaign as this seat may see it now, with so many of the latest journal entries."""
         with self._store.transaction():
             return self._view(entries)
 
@@ -147,7 +155,7 @@ class Campaign:
         return {str(edit.path[0]).removeprefix(ROBOT): Robot(**edit.before[0]) for edit in wholes}
 
     def rolls(self) -> dict[int, tuple[Dice, Answer]]:
-        """The dice of the action that is waiting, or else of the last one, for `overrule`."""
+        """Return the dice of the action that is waiting, or else of the last one, for `overrule`."""
         self._check_gm()
         with self._store.transaction():
             latest = self._ledger.latest_play()
@@ -238,7 +246,7 @@ class Campaign:
             self._ledger.keep(self._ledger.habits().but(autopilot=on))
 
     def recall(self, key: str) -> Any:
-        """What a page asked to `remember`, or None."""
+        """Return what a page asked to `remember` under this key, or None."""
         self._check_may_keep(key)
         with self._store.transaction():
             return self._store.from_desk(f"page/{key}")
@@ -248,14 +256,17 @@ class Campaign:
         self.revise(key, lambda kept, scene: value)
 
     def revise(self, key: str, change: Callable[[Any, Scene], object]) -> None:
-        """`recall` and `remember` in one transaction. `change` is also given the scene, as this seat sees it."""
+        """Replace what is remembered under a key with what `change` makes of it, in one transaction.
+
+        `change` is also given the scene, as this seat sees it.
+        """
         self._check_may_keep(key)
         with self._store.transaction(write=True):
             scene = self._ledger.scene() if self.player is None else public_scene(self._ledger.scene(), self.player)
             self._store.to_desk(f"page/{key}", change(self._store.from_desk(f"page/{key}"), scene))
 
     def own(self, key: str) -> Any:
-        """What this seat asked to `keep_own`, or None."""
+        """Return what this seat asked to `keep_own` under this key, or None."""
         with self._store.transaction():
             return self._store.from_desk(f"own/{self.player or ''}/{key}")
 
@@ -305,11 +316,14 @@ class Campaign:
         return next(standing(self._store.touching(key, _HISTORY)), None)
 
     def _is_latest(self, entry: Entry) -> bool:
-        """Whether it only changed robots, and they are still as it left them."""
+        """Return whether an entry only changed robots, and they are still as it left them."""
         return entry.only_changes_robots and all(self._standing(key) == entry for key in entry.keys)
 
     def _may_take_back(self, entry: Entry) -> bool:
-        """A player can take back the last thing that they did, if it took no roll and no fight has begun."""
+        """Return whether this seat may take back an entry.
+
+        A player can take back the last thing that they did, if it took no roll and no fight has begun.
+        """
         if self.player is None:
             return True
         own = entry.player == self.player and bool(entry.told) and entry == self._standing(ROBOT + self.player)

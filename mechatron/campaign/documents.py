@@ -22,6 +22,7 @@ from mechatron.rulebook.values import Value, dotted, first_fault
 
 
 def to_documents(scene: Scene) -> dict[str, Document]:
+    """Return a scene as the JSON documents that are stored, by key."""
     return {key: part.model_dump(mode="json") for key, part in _parts(scene).items()}
 
 
@@ -57,6 +58,7 @@ def _parts(scene: Scene) -> dict[str, Value]:
 
 
 def to_scene(documents: dict[str, Document]) -> Scene:
+    """Return the scene that stored documents describe, or refuse if one of them cannot be read."""
     try:
         rules = laid_over(HouseRules(**documents.get("house_rules", {})))
         scene = Scene(

@@ -25,6 +25,7 @@ _CONTEST = re.compile(r"\d+ success(?:es)? against (?P<resisted>\d+): .*")
 
 
 def upgraded(old: Contents) -> Contents:
+    """Return the contents of a format 1 campaign in format 2."""
     pending = [_pending(each, old.documents) for each in old.desk.get("pending") or ()]
     desk = old.desk | ({"pending": pending} if pending else {})
     return Contents(_documents(old.documents, old.documents), desk, _journal(old.journal))
@@ -91,7 +92,10 @@ def _hidden(state: dict[str, Document]) -> dict[str, str]:
 
 
 def _conflict(conflict: Document, hidden: dict[str, str]) -> Document | None:
-    """A hidden NPC that was up now holds its action. If all who fought were hidden, they need no conflict."""
+    """Return a conflict with its hidden NPCs kept apart, or None if all who fought were hidden.
+
+    A hidden NPC that was up now holds its action.
+    """
     if not (order := [each for each in conflict["order"] if each["id"] not in hidden]):
         return None
     return {key: value for key, value in conflict.items() if key != "last_seen"} | {
@@ -102,7 +106,10 @@ def _conflict(conflict: Document, hidden: dict[str, str]) -> Document | None:
 
 
 def _pending(pending: Document, state: dict[str, Document]) -> Document:
-    """Format 1 did not keep what was being asked. Initiative among the hidden is now rolled in another order."""
+    """Return a waiting action in format 2.
+
+    Format 1 did not keep what was being asked. Initiative among the hidden is now rolled in another order.
+    """
     hidden, kind = _hidden(state), pending["action"]["kind"]
     fighting = pending["action"]["with"].get("ids") or [c["id"] for c in state.get("conflict", {}).get("order", ())]
     reordered = kind in ("StartConflict", "NextTurn", "MeetThreat") and not hidden.keys().isdisjoint(fighting)

@@ -20,7 +20,7 @@ Figure: TypeAlias = Attribute | Literal["armor", "energy", "initiative"]
 
 
 class AskForRoll(Action, key="ask-for-roll"):
-    """A roll that takes no action. The robot's player picks the tool, and rolls."""
+    """Ask a unit for a roll that takes no action. A robot's player picks the tool, and rolls."""
 
     id: str
     program: str
@@ -72,7 +72,7 @@ class Hide(_OnNpc, key="hide"):
 
 
 class Rename(_OnNpc, key="rename"):
-    """With any drone that is named after it."""
+    """Give an NPC a new name, and rename any drone that is named after it."""
 
     always_secret = True
     name: Name
@@ -95,7 +95,7 @@ class Rename(_OnNpc, key="rename"):
 
 
 class AddEncounter(Action, key="add-encounter"):
-    """Several kinds of NPC at once, by stat block."""
+    """Bring on several kinds of NPC at once, given the number of each stat block."""
 
     name: Name
     npcs: dict[str, Annotated[int, Field(ge=1, le=limits.COMBATANTS)]]
@@ -105,7 +105,7 @@ class AddEncounter(Action, key="add-encounter"):
         return f"Bring on {self.name}"
 
     def heading(self, scene: Scene) -> str:
-        """Its name is the GM's own note."""
+        """Return a title without the encounter's name, which is the GM's own note."""
         return "An encounter"
 
     def openness(self, scene: Scene) -> Openness:
@@ -143,6 +143,8 @@ class Override(_Overriding, key="override"):
 
 
 class OverrideModule(_Overriding, key="override-module"):
+    """Mark one of a unit's modules as broken, or as whole again."""
+
     module: str
     broken: bool
 
@@ -151,6 +153,8 @@ class OverrideModule(_Overriding, key="override-module"):
 
 
 class OverrideDev(Action, key="override-dev"):
+    """Set the level of one of the Collective's DEVs."""
+
     dev: Dev
     level: Annotated[int, Field(ge=0, le=limits.FIGURE)]
 

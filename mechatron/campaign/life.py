@@ -30,7 +30,7 @@ def _gated(scene: Scene, id: str, check: Callable[[Actor], None]) -> Sheet:
 
 
 class _InLife(Action):
-    """Once one of these has happened to a robot, it is in play."""
+    """The base of the actions on one robot between fights. Once one has happened to a robot, it is in play."""
 
     id: str
 
@@ -41,7 +41,7 @@ class _InLife(Action):
     def changed(self, sheet: Sheet, scene: Scene) -> Procedure[Sheet]: ...
 
     def check(self, actor: Actor) -> None:
-        """Refuse it to a robot that is in no state for it."""
+        """Refuse the action if the robot is in no state for it."""
         gate.check_can_trade(actor)
 
     def title(self, scene: Scene) -> str:
@@ -59,6 +59,8 @@ class _InLife(Action):
 
 
 class AwardXp(_InLife, key="award-xp"):
+    """Give a robot XP for the questions that it answered yes to, and any `extra`."""
+
     yeses: tuple[str, ...] = ()  # the questions
     extra: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = 0
 
@@ -78,6 +80,8 @@ class AwardXp(_InLife, key="award-xp"):
 
 
 class RaiseProgram(_InLife, key="raise-program"):
+    """Spend a robot's XP on one more level in a program."""
+
     program: str
 
     def subject(self) -> str:
@@ -91,6 +95,8 @@ class RaiseProgram(_InLife, key="raise-program"):
 
 
 class AddFunction(_InLife, key="add-function"):
+    """Spend a robot's XP and EP on a new secondary function."""
+
     function: str
 
     def subject(self) -> str:
@@ -101,6 +107,8 @@ class AddFunction(_InLife, key="add-function"):
 
 
 class FitPart(_InLife, key="fit-part"):
+    """Put one of a robot's spare parts on it, in place of the part that it has there."""
+
     part: str
 
     def subject(self) -> str:
@@ -111,6 +119,8 @@ class FitPart(_InLife, key="fit-part"):
 
 
 class Salvage(_InLife, key="salvage"):
+    """Give a robot a spare part from a wreck of this stat block."""
+
     stat_block: str
     location: Location
 
@@ -122,7 +132,7 @@ class Salvage(_InLife, key="salvage"):
         return refitting.salvage(sheet, block, self.location, scene.party_around(self.id))
 
     def actor(self, scene: Scene) -> str | None:
-        """The GM says which wrecks there are."""
+        """Leave this to the GM, who says which wrecks there are."""
         return None
 
 
@@ -139,6 +149,8 @@ class _Trade(_InLife):
 
 
 class Buy(_Trade, key="buy"):
+    """Have a robot buy an item, a module, a part, a service or a treat for EP."""
+
     def subject(self) -> str:
         return self.name if self.kind == "service" else f"buy {self.name}"
 
@@ -147,6 +159,8 @@ class Buy(_Trade, key="buy"):
 
 
 class Sell(_Trade, key="sell"):
+    """Have a robot sell an item, a spare module or a spare part for EP."""
+
     def subject(self) -> str:
         return f"sell {self.name}"
 
@@ -187,6 +201,8 @@ class _BetweenTwo(Action):
 
 
 class Give(_BetweenTwo, key="give"):
+    """Have a robot give an item, a spare module or a spare part to another player's robot."""
+
     kind: market.Kind
     name: str
 
@@ -199,7 +215,7 @@ class Give(_BetweenTwo, key="give"):
 
 
 class Swap(_BetweenTwo, key="swap"):
-    """A part for a part, or, before either robot is in play, a module for a module. The other has to agree."""
+    """Swap a part for a part or, before either robot is in play, a module for a module. The other has to agree."""
 
     ours: str
     theirs: str

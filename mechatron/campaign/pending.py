@@ -69,7 +69,7 @@ class Pending(Replay):
         return Waiting(self.title, (), _STUCK, None)
 
     def shows(self, scene: Scene, waiting: Waiting | None = None) -> bool:
-        """Whether the players can tell that it is under way. If they cannot, it holds up nothing."""
+        """Return whether the players can tell that the action is under way. If they cannot, it holds up nothing."""
         if self.openness == "open":
             return True
         waiting = waiting or self.waiting(scene)
@@ -94,7 +94,7 @@ class Pending(Replay):
 
 
 class Habits(Value):
-    """What the table lets the workbook answer."""
+    """The table's settings for what the workbook answers itself: whose dice are real, and the NPCs' small choices."""
 
     real_dice: bool = False  # the GM's, and any player's who has not said
     own_dice: Mapping[str, bool] = {}  # the same, by a player's robot

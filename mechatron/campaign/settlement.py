@@ -25,7 +25,7 @@ def _home(scene: Scene) -> Settlement:
 
 
 class FoundSettlement(Action, key="found-settlement"):
-    """A Collective of robots, or a Community with the levels of its `ark`."""
+    """Found the robots' new home: a Collective of robots, or a Community with the levels of its `ark`."""
 
     name: Name
     ark: dict[SettlementDev, Level] | None = None
@@ -46,6 +46,8 @@ class FoundSettlement(Action, key="found-settlement"):
 
 
 class RenameSettlement(Action, key="rename-settlement"):
+    """Give the settlement a new name."""
+
     name: Name
 
     def title(self, scene: Scene) -> str:
@@ -59,6 +61,8 @@ class RenameSettlement(Action, key="rename-settlement"):
 
 
 class SetSettlementDev(Action, key="set-settlement-dev"):
+    """Set the level of one of the settlement's DEVs."""
+
     dev: SettlementDev
     level: Level
 
@@ -74,7 +78,7 @@ class SetSettlementDev(Action, key="set-settlement-dev"):
 
 
 class BeginProject(Action, key="begin-project"):
-    """One of the book's by its name, or the GM's own."""
+    """Begin a project in the settlement: one of the book's by its name, or the GM's own."""
 
     project: Project | Name
 
@@ -89,6 +93,8 @@ class BeginProject(Action, key="begin-project"):
 
 
 class WorkOnProject(Action, key="work-on-project"):
+    """Have a robot roll for its work on a project."""
+
     project: Name
     id: str
 
@@ -103,7 +109,7 @@ class WorkOnProject(Action, key="work-on-project"):
 
 
 class AddWork(Action, key="add-work"):
-    """Work by those whom the workbook does not roll for, such as a player's mutant."""
+    """Add work points to a project for those whom the workbook does not roll for, such as a player's mutant."""
 
     project: Name
     points: Annotated[int, Field(ge=1, le=limits.FIGURE)] = 1
@@ -117,7 +123,7 @@ class AddWork(Action, key="add-work"):
 
 
 class DropProject(Action, key="drop-project"):
-    """Give one up, or lose a finished one. Any DEV that it gave stays."""
+    """Give up a project, or lose a finished one. Any DEV that it gave stays."""
 
     project: Name
 
@@ -133,6 +139,8 @@ class DropProject(Action, key="drop-project"):
 
 
 class DrawPower(Action, key="draw-power"):
+    """Charge the robots at the settlement's Power Plant."""
+
     def title(self, scene: Scene) -> str:
         return "Charge at the Power Plant"
 

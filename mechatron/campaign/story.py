@@ -11,6 +11,8 @@ from mechatron.rulebook.names import find
 
 
 class PrepareWorkOrder(Action, key="prepare-work-order"):
+    """Write a work order of the GM's own, which the players do not see until it is issued."""
+
     always_secret = True
     order: WorkOrder
 
@@ -22,6 +24,8 @@ class PrepareWorkOrder(Action, key="prepare-work-order"):
 
 
 class ScrapWorkOrder(Action, key="scrap-work-order"):
+    """Delete a work order of the GM's own that has not been issued."""
+
     always_secret = True
     name: str
 
@@ -33,6 +37,8 @@ class ScrapWorkOrder(Action, key="scrap-work-order"):
 
 
 class IssueWorkOrders(Action, key="issue-work-orders"):
+    """Issue these work orders to the players."""
+
     names: tuple[str, ...]
 
     def title(self, scene: Scene) -> str:
@@ -48,6 +54,8 @@ class IssueWorkOrders(Action, key="issue-work-orders"):
 
 
 class SettleWorkOrder(Action, key="settle-work-order"):
+    """Close an open work order as completed, failed or refused. A completed one raises its DEVs."""
+
     name: str
     outcome: Outcome
 
@@ -70,7 +78,7 @@ class _OnKeyEvent(Action):
 
 
 class PlayKeyEvent(_OnKeyEvent, key="play-key-event"):
-    """Tick it off, with its effects. Taking the tick away ends its faster decay, and gives no level back."""
+    """Play a key event, or strike it out again, which ends its faster decay but gives no level back."""
 
     happened: bool = True
 
@@ -88,6 +96,8 @@ class PlayKeyEvent(_OnKeyEvent, key="play-key-event"):
 
 
 class RevealKeyEvent(_OnKeyEvent, key="reveal-key-event"):
+    """Tell the players of a key event, or hide it from them again."""
+
     revealed: bool = True
 
     def title(self, scene: Scene) -> str:

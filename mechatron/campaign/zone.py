@@ -16,7 +16,7 @@ from mechatron.robot.unit import Name, Text
 
 
 class EnterSector(Action, key="enter-sector"):
-    """The robots go there, which takes its hours. What is in it comes from `SurveySector`."""
+    """Take the robots into a sector, which takes its hours. What is in it comes from `SurveySector`."""
 
     square: Square
     afresh: bool = False  # a new route starts there, however far off it is
@@ -29,6 +29,8 @@ class EnterSector(Action, key="enter-sector"):
 
 
 class RestInZone(Action, key="rest-in-zone"):
+    """Pass some hours in the Zone without moving."""
+
     hours: Annotated[int, Field(ge=1, le=clock.HOURS_IN_A_DAY)]
 
     def title(self, scene: Scene) -> str:
@@ -41,7 +43,7 @@ class RestInZone(Action, key="rest-in-zone"):
 
 
 class _OnSector(Action):
-    """What the GM knows of a sector, and the players do not."""
+    """The base of the actions on what the GM knows of a sector, and the players do not."""
 
     always_secret = True
     square: Square
@@ -82,6 +84,8 @@ class StockSector(_OnSector, key="stock-sector"):
 
 
 class NoteSector(_OnSector, key="note-sector"):
+    """Save the GM's notes on a sector."""
+
     notes: Text
 
     def title(self, scene: Scene) -> str:
@@ -95,7 +99,10 @@ class NoteSector(_OnSector, key="note-sector"):
 
 
 class MeetThreat(Action, key="meet-threat"):
-    """Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot."""
+    """Have the robots meet one of a sector's threats.
+
+    Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot.
+    """
 
     square: Square
     threat: Name
@@ -111,6 +118,8 @@ class MeetThreat(Action, key="meet-threat"):
 
 
 class FindArtifact(Action, key="find-artifact"):
+    """Give a robot one of the artifacts that lie in a sector."""
+
     square: Square
     artifact: Name
     id: str
