@@ -19,7 +19,7 @@ RULE = "Experience"
 
 
 def award(sheet: Sheet, yeses: Collection[str], extra: int = 0) -> Procedure[Sheet]:
-    """XP for each question that was answered yes. The GM has the last word, in `extra`."""
+    """Return the robot with XP for each question that was answered yes. The GM has the last word, in `extra`."""
     figures = sheet.rules.development
     answered = {find(question, figures.questions, "question") for question in yeses}
     xp = max(0, sheet.robot.xp + len(answered) * figures.xp_per_question + extra)
@@ -49,7 +49,7 @@ class Debrief(Value):
 
 
 def debrief(sheet: Sheet, answers: Debrief, party: Party = ALONE) -> Procedure[Sheet]:
-    """The XP comes first, and then the ties and the dream may change."""
+    """Return the robot after a game session's answers: with its XP, and any new buddy, hate, ward or dream."""
     if answers.yeses and sheet.rules.development.xp_per_question:
         sheet = yield from award(sheet, answers.yeses)
     old = next((tie for tie in sheet.robot.relationships if tie.buddy), None)
@@ -65,20 +65,21 @@ def debrief(sheet: Sheet, answers: Debrief, party: Party = ALONE) -> Procedure[S
 
 
 def own_programs(sheet: Sheet) -> list[Program]:
-    """Those in which it can have a level: its model's special program, then the basic ones."""
+    """Return the programs in which a robot can have a level: its model's special program, then the basic ones."""
     programs = sheet.rules.programs
     special = [programs[sheet.model.special_program]] if sheet.model else []
     return [*special, *(program for program in programs.values() if not program.special)]
 
 
 def later_functions(sheet: Sheet) -> list[Function]:
-    """Those that XP can buy it: its model's first."""
+    """Return the secondary functions that XP can buy a robot, with its model's first."""
     own, bound = sheet.model.functions if sheet.model else (), sheet.rules.options.functions_bound_by_model
     allowed = (f for f in sheet.rules.functions.values() if f.name in own or f.general or not bound)
     return sorted(allowed, key=lambda function: function.name not in own)
 
 
 def raise_program(sheet: Sheet, name: str) -> Procedure[Sheet]:
+    """Return the robot with XP spent on one more level in a program, or refuse."""
     program, highest = sheet.program(name), sheet.rules.development.highest_level
     if program not in own_programs(sheet):
         raise Refusal(f"{program.name} is another model’s special program.")
@@ -90,6 +91,7 @@ def raise_program(sheet: Sheet, name: str) -> Procedure[Sheet]:
 
 
 def add_function(sheet: Sheet, name: str) -> Procedure[Sheet]:
+    """Return the robot with a new secondary function, paid for with XP and with EP for the scrap, or refuse."""
     function = sheet.rules.functions[find(name, sheet.rules.functions, "secondary function")]
     scrap = sheet.rules.development.function_energy
     if function.name in sheet.robot.functions:
@@ -103,7 +105,7 @@ def add_function(sheet: Sheet, name: str) -> Procedure[Sheet]:
 
 
 def as_built(sheet: Sheet) -> Sheet:
-    """Without what XP has bought."""
+    """Return the robot without the program levels and secondary functions that XP has bought."""
     robot, bought = sheet.robot, Counter(sheet.robot.advances)
     levels = {name: level - bought[name] for name, level in robot.programs.items() if level > bought[name]}
     return sheet.but(programs=levels, functions=tuple(f for f in robot.functions if not bought[f]), advances=())

@@ -24,6 +24,8 @@ class Tool:
 
 @dataclass(frozen=True)
 class Belonging:
+    """One item in a unit's gear, together with its entry in the rulebook."""
+
     label: str  # a second Laser Pistol is `Laser Pistol 2`
     slot: int
     item: Item
@@ -35,6 +37,7 @@ class Belonging:
         return [self.rules.improvements[name] for name in self.item.improvements if name in self.rules.improvements]
 
     def gain(self, figure: str) -> int:
+        """Return what the item's improvements add to one figure, such as `damage`."""
         return sum(getattr(improvement, figure) for improvement in self.improvements)
 
     @property
@@ -67,7 +70,7 @@ class Belonging:
 
     @property
     def full_bonus(self) -> int:
-        """The most that wear can take."""
+        """The item's Gear Bonus or Armor Rating before any wear, which is the most that wear can take."""
         bonuses = [effect.bonus for effect in self.entry.effects if isinstance(effect, Equips)]
         own = self.entry.bonus if isinstance(self.entry, Weapon) else self.entry.armor
         return max([own, *bonuses]) + self.gain("bonus")

@@ -23,6 +23,8 @@ Kind = Literal["item", "module", "part", "service", "treat"]
 
 @dataclass(frozen=True)
 class Ware:
+    """Something that can be bought or sold, with its price in EP."""
+
     kind: Kind
     name: str
     price: int | None  # None if the price list has none, so that the GM must name one
@@ -30,7 +32,7 @@ class Ware:
 
 
 def for_sale(sheet: Sheet) -> Iterator[Ware]:
-    """All that this robot might buy."""
+    """Yield all that a robot might buy, including the repairs that it needs."""
     rules, prices = sheet.rules, sheet.rules.prices
     for service, (price, _) in () if sheet.deactivated else _services(sheet).items():
         yield Ware("service", service, price)
@@ -46,7 +48,7 @@ def for_sale(sheet: Sheet) -> Iterator[Ware]:
 
 
 def saleable(sheet: Sheet) -> Iterator[Ware]:
-    """All that it could sell, at what it would get. What is not as good as new has no usual price."""
+    """Yield all that a robot could sell, at what it would get. What is not as good as new has no usual price."""
     robot, prices = sheet.robot, sheet.rules.prices
 
     def offer(*usual: int | None) -> int | None:
@@ -67,7 +69,10 @@ def saleable(sheet: Sheet) -> Iterator[Ware]:
 
 
 def buy(sheet: Sheet, kind: Kind, name: str, party: Party, price: int | None = None) -> Procedure[Sheet]:
-    """At the usual price, unless another is named. A part or a module arrives as a spare."""
+    """Return the robot after it buys a ware, at this `price` or the usual one.
+
+    A part or a module arrives as a spare.
+    """
     ware, price = _priced(for_sale(sheet), kind, name, price)
     sheet.check_can_pay(price, "That")
     robot = sheet.robot
@@ -98,6 +103,7 @@ def buy(sheet: Sheet, kind: Kind, name: str, party: Party, price: int | None = N
 
 
 def sell(sheet: Sheet, kind: Kind, name: str, price: int | None = None) -> Procedure[Sheet]:
+    """Return the robot after it sells a ware, at this `price` or the usual one. EP past its cap are lost."""
     ware, price = _priced(saleable(sheet), kind, name, price)
     before, sheet = sheet.energy, _without(sheet, kind, ware.name).charged(price)
     lost = price - (sheet.energy - before)
@@ -150,7 +156,7 @@ def _part_price(sheet: Sheet, name: str) -> int:
 
 
 def _services(sheet: Sheet) -> dict[str, tuple[int, Sheet]]:
-    """What a repair shop can do for it: the price of each job, and the robot after it."""
+    """Return what a repair shop can do for a robot: the price of each job, and the robot after it."""
     robot, prices, infections = sheet.robot, sheet.rules.prices, sheet.conditions(Status.INFECTED)
     jobs = {}
     for attribute in Attribute:

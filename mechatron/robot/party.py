@@ -14,14 +14,17 @@ _WORD_START = rf"(?<!{_LETTER})|(?<=[a-z])(?=[A-Z])"  # the second is for `RaniN
 
 
 def serial_number(sheet: Sheet) -> str | None:
-    """The last one in its name, written as `NON-836`. Its letters begin a word, so `Rani 836` has none."""
+    """Return the last serial number in a robot's name, written as `NON-836`, or None.
+
+    Its letters begin a word, so `Rani 836` has none.
+    """
     letters, digits = sheet.rules.creation.serial_letters, sheet.rules.creation.serial_digits
     found = re.findall(rf"(?:{_WORD_START})({_LETTER}{{{letters}}})[\W_]*(\d{{{digits}}})(?!\d)", sheet.name)
     return "-".join(map(fold, found[-1])).upper() if found else None
 
 
 def holdings(sheet: Sheet) -> Iterator[tuple[Kind, str]]:
-    """All that it has which no other player's robot may have, fitted or spare."""
+    """Yield the kind and name of all that a robot has which no other player's robot may have, fitted or spare."""
     parts = sheet.rules.any_part
     for name in sheet.robot.owned_parts:
         if name not in parts or not parts[name].scrap:
@@ -51,7 +54,7 @@ class Party:
         return [name for name in names if not self.holder(kind, name)]
 
     def clashes(self, sheet: Sheet, besides: str | None = None) -> dict[tuple[Kind, str], str]:
-        """What it shares with another, each with a sentence that says so. `besides` is the id of one to leave out."""
+        """Return what a robot shares with another, each with a sentence that says so, leaving out the id `besides`."""
         return {
             (kind, name): f"{holder} already has the {kind} {name}."
             for kind, name in holdings(sheet)
@@ -59,7 +62,10 @@ class Party:
         }
 
     def check_no_new_clash(self, before: Sheet, after: Sheet) -> None:
-        """A serial number is let pass, since it is typed a character at a time."""
+        """Refuse a change that gives a robot a part or a module that another has.
+
+        A serial number is let pass, since it is typed a character at a time.
+        """
         earlier = self.clashes(before)
         for held, text in self.clashes(after).items():
             if held not in earlier and held[0] != "serial number":

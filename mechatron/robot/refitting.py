@@ -16,16 +16,17 @@ RULE = "Changing parts"
 
 
 def seats(sheet: Sheet) -> dict[str, Location]:
-    """The part that each module is in. One for which there is no slot is left out."""
+    """Return where each of a robot's modules sits. One for which there is no slot is left out."""
     return _seated(sheet.robot.modules, sheet.parts, sheet.robot.seats)
 
 
 def modules_in(sheet: Sheet, location: Location) -> tuple[str, ...]:
+    """Return the modules that sit in a robot's head, torso or undercarriage."""
     return tuple(module for module, seat in seats(sheet).items() if seat is location)
 
 
 def seat(sheet: Sheet, module: str, location: Location) -> Sheet:
-    """With a module in this part. If the part is full, one of its modules makes room."""
+    """Return the robot with a module moved to this part. If the part is full, one of its modules makes room."""
     if location not in sheet.parts or not sheet.parts[location].module_slots:
         raise Refusal(f"The {location} has no module slot.")
     others = {other: at for other, at in seats(sheet).items() if other != module}
@@ -33,7 +34,7 @@ def seat(sheet: Sheet, module: str, location: Location) -> Sheet:
 
 
 def exchanged(sheet: Sheet, location: Location, new: SparePart) -> tuple[Sheet, SparePart]:
-    """The robot with a new part and its modules, and the part that came off."""
+    """Return the robot with a new part and its modules, and the part that came off."""
     robot, old = (
         sheet.robot,
         SparePart(name=sheet.robot.chassis.at(location) or "", modules=modules_in(sheet, location)),
@@ -48,7 +49,7 @@ def exchanged(sheet: Sheet, location: Location, new: SparePart) -> tuple[Sheet, 
 
 
 def fit(sheet: Sheet, name: str) -> Procedure[Sheet]:
-    """Put on a spare part. The old one becomes a spare."""
+    """Return the robot with one of its spare parts put on. The old part becomes a spare."""
     check_intact(sheet)
     sheet, spare = without_spare(sheet, name)
     if not (part := sheet.rules.any_part.get(name)):
@@ -59,7 +60,7 @@ def fit(sheet: Sheet, name: str) -> Procedure[Sheet]:
 
 
 def swapped(one: Sheet, ours: str, other: Sheet, theirs: str) -> tuple[Sheet, Sheet]:
-    """Each with the other's part and the modules in it, or with the other's module."""
+    """Return two robots after they exchange a part, with the modules in it, or a module."""
     if ours in one.robot.modules and theirs in other.robot.modules:
         if one.robot.in_play or other.robot.in_play:
             raise Refusal("In play, a module has to be taken out, given away and installed.")
@@ -76,7 +77,7 @@ def swapped(one: Sheet, ours: str, other: Sheet, theirs: str) -> tuple[Sheet, Sh
 
 
 def _with_breaks(after: Sheet, before: Sheet, giver: Sheet) -> Sheet:
-    """A module that a robot kept is as it was, and one that it got is as the giver had it."""
+    """Return a robot after a swap, with its own modules broken as before, and its new ones as the giver had them."""
     owned, got = after.robot.owned_modules, set(after.robot.modules) - set(before.robot.modules)
     got |= {module for module, at in seats(after).items() if after.robot.chassis.at(at) != before.robot.chassis.at(at)}
     return after.but(
@@ -87,7 +88,7 @@ def _with_breaks(after: Sheet, before: Sheet, giver: Sheet) -> Sheet:
 
 
 def salvage(sheet: Sheet, block: StatBlock, location: Location, party: Party) -> Procedure[Sheet]:
-    """Take a part from a wreck, as a spare. A module that the party already has stays behind."""
+    """Return the robot with a spare part taken from a wreck. A module that the party already has stays behind."""
     parts = {part.location: part for part in block.salvage}
     if location not in parts:
         raise Refusal(f"{block.name} has no {location} that would fit a player’s robot.")
@@ -100,16 +101,19 @@ def salvage(sheet: Sheet, block: StatBlock, location: Location, party: Party) ->
 
 
 def check_intact(sheet: Sheet) -> None:
+    """Refuse a change of parts to a robot that has damage to any attribute."""
     if hurt := [attribute.label for attribute, full in sheet.full_attributes.items() if sheet.scores[attribute] < full]:
         raise Refusal(f"{sheet.name} must be intact to change a part. Repair its {' and '.join(hurt)} first.")
 
 
 def with_spare(sheet: Sheet, spare: SparePart) -> Sheet:
+    """Return the robot with one more spare part."""
     limits.within(len(sheet.robot.spare_parts) + 1, limits.ITEMS, "spare parts")
     return sheet.but(spare_parts=(*sheet.robot.spare_parts, spare))
 
 
 def without_spare(sheet: Sheet, name: str) -> tuple[Sheet, SparePart]:
+    """Return the robot without the spare part of this name, and that part. Refuse if it has none."""
     spares = list(sheet.robot.spare_parts)
     if name not in (names := [spare.name for spare in spares]):
         raise Refusal(f"{sheet.name} has no spare {name}.")
@@ -118,6 +122,7 @@ def without_spare(sheet: Sheet, name: str) -> tuple[Sheet, SparePart]:
 
 
 def described(part: SparePart) -> str:
+    """Return a part and the modules in it in words, for use in a sentence."""
     return f"the {part.name}" + (f" with its {' and '.join(part.modules)}" if part.modules else "")
 
 

@@ -17,7 +17,7 @@ _CHOICES = ("name", "model", "chassis", "programs", "functions", "modules", "sea
 
 
 class Chassis(Value):
-    """A part is None while it has not been chosen."""
+    """The names of a robot's three parts. A part is None while it has not been chosen."""
 
     head: Name | None
     torso: Name | None
@@ -43,7 +43,7 @@ class SparePart(ByName):
 
 
 class Relationship(Value):
-    """With another player's robot."""
+    """A robot's relationship with another player's robot."""
 
     to: Name = ""
     text: Text = ""
@@ -52,7 +52,7 @@ class Relationship(Value):
 
     @property
     def key(self) -> str:
-        """What tells it from the robot's other relationships."""
+        """The id or name that tells this relationship from the robot's others."""
         return self.id or self.to
 
 
@@ -81,7 +81,7 @@ class Robot(Unit):
 
     @classmethod
     def blank(cls) -> "Robot":
-        """A robot with nothing chosen yet."""
+        """Return a robot with nothing chosen yet."""
         return cls(name="", model=None, chassis=Chassis(head=None, torso=None, undercarriage=None))
 
     @property
@@ -93,7 +93,7 @@ class Robot(Unit):
         return [*self.modules, *self.spare_modules, *(name for part in self.spare_parts for name in part.modules)]
 
     def rebuilt_as(self, design: "Robot") -> "Robot":
-        """With another's choices and gear, and all that has happened to this one."""
+        """Return this robot with the choices and the gear of another design, and all that has happened to it kept."""
         owned, gear = list(self.gear), []
         for item in design.gear:
             same = next((index for index, old in enumerate(owned) if old.name == item.name), None)

@@ -14,7 +14,7 @@ from mechatron.rulebook import Attribute
 
 @dataclass(frozen=True)
 class PushChoice(Choice):
-    """Whether to push, with all that is needed to weigh it."""
+    """The choice of whether to push a roll, with all that is needed to weigh it."""
 
     sheet: Sheet
     roll: Roll
@@ -30,7 +30,7 @@ class PushChoice(Choice):
 
 @dataclass(frozen=True)
 class CostChoice(Choice):
-    """How to pay for a push. The options run from the most EP to the least."""
+    """The choice of how to pay for a push. The options run from the most EP to the least."""
 
     leaves: Mapping[str, Sheet] = field(compare=False, repr=False)  # by an option's key
 
@@ -47,6 +47,7 @@ def use(
 def first_roll(
     sheet: Sheet, program: str, *modifications: Source, tool: Tool | None = None, role: Role = "decides"
 ) -> Procedure[Roll]:
+    """Throw a unit's pool for a program, and return the roll before any push."""
     pool, called = sheet.pool(program, tool, *modifications), sheet.called(program)
     roll = yield from throw(sheet, called, pool, role)
     yield Note.of(sheet.program(program).name, "rolls", roll, pool.sources, who=sheet, successes=roll.successes)
@@ -56,13 +57,14 @@ def first_roll(
 def push(
     sheet: Sheet, roll: Roll, attribute: Attribute, *, tool: Tool | None = None, until: int = 1
 ) -> Procedure[tuple[Sheet, Roll]]:
-    """Offer each push that the unit is allowed. Then the banes that show are paid for, once."""
+    """Offer each push that a unit is allowed, pay once for the banes that show, and return its sheet and the roll."""
     while roll.pushes < sheet.pushes and (yield from will_push(sheet, roll, attribute, tool, until)):
         roll = yield from reroll(sheet, roll)
     return (yield from pay(sheet, roll, attribute, tool)), roll
 
 
 def will_push(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None, until: int) -> Procedure[bool]:
+    """Ask whether a unit pushes a roll, and return the answer. It is not asked if the roll cannot improve."""
     if not roll.can_improve:
         return False
     options = Option("push", "Push"), Option("keep", "Keep the roll")
@@ -82,12 +84,14 @@ def will_push(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None,
 
 
 def reroll(sheet: Sheet, roll: Roll) -> Procedure[Roll]:
+    """Throw a roll's loose dice again, and return the pushed roll. Nothing is paid for yet."""
     roll = roll.rerolled((yield from throw(sheet, "Push", roll.loose)).faces)
     yield Note.of("Pushing", "pushes", roll, who=sheet, successes=roll.successes)
     return roll
 
 
 def pay(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None) -> Procedure[Sheet]:
+    """Return the sheet after a pushed roll is paid for: Base banes in EP or damage, and Gear banes in wear."""
     if roll.base_banes:
         sheet = yield from _pay_base_banes(sheet, roll.base_banes, attribute)
     if tool and (wear := min(tool.bonus, roll.gear_banes * sheet.rules.pushing.wear_per_bane)):
@@ -105,7 +109,7 @@ def pay(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None) -> Pr
 
 
 def ways_to_pay(sheet: Sheet, banes: int, attribute: Attribute) -> Iterator[tuple[int, Sheet]]:
-    """How many Base banes are paid in EP, from the most to none, and the sheet that this leaves."""
+    """Yield each number of Base banes that can be paid in EP, from the most to none, with the sheet that it leaves."""
     costs = sheet.rules.pushing
     for in_energy in range(min(banes, _payable(sheet) // costs.energy_per_bane), -1, -1):
         damage = (banes - in_energy) * costs.damage_per_bane
@@ -117,7 +121,7 @@ def _payable(sheet: Sheet) -> int:
 
 
 def _pay_base_banes(sheet: Sheet, banes: int, attribute: Attribute) -> Procedure[Sheet]:
-    """Each costs energy or damage, split as the player likes. An option's key is the banes paid in EP."""
+    """Ask how Base banes are split between EP and damage, and pay them. An option's key is the banes paid in EP."""
     costs, word = sheet.rules.pushing, sheet.word(attribute)
     shows_energy = not sheet.living and (not sheet.npc or sheet.secret)  # a player’s drone draws on the GM’s pool
     splits: dict[str, tuple[Option, Sheet, str]] = {}

@@ -22,7 +22,13 @@ E = TypeVar("E", bound=Effect)
 
 @dataclass(frozen=True)
 class Sheet:
-    """A robot or an NPC under a rulebook. Whatever changes it returns a new sheet."""
+    """A robot or an NPC under a rulebook, with all of its figures worked out. Whatever changes it returns a new sheet.
+
+    >>> from mechatron import robot
+    >>> rani = Sheet(robot.load("data/demo/rani.json"))
+    >>> str(rani.pool("Move")), str(rani.damaged(Attribute.STABILITY, 1).pool("Move"))
+    ('4b 2p', '3b 2p')
+    """
 
     unit: Robot | Npc
     rules: Rulebook = field(default_factory=book, repr=False)
@@ -31,7 +37,7 @@ class Sheet:
     stand_in: StatBlock | None = None  # in place of a stat block that its reader may not know
 
     def but(self, **changes: object) -> Self:
-        """The sheet of this unit with some of its fields changed."""
+        """Return the sheet of this unit with some of its fields changed."""
         return replace(self, unit=self.unit.but(**changes))
 
     # What it is
@@ -97,7 +103,7 @@ class Sheet:
 
     @cached_property
     def missing(self) -> list[str]:
-        """What it has that the rulebook has not, such as homebrew that was removed. It is kept, and does nothing."""
+        """The names on the unit that the rulebook lacks, such as removed homebrew. They are kept, and do nothing."""
         unit, rules = self.unit, self.rules
         if isinstance(unit, Npc):
             names = [] if self.block else [unit.stat_block]
@@ -146,7 +152,7 @@ class Sheet:
         return {tool.label: tool for tool in tools if tool}
 
     def tools(self, program: str) -> dict[str, Tool]:
-        """What gives it Gear Dice for a program, other than as a weapon."""
+        """Return the items at hand that give Gear Dice for a program, other than as weapons, by label."""
         tools = (belonging.as_tool(program) for belonging in self.belongings.values() if belonging.at_hand)
         return {tool.label: tool for tool in tools if tool}
 
@@ -175,7 +181,7 @@ class Sheet:
         return [(entry.name, effect) for entry in self.entries for effect in entry.effects]
 
     def effects(self, kind: type[E]) -> list[tuple[str, E]]:
-        """Its effects of one kind, each with the name of what gives it."""
+        """Return the unit's effects of one kind, each with the name of what gives it."""
         return [(source, effect) for source, effect in self._effects if isinstance(effect, kind)]
 
     def has(self, trait: Trait) -> bool:
@@ -184,11 +190,12 @@ class Sheet:
     # Its figures
 
     def figure(self, figure: SheetFigure, usual: int = 0) -> int:
+        """Return a figure's `usual` value as the unit's effects change it."""
         return max(0, adjusted(figure, usual, (effect for _, effect in self._effects)))
 
     @cached_property
     def full_attributes(self) -> dict[Attribute, int]:
-        """A drone or a monster lacks some."""
+        """The attribute scores before any damage. A drone or a monster lacks some attributes."""
         if not (npc := self.npc):
             return {a: sum(part.attributes[a] for part in self.parts.values()) for a in Attribute}
         if not (block := self.block):
@@ -197,7 +204,7 @@ class Sheet:
 
     @cached_property
     def scores(self) -> dict[Attribute, int]:
-        """What damage has left."""
+        """The attribute scores that damage has left."""
         return {a: max(0, full - self.unit.damage.get(a, 0)) for a, full in self.full_attributes.items()}
 
     @cached_property
@@ -207,7 +214,7 @@ class Sheet:
         return {a: self.full_attributes[a] if a in backed else score for a, score in self.scores.items()}
 
     def word(self, attribute: Attribute) -> str:
-        """Its own name for an attribute: a creature's Servos are its Strength."""
+        """Return the unit's own name for an attribute: a creature's Servos are its Strength."""
         return (self.block.words.get(attribute, attribute) if self.block else attribute).label
 
     @property
@@ -231,7 +238,10 @@ class Sheet:
         return self._total("hierarchy", self.model.hierarchy if self.model else 0)
 
     def _total(self, figure: SheetFigure, given: int) -> int:
-        """The book's stat blocks give totals, which already count the functions that the book lists for them."""
+        """Return a given figure with the unit's effects added.
+
+        The book's stat blocks give totals, which already count the functions that the book lists for them.
+        """
         printed = book().stat_blocks.get(self.block.name) if self.block else None
         counted = printed.functions if printed else ()
         return max(0, adjusted(figure, given, (effect for name, effect in self._effects if name not in counted)))
@@ -276,7 +286,7 @@ class Sheet:
         return min(collective.band(collective.starting_level).ration if stored is None else stored, self.energy_cap)
 
     def energy_cost(self, usual: int) -> int:
-        """What an action takes of it, which is more while it is overclocked."""
+        """Return the EP that the unit pays for a `usual` cost, which is more while it is overclocked."""
         return usual * self.figure("energy_multiplier", 1)
 
     @property
@@ -289,7 +299,7 @@ class Sheet:
 
     @property
     def out(self) -> str:
-        """Why it can do nothing at all, or nothing if it can act."""
+        """The word for why the unit can do nothing at all, such as "asleep", or "" if it can act."""
         if self.deactivated:
             return "dead" if self.living else "deactivated"
         if self.living and not all(self.scores.values()):
@@ -315,7 +325,7 @@ class Sheet:
 
     @cached_property
     def levels(self) -> dict[str, int]:
-        """By program, also for the living, whose stat blocks list skills."""
+        """The unit's level in each program, also for the living, whose stat blocks list skills."""
         if not self.block:
             return {} if self.npc else self.robot.programs
         listed = self.block.programs
@@ -327,7 +337,7 @@ class Sheet:
         return known.get(name) or known[find(name, known, "program")]
 
     def called(self, program: str) -> str:
-        """Its own name for a program: a creature's Assault is its Fight."""
+        """Return the unit's own name for a program: a creature's Assault is its Fight."""
         rolled = self.program(program)
         return rolled.skill if self.living and rolled.skill else rolled.name
 
@@ -352,7 +362,10 @@ class Sheet:
     def modifications(
         self, program: str, situations: Collection[str] = (), distance: Range | None = None
     ) -> list[Source]:
-        """What its own effects add to a roll: always, or in these situations. An unknown distance is in range."""
+        """Return what the unit's effects add to a roll, always or in these situations.
+
+        An unknown distance is in range.
+        """
         return [
             Source(name, effect.by)
             for name, effect in self.effects(Modifies)
@@ -406,13 +419,13 @@ class Sheet:
     # What happens to it
 
     def charged(self, energy: int) -> Self:
-        """With this many more EP, or fewer, between none and the cap."""
+        """Return the sheet with this many more EP, or fewer, between none and the cap."""
         if self.npc:
             return replace(self, shared_energy=max(0, self.shared_energy + energy))
         return self.but(energy=max(0, min(self.energy + energy, self.energy_cap)))
 
     def damaged(self, attribute: Attribute, points: int) -> Self:
-        """With this much more damage to an attribute, or less, between none and all of it."""
+        """Return the sheet with this much more damage to an attribute, or less, between none and all of it."""
         full = self.full_attributes.get(attribute, 0)
         damage = self.unit.damage | {attribute: max(0, min(full - self.scores.get(attribute, 0) + points, full))}
         return self.but(damage={attribute: lost for attribute, lost in damage.items() if lost})

@@ -15,13 +15,13 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # surr
 
 
 def tidy(name: str) -> str:
-    """A name on one line, with single spaces."""
+    """Return a name on one line with single spaces, or refuse one that is too long."""
     limits.within(len(name.strip()), limits.NAME_CHARACTERS, "characters in a name")
     return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", name)).split())
 
 
 def prose(text: str) -> str:
-    """A note with plain line ends, and no control characters."""
+    """Return a note with plain line ends and no control characters, or refuse one that is too long."""
     limits.within(len(text), limits.NOTE_CHARACTERS, "characters in a note")
     lines = "\n".join(unicodedata.normalize("NFC", text).splitlines())
     return _UNPRINTABLE.sub(" ", lines).strip()
@@ -103,13 +103,15 @@ class Condition(Value):
     @model_validator(mode="before")
     @classmethod
     def _from_format_1(cls, table: Any) -> Any:
-        """Robot files and campaigns of format 1 have the tool at the end of the `detail`."""
+        """Split the tool off the end of the `detail`, where robot files and campaigns of format 1 have it."""
         stumped = isinstance(table, dict) and table.get("name") == Status.STUMPED
         parts = stumped and re.fullmatch(r"(.*?), with the (.*)\.", str(table.get("detail")))
         return table | {"detail": parts[1], "tool": parts[2]} if parts else table
 
 
 class Unit(Value):
+    """What robots and NPCs both store: a name, functions, modules and gear, damage and conditions."""
+
     name: Name
     functions: Names = ()
     modules: Names = ()  # or mutations

@@ -94,7 +94,7 @@ def _chassis(sheet: Sheet) -> Iterator[Document]:
 
 
 def _skills(sheet: Sheet) -> Iterator[Document]:
-    """Those at level 0 too, since Foundry rolls a program from its item."""
+    """Yield a robot's programs as items, the basic ones even at level 0, since Foundry rolls from the item."""
     for name, program in sheet.rules.programs.items():
         if sheet.level(name) or not program.special:
             yield _item(
