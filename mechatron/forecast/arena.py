@@ -21,7 +21,7 @@ from mechatron.rulebook.names import find, fold
 
 @dataclass(frozen=True)
 class Arena(Scene):
-    """Unlike a campaign's scene, it can have a player's robot on either side, and each side has a pool."""
+    """A scene for a forecast. Unlike a campaign's, it can have a player's robot on either side, and a pool for each."""
 
     sides: Mapping[str, int] = field(default_factory=dict)  # by id, in the order of the line-up
     pools: tuple[int, int] = (0, 0)
@@ -36,7 +36,10 @@ class Arena(Scene):
         return replace(self, pools=(self.pools[0], energy) if self.sides[id] else (energy, self.pools[1]))
 
     def but(self, *changed: Part) -> Self:
-        """Reading a sheet afresh is most of what a rule costs, so those that have not changed are kept."""
+        """Return the arena with these parts changed.
+
+        It keeps the unchanged sheets, since reading one afresh is most of what a rule costs.
+        """
         arena = super().but(*changed)
         for id, sheet in self._sheets.items():
             if sheet.unit is (arena.robots.get(id) or arena.npcs[id]) and sheet.shared_energy == arena.pool_of(id):
@@ -45,7 +48,10 @@ class Arena(Scene):
 
 
 def muster(encounter: Encounter) -> Procedure[Arena]:
-    """It takes dice only for the abilities that a stat block draws at random."""
+    """Return an encounter set up as an arena.
+
+    It takes dice only for the abilities that a stat block draws at random.
+    """
     scene, units, sides = encounter.scene, dict[str, Robot | Npc](), dict[str, int]()
     own_ids = {member.id for side in encounter.sides for member in side.members}
     new_ids = (id for n in count(1) if (id := f"unit-{n}") not in own_ids)
@@ -71,7 +77,7 @@ def muster(encounter: Encounter) -> Procedure[Arena]:
 
 
 def sheet_of(scene: Scene, member: Member) -> Sheet:
-    """As it comes to a fight, with one draw of any random abilities."""
+    """Return the sheet of a side's member as it comes to a fight, with one draw of any random abilities."""
     return run(_recruit(scene, member), RandomDice(0))
 
 
@@ -110,7 +116,7 @@ def _behind(sheet: Sheet, cover: str) -> Sheet:
 
 
 def _free_names(name: str, units: Mapping[str, Robot | Npc]) -> Iterator[str]:
-    """The rules ask for choices by name, so no two may share one."""
+    """Yield the name and its numbered forms, leaving out those that any of these units has."""
     taken, stem = {fold(unit.name) or unit.name for unit in units.values()}, name[: limits.NAME_CHARACTERS - 4]
     numbered = (f"{stem} {n}" if n > 1 else name for n in count(1))
     return (name for name in numbered if (fold(name) or name) not in taken)

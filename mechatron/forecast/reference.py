@@ -34,7 +34,7 @@ class Fight:
     """One fight. It rolls initiative at once, unless the encounter is already under way."""
 
     def __init__(self, encounter: Encounter, dice: Driver, arena: Arena | None = None) -> None:
-        """`arena` is the encounter's, if it has been mustered."""
+        """Set up a fight. `arena` is the encounter's, if that has already been mustered."""
         self.encounter, self.dice = encounter, dice
         self.before = self.arena = arena or run(muster(encounter), dice)
         self.log: list[Step] = []
@@ -131,7 +131,10 @@ class Fight:
             self.log.append(Step(self.arena.fight.turn, title, notes, fallen))
 
     def _decide(self, request: Dice | Choice) -> str | None:
-        """There is no GM to ask, so a watcher always shoots, a dummy always takes the hit, and the rest is plain."""
+        """Answer a choice by the unit's tactics.
+
+        There is no GM to ask, so a watcher always shoots, a dummy always takes the hit, and the rest is plain.
+        """
         assert isinstance(request, Choice)
         if not request.unit:
             return DEFAULTS.plainly(request)
@@ -144,6 +147,7 @@ class Fight:
 
 
 def outcomes(fights: list[Fight]) -> Outcomes:
+    """Return how these finished fights ended, in the form that both engines report in."""
     costs = [[list(fight.costs(id).values()) for id in fight.arena.sides] for fight in fights]
     return Outcomes(
         winner=np.array([fight.winner for fight in fights]),
@@ -154,7 +158,7 @@ def outcomes(fights: list[Fight]) -> Outcomes:
 
 
 def _unworn(sheet: Sheet) -> int:
-    """The points of armor and Gear Bonus that it has to lose."""
+    """Return the points of armor and Gear Bonus that a unit has left to lose."""
     things = sheet.belongings.values()
     return sheet.armor + sum(thing.armor + (thing.as_weapon.bonus if thing.as_weapon else 0) for thing in things)
 

@@ -32,7 +32,10 @@ _SEEDS = 1_000_000  # so that one is easy to type again
 
 
 class Run:
-    """Iterating over it gives a forecast that sharpens. The same seed and number of fights give the same result."""
+    """A run of many fights, which yields an ever sharper forecast as it is iterated over.
+
+    The same seed and number of fights give the same result.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,7 @@ class Run:
         *,
         cores: int = 1,
     ) -> None:
-        """`fights` may give a number for each engine."""
+        """Plan a run and choose its engine. `fights` may give a number for each engine."""
         planned = fights if isinstance(fights, Mapping) else USUAL if fights is None else dict.fromkeys(USUAL, fights)
         for count in planned.values():
             if not isinstance(count, Integral) or count < 1:
@@ -83,7 +86,10 @@ class Run:
             yield from pool.imap(_play_a_share, enumerate(self._batches()))
 
     def _batches(self) -> Iterator[int]:
-        """The first is small, for an answer at once. None takes much memory, or long to cancel."""
+        """Yield the size of each batch.
+
+        The first is small, for an answer at once. None takes much memory, or long to cancel.
+        """
         size, largest, left = _FIRST_BATCH[self.engine], _LARGEST_BATCH[self.engine], self.fights
         if self.gaps:
             largest = max(1, min(largest, largest * _REFERENCE_SIZE**2 // len(self._lineup.fighters) ** 2))
@@ -94,7 +100,10 @@ class Run:
             left, size = left - size, size * 20
 
     def play(self, number: int, size: int) -> Tally:
-        """A batch has dice of its own, so it is the same whichever process plays it."""
+        """Play one batch of fights, and return its tally.
+
+        A batch has dice of its own, so it is the same whichever process plays it.
+        """
         seed = np.random.SeedSequence(self.seed, spawn_key=(number,))
         if not self.gaps:
             return Tally.of(fast.play(self._lineup, size, fast.Dice(seed)), self.encounter)
@@ -127,6 +136,7 @@ def _play_a_share(batch: tuple[int, int]) -> Tally:
 
 
 def new_seed() -> int:
+    """Return a random seed that is short enough to type again."""
     return secrets.randbelow(_SEEDS)
 
 
@@ -142,6 +152,9 @@ def fight(
     """Forecast a fight between two sides, such as `"4 Guard Robot, rani.json"`, or a whole `Encounter`.
 
     More `cores` start that many processes, which suits a script better than a notebook.
+
+    >>> fight("4 Guard Robot", "Guard Robot", fights=1000, seed=1).verdict
+    'A walkover for 4 × Guard Robot'
     """
     if not isinstance(one, Encounter):
         if other is None:
@@ -152,5 +165,5 @@ def fight(
 
 
 def replay(encounter: Encounter, seed: int | None = None) -> reference.Fight:
-    """One fight by the ordinary rules, with its `log`."""
+    """Play one fight of an encounter by the ordinary rules, and return it with its `log`."""
     return reference.Fight(encounter, RandomDice(seed)).play_out()

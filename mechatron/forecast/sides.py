@@ -66,7 +66,7 @@ class Side(Value):
         return self.but(members=tuple(m.but(**changes) if at == index else m for at, m in enumerate(self.members)))
 
     def refitted(self, index: int, name: str) -> Self:
-        """With a module or a weapon given to one of its members, or taken from it."""
+        """Return the side with a module or a weapon given to one of its members, or taken from one that has it."""
         return self.with_member(index, refits=(*self.members[index].refits, name))
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ _PEACEFUL = ("Clean", "Manipulate", "Manufacture", "Recycle")  # the special pro
 
 
 def unused(sheet: Sheet, tactics: Tactics, *, dark: bool = False) -> list[str]:
+    """Return the names of what a unit has that could sway a fight, but that these tactics never use."""
     found = list(abilities(sheet, Use))
     taken = {used.source for used in found if _is_used(used.use, tactics)}
     names = [used.source for used in found if used.source not in taken and _could_matter(sheet, used.use, dark)]

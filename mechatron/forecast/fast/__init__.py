@@ -1,6 +1,6 @@
 """The fast engine: many fights at once, as numpy arrays.
 
-Its files are named after those of `mechatron.conflict` whose rules they repeat, and it rolls the same dice in the same
+Its files are named after those of `mechatron.play` whose rules they repeat, and it rolls the same dice in the same
 order. So the tests can feed both engines one run of dice, and demand the same fight.
 """
 

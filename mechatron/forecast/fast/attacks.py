@@ -59,7 +59,7 @@ class Rolls:
 
 
 def place(fights: Fights, fighter: Fighter, where: Counts, other: Counts, distance: Counts) -> None:
-    """Put it at this range from another. To each of the rest, it is then as far as the longer leg by that one."""
+    """Put a fighter at this range from another, and at the longer of that and the other's range from the rest."""
     at, rows = fighter.index, np.arange(0, fights.cells, fights.count)[:, None]
     others = rows + where
     farther = np.maximum(fights.ranges.take(np.multiply(other, fights.cells, dtype=np.intp) + others), distance)
@@ -71,6 +71,7 @@ def place(fights: Fights, fighter: Fighter, where: Counts, other: Counts, distan
 
 
 def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
+    """Play a fighter's attack with one weapon, from closing in to the damage, in each of the fights of a `shot`."""
     at, weapon, where, figures = fighter.index, arm.weapon, shot.where, fights.rules.conflict
     cells = np.multiply(shot.target, fights.count, dtype=np.intp)
     cells += where
@@ -106,13 +107,13 @@ def attack(fights: Fights, fighter: Fighter, arm: Arm, shot: Shot) -> None:
 
 
 def _defenseless(fights: Fights, cells: Counts) -> Flags:
-    """A target whose Stability is broken is out, so it is enough to look at Servos."""
+    """Return where a target is defenseless. One whose Stability is broken is out, so only Servos need a look."""
     lamed: Flags = fights.lineup.has_servos.take(cells // fights.count) & (fights.scores[SERVOS].take(cells) == 0)
     return lamed | (fights.rebooting.take(cells) > 0)
 
 
 def _ready(fights: Fights, fighter: Fighter, arm: Arm, where: Counts) -> None:
-    """Reload it, and take it in hand, which puts away whatever is in its way."""
+    """Reload a weapon and take it in hand, which puts away whatever is in its way."""
     at, fired = fighter.index, fights.fired[arm.index, fighter.index]
     if (arm.power == "E-pack" and fighter.packs) or (not arm.power and arm.weapon.shots):
         empty = where[fired.take(where) >= (1 if arm.power else arm.weapon.shots or 0)]
@@ -130,7 +131,7 @@ def _ready(fights: Fights, fighter: Fighter, arm: Arm, where: Counts) -> None:
 
 
 def _fire(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, all_banes: Flags) -> Flags:
-    """Pay for a shot. Returns where it goes off."""
+    """Pay for a shot, and return where it goes off."""
     place, weapon = (arm.index, fighter.index), arm.weapon
     if arm.power == "E-pack":
         fights.fired[place][where.take(which(all_banes))] = 1
@@ -149,7 +150,7 @@ def _fire(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, all_banes: 
 
 
 def _push(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, rolls: Rolls) -> Counts:
-    """Push the misses, and pay for that. Returns their tallies."""
+    """Push the misses and pay for that, and return their tallies."""
     pushed = np.zeros(len(where), bool)
     for _ in range(fighter.pushes):
         rolls.lock()
@@ -174,7 +175,7 @@ def _push(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, rolls: Roll
 
 
 def _costs(fights: Fights, fighter: Fighter, where: Counts, banes: Counts) -> tuple[Counts, Counts]:
-    """The EP and the damage with which it would pay for Base banes."""
+    """Return the EP and the damage with which a fighter would pay for Base banes."""
     costs = fights.rules.pushing
     if fighter.sheet.living or fighter.tactics.pay == "damage":
         return np.zeros_like(banes), banes * costs.damage_per_bane

@@ -24,7 +24,7 @@ class Readiness:
     readying: Counts | int  # maneuvers, to reload it and take it in hand
 
     def bands(self, spare: Counts, mobile: Flags) -> Counts:
-        """A bit for each range band at which it can attack this turn."""
+        """Return a bit for each range band at which the weapon can attack this turn."""
         bands = (self.usable & (spare >= self.readying)).view(np.int8) * self.arm.in_range
         if self.arm.closes_from:
             bands |= (self.usable & mobile & (spare > self.readying)).view(np.int8) * self.arm.closes_from
@@ -32,7 +32,7 @@ class Readiness:
 
 
 def take_turn(fights: Fights, fighter: Fighter, where: Counts) -> None:
-    """`where` lists the fights in which it is up."""
+    """Play a fighter's go by its tactics, in each of the fights that `where` lists."""
     at, tactics = fighter.index, fighter.tactics
     scores = {a: fights.scores[a, at].take(where) for a in {SERVOS, STABILITY, *(a.attribute for a in fighter.arms)}}
     states = [_readiness(fights, fighter, arm, where, scores[arm.attribute]) for arm in fighter.arms if arm.works]
@@ -69,7 +69,7 @@ def take_turn(fights: Fights, fighter: Fighter, where: Counts) -> None:
 
 
 def _able(fights: Fights, fighter: Fighter, where: Counts, states: list[Readiness]) -> tuple[Flags, Counts]:
-    """Where it has its action and is not out for want of a weapon, and the maneuvers that it has besides."""
+    """Return where a fighter has its action and is not out for want of a weapon, and the maneuvers it has besides."""
     at, usual = fighter.index, fights.rules.conflict.maneuvers
     able = fights.rebooting[at].take(where) == 0 if fights.has_rebooted else np.ones(len(where), bool)
     if fighter.tactics.out_if_disarmed:
@@ -113,7 +113,7 @@ def _readiness(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, score:
 
 
 def _whom(fights: Fights, fighter: Fighter, where: Counts, reach: Counts, able: Flags) -> tuple[Counts, Counts, Flags]:
-    """The target, the range band that it is at, and whether that is beyond reach. The first with the least key wins."""
+    """Return the target, its range band, and whether that is beyond reach. The first enemy with the least key wins."""
     team, policy = fights.lineup.teams[1 - fighter.side], fighter.tactics.target
     margins, bands = fights.margin[team].take(where, axis=1), fights.ranges[fighter.index, team].take(where, axis=1)
     beyond = ~reach >> bands & 1

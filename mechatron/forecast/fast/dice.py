@@ -16,12 +16,14 @@ ANY_FACE = 2 ** len(FACES) - 1
 
 
 class Dice:
+    """Seeded dice that roll for many fights at once."""
+
     def __init__(self, seed: np.random.SeedSequence | int | None = None) -> None:
         self._bits, self._size = np.random.SFC64(seed), 1
         self._places = np.zeros(_CHUNK, _PLACE)
 
     def roll(self, counts: Counts) -> tuple[Counts, Counts]:
-        """The sixes and the ones, on so many dice in each fight."""
+        """Roll so many dice in each fight, and return the numbers of sixes and of ones."""
         try:
             both = self._look_up(_handfuls(self._size), counts)
         except IndexError:  # rare enough to be cheaper than looking first
@@ -30,11 +32,11 @@ class Dice:
         return both & 0xFF, both >> 8
 
     def face(self, allowed: Counts) -> Counts:
-        """A D6, from 0 up, that is rolled until it shows a face whose bit is set."""
+        """Return a D6 for each fight, counted from 0, that is rolled until it shows a face whose bit is `allowed`."""
         return self._look_up(_faces(), allowed)
 
     def below(self, counts: Counts) -> Counts:
-        """One of so many things, from 0 up."""
+        """Return a random number for each fight, from 0 up to but not including its count."""
         return counts.astype(np.intp) * self._random(len(counts)) >> _BITS
 
     def fractions(self, *shape: int) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
@@ -55,7 +57,7 @@ class Dice:
 
 @cache
 def _handfuls(size: int) -> Counts:
-    """A row for each number of dice, in which each result fills as many places as its chance deserves."""
+    """Return a table with a row for each number of dice, in which each result fills places in line with its chance."""
     rows = []
     for dice in range(min(size * _ROWS, len(SIXES))):
         chances = SIXES[dice, : dice + 1, None] * ONES_AMONG_MISSES[dice::-1, : dice + 1]

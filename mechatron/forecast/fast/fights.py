@@ -23,18 +23,20 @@ UNCOUNTED = -1  # rounds
 
 
 def which(flags: Flags) -> Counts:
-    """Taking by these places is several times quicker than indexing with the flags."""
+    """Return the places of the flags that are set. Taking by these is several times quicker than by the flags."""
     return flags.nonzero()[0]
 
 
 def less(amounts: Counts, by: Counts | int) -> Counts:
-    """Never below 0. numpy is slow to take the maximum of an array and a number."""
+    """Return the amounts less `by`, but never below 0. numpy is slow to take the maximum of an array and a number."""
     left = amounts - by
     left &= ~(left >> 15)
     return left
 
 
 class Fights:
+    """The changing state of many fights of one line-up, as arrays whose last axis is the fight."""
+
     def __init__(self, lineup: LineUp, count: int, dice: Dice) -> None:
         self.lineup, self.rules, self.count, self.dice = lineup, lineup.rules, count, dice
         fighters = lineup.fighters
@@ -72,7 +74,7 @@ class Fights:
         self._wholes = np.array([[score in f.sheet.scores for f in fighters] for score in ATTRIBUTES])
 
     def energy(self, fighter: Fighter) -> Counts:
-        """By fight: its own EP, or its side's pool."""
+        """Return a fighter's own EP in each fight, or for an NPC its side's pool."""
         row: Counts = self.pools[fighter.side] if fighter.sheet.npc else self.own_energy[fighter.index]
         return row
 
@@ -87,7 +89,7 @@ class Fights:
             self.put_out(fighter.side, fighter.index * self.count + fights[left == 0])
 
     def hurt(self, cells: Counts, attribute: Counts | int, points: Counts) -> tuple[Counts, Counts]:
-        """Returns the damage that the attribute takes, and what is left of it."""
+        """Damage an attribute in these cells, and return the damage that it takes and the score that is left."""
         places = np.multiply(attribute, self.cells, dtype=np.intp) + cells
         before = self.scores.take(places)
         taken = np.minimum(before, points)
@@ -132,7 +134,7 @@ class Fights:
         )
 
     def _figures(self) -> list[Counts]:
-        """Those whose loss is a cost."""
+        """Return the figures whose loss is a cost: EP, attributes, armor with Gear Bonus, and modules."""
         scores, bonus, modules = (a.sum(axis=0, dtype=np.int16) for a in (self.scores, self.bonus, self.modules))
         return [self.own_energy, scores, self.armor + self.worn + bonus, modules]
 
@@ -148,7 +150,7 @@ class Fights:
 
 
 def _spread(table: NDArray[Any], count: int) -> NDArray[Any]:
-    """The same in each fight. Zeros that are never changed take no memory."""
+    """Return a table repeated for each fight. Zeros that are never changed take no memory."""
     spread = np.zeros((*table.shape, count), table.dtype)
     for place in zip(*table.nonzero(), strict=True):
         spread[place] = table[place]
@@ -167,7 +169,10 @@ def _has_decoy(fighter: Fighter) -> bool:
 
 
 def _open_faces(fighter: Fighter) -> int:
-    """A face that turns out to hit nothing is closed then, so this need only be a good start."""
+    """Return a bit for each face of the damage roll that may hit something.
+
+    A face that turns out to hit nothing is closed then, so this need only be a good start.
+    """
     scores, has_parts = fighter.sheet.scores, bool(fighter.sheet.whole_modules) or _has_decoy(fighter)
     present = [*(bool(scores.get(attribute)) for attribute in ATTRIBUTES), has_parts, True]
     return sum(1 << face for face, system in enumerate(fighter.systems) if present[system])

@@ -109,7 +109,7 @@ def _is_plain(fighter: Fighter, arm: Arm, enemies: list[Fighter]) -> bool:
 
 
 def _may_stow(fighter: Fighter) -> bool:
-    """Whether taking a weapon in hand could mean putting something away, once its modules are broken."""
+    """Return whether taking a weapon in hand could mean putting something away, once its modules are broken."""
     sheet = fighter.sheet
     loose = (
         t for t in sheet.belongings.values() if t.item.place == "held" or (t.item.place == "carried" and t.as_weapon)

@@ -13,7 +13,7 @@ from mechatron.rulebook import Cause, Trait
 
 
 def inflict(fights: Fights, by: Fighter, harm: Harm, cells: Counts, points: Counts) -> None:
-    """`points` take the place of the harm's own."""
+    """Take harm through cover, armor and reactive modules to the damage roll, with `points` in place of its own."""
     side = 1 - by.side
     if fights.has_cover and Cause.RANGED in harm.causes:
         cover = fights.cover.take(cells)
@@ -40,7 +40,7 @@ def inflict(fights: Fights, by: Fighter, harm: Harm, cells: Counts, points: Coun
 
 
 def _layer(fights: Fights, dice: Counts, rating: Counts, points: Counts) -> tuple[Counts, Counts]:
-    """Returns what gets through, and the wear."""
+    """Roll one layer of protection, and return the damage that gets through and the wear."""
     figures = fights.rules.conflict
     sixes, ones = fights.dice.roll(dice * (points > 0))
     through = less(points, sixes * figures.blocked_per_success)
@@ -63,7 +63,7 @@ def _absorb(fights: Fights, harm: Harm, cells: Counts, points: Counts) -> Counts
 
 
 def _react(fights: Fights, by: Fighter, target: Fighter, harm: Harm, cells: Counts, points: Counts) -> None:
-    """Stop just enough to stay in the fight. This changes `points`."""
+    """Have a target's modules stop just enough damage to keep it in the fight. This changes `points`."""
     its = which((cells // fights.count == target.index) & (points >= fights.margin.take(cells)))
     for moment in "shields", "blocks":
         uses = [
@@ -88,7 +88,7 @@ def _react(fights: Fights, by: Fighter, target: Fighter, harm: Harm, cells: Coun
 
 
 def _rolled(fights: Fights, cells: Counts, points: Counts) -> None:
-    """What is left when a system breaks goes on to another."""
+    """Make the damage roll for robots. What is left when a system breaks goes on to another."""
     lineup = fights.lineup
     tables = cells // fights.count * len(FACES)
     while len(cells):
@@ -116,7 +116,7 @@ def _aimed(fights: Fights, cells: Counts, points: Counts) -> None:
 
 
 def _break_a_part(fights: Fights, cells: Counts, system: Counts) -> Flags:
-    """The dummy if there is one, or else a module or a drone's weapon at random. Returns where there was any."""
+    """Break the dummy if there is one, or else a module or a drone's weapon at random. Return where anything broke."""
     dummy: Flags = fights.decoy.take(cells)
     fights.decoy.ravel()[cells] = False
     modules, bonus = (listed.reshape(len(listed), fights.cells) for listed in (fights.modules, fights.bonus))

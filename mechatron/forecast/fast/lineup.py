@@ -53,6 +53,8 @@ class Arm:
 
 @dataclass(frozen=True)
 class Fighter:
+    """One combatant as the fast engine reads it: what is the same for it in every fight."""
+
     index: int
     side: int
     actor: Actor
@@ -87,7 +89,7 @@ class Fighter:
 
     @cached_property
     def has(self) -> list[bool]:
-        """By attribute. A drone or a monster lacks some."""
+        """Whether it has each of the attributes. A drone or a monster lacks some."""
         return [attribute in self.sheet.scores for attribute in ATTRIBUTES]
 
     @cached_property
@@ -142,8 +144,10 @@ class Fighter:
 
 
 class LineUp:
+    """The fighters of an encounter, with the ranges and tables that all of its fights start from."""
+
     def __init__(self, fight: Fight) -> None:
-        """`fight` has been set up by the reference, and not yet played."""
+        """Read a line-up from a fight that the reference engine has set up, and not yet played."""
         encounter, arena, stage = fight.encounter, fight.arena, Stage(fight.arena)
         self.encounter, self.arena, self.rules = encounter, arena, arena.rules
         self.fighters = [
@@ -164,12 +168,12 @@ class LineUp:
 
     @cached_property
     def systems(self) -> Counts:
-        """By fighter and face, as one row."""
+        """The system that each face of the damage roll hits, by fighter and face, as one row."""
         return np.array([fighter.systems for fighter in self.fighters], np.int8).ravel()
 
     @cached_property
     def same_system(self) -> Counts:
-        """Beside that, a bit for each face that hits the same."""
+        """For each place in `systems`, a bit for each face that hits the same system."""
         tables = (fighter.systems for fighter in self.fighters)
         return np.array([sum(1 << f for f, s in enumerate(t) if s == system) for t in tables for system in t], np.int8)
 
@@ -179,7 +183,7 @@ class LineUp:
 
     @cached_property
     def carried(self) -> Flags:
-        """By weapon and fighter: whether it is an item, which damage can break."""
+        """Whether each weapon is an item, which damage can break, by weapon and fighter."""
         most = max(len(fighter.arms) for fighter in self.fighters)
         listed = [[bool(arm.item) for arm in f.arms] + [False] * (most - len(f.arms)) for f in self.fighters]
         return np.array(listed, bool).T
@@ -194,7 +198,7 @@ class LineUp:
 
     @property
     def bytes_a_fight(self) -> int:
-        """A generous guess."""
+        """A generous guess at the memory that one fight takes."""
         arms = max(len(fighter.arms) for fighter in self.fighters)
         modules = max(len(fighter.sheet.whole_modules) for fighter in self.fighters)
         return len(self.fighters) * (len(self.fighters) + 44 + 7 * arms + modules)

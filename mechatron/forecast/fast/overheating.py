@@ -11,7 +11,7 @@ from mechatron.rulebook.uses import Enhances
 
 
 def affordable(fights: Fights, fighter: Fighter, module: int, use: Enhances, where: Counts) -> Counts:
-    """How many times over it is able and willing to pay."""
+    """Return how many times over a fighter is able and willing to pay for a module's use, in each of these fights."""
     at, sheet = fighter.index, fighter.sheet
     most = max(1, sheet.energy_cap // use.ep) if use.scales else 1
     works = fights.modules[module, at].take(where) & (fights.rebooting[at].take(where) == 0)
@@ -28,7 +28,10 @@ def activate(
     times: Counts,
     to_come: Flags | np.bool_,
 ) -> Counts:
-    """Returns how many times over it takes effect. `to_come` says where its go in this turn has yet to begin."""
+    """Pay for a module's use and roll for overheating, and return how many times over it works.
+
+    `to_come` says where the fighter's go in this turn has yet to begin.
+    """
     at, sheet, figures = fighter.index, fighter.sheet, fights.rules.energy
     energy = times * use.ep
     sixes, ones = fights.dice.roll(energy * figures.dice_per_ep + sheet.figure("overheat_dice"))

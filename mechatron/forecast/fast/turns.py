@@ -16,6 +16,7 @@ from mechatron.rulebook import Attribute
 
 
 def play(lineup: LineUp, count: int, dice: Dice) -> Outcomes:
+    """Play so many fights of a line-up to their ends, and return how they ended."""
     fights = Fights(lineup, count, dice)
     steps = _line_up(fights)
     if not all(any(lineup.margins[team]) for team in lineup.teams):
@@ -27,7 +28,10 @@ def play(lineup: LineUp, count: int, dice: Dice) -> Outcomes:
 
 
 def roll_initiative(lineup: LineUp, count: int, dice: Dice) -> Counts:
-    """The groups that share a roll, first to last, in each fight. A tie goes by Stability, and then by chance."""
+    """Return the groups that share a roll, first to last, in each fight.
+
+    A tie goes by Stability, and then by chance.
+    """
     rules, scores = lineup.rules, dice.fractions(len(lineup.groups), count)
     highest = 1 + max(fighter.sheet.attributes.get(Attribute.STABILITY, 0) for fighter in lineup.fighters)
     for score, (leader, *_) in zip(scores, lineup.groups, strict=True):
@@ -39,7 +43,7 @@ def roll_initiative(lineup: LineUp, count: int, dice: Dice) -> Counts:
 
 
 def _line_up(fights: Fights) -> Counts:
-    """Settle the order. Returns what to add to each fighter's index, to get that of the next."""
+    """Settle the order of turns, and return what to add to each fighter's index to get that of the next."""
     lineup, count = fights.lineup, fights.count
     groups = [lineup.order] if lineup.order else lineup.groups
     order = np.zeros((1, count), np.intp) if lineup.order else roll_initiative(lineup, count, fights.dice)
@@ -61,7 +65,7 @@ def _line_up(fights: Fights) -> Counts:
 
 
 def _call(fights: Fights, fighter: Fighter, step: Counts) -> None:
-    """Play its go wherever it is up, and pass the turn on."""
+    """Play a fighter's go wherever it is up, and pass the turn on."""
     at, limit = fighter.index, fights.lineup.encounter.terms.turns
     if not (up := fights.up == at).any():
         return
