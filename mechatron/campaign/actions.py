@@ -39,10 +39,15 @@ class Action(Value):
     always_secret: ClassVar[bool] = False
     passes_the_turn: ClassVar[bool] = False
     key: ClassVar[str]
+    titled: ClassVar[str]
 
-    def __init_subclass__(cls, key: str | None = None) -> None:
-        """Register an action that can be played, under the `key` that it is stored with."""
+    def __init_subclass__(cls, key: str | None = None, title: str = "") -> None:
+        """Register an action that can be played, under the `key` that it is stored with.
+
+        Its `title` can quote its fields, the game `{session}`, and the name of the `{unit}` that has its `id`.
+        """
         super().__init_subclass__()
+        cls.titled = title
         if key:
             cls.key, Action.kinds[key] = key, cls
 
@@ -61,9 +66,11 @@ class Action(Value):
         """Return the action as a document to store."""
         return {"kind": self.key, "with": self.model_dump(mode="json")}
 
-    @abstractmethod
     def title(self, scene: Scene) -> str:
         """Return the action's title in the GM's log."""
+        fields = dict(self)
+        unit = scene.sheet(fields["id"]).name if "{unit}" in self.titled else ""
+        return self.titled.format(**fields, unit=unit, session=scene.collective.session)
 
     def heading(self, scene: Scene) -> str:
         """Return the action's title in the players' log, when it is played openly."""
@@ -167,33 +174,24 @@ class SaveRobot(Action, key="save-robot"):
 class _OnRobot(Action):
     id: str
 
-    def name(self, scene: Scene) -> str:
-        return scene.sheet(self.id).name
-
     def about(self, scene: Scene) -> list[str | None]:
         return [self.id]
 
 
-class RemoveRobot(_OnRobot, key="remove-robot"):
+class RemoveRobot(_OnRobot, key="remove-robot", title="Remove {unit}"):
     """Take a robot and its drones out of the campaign. `RestoreRobot` brings the robot back."""
-
-    def title(self, scene: Scene) -> str:
-        return f"Remove {self.name(scene)}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if scene.in_conflict(self.id):
-            raise Refusal(f"{self.name(scene)} is in a conflict. End that first.")
+            raise Refusal(f"{scene.sheet(self.id).name} is in a conflict. End that first.")
         return perform(scene, lambda stage: cast.remove(stage[self.id]))
 
 
-class RestoreRobot(Action, key="restore-robot"):
+class RestoreRobot(Action, key="restore-robot", title="Restore {robot.name}"):
     """Bring back one of `Campaign.removed()` as it was, with its ties and its player's key."""
 
     id: str
     robot: Robot
-
-    def title(self, scene: Scene) -> str:
-        return f"Restore {self.robot.name}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.id in scene.robots or self.id in scene.npcs:
@@ -214,7 +212,7 @@ class SetOnline(_OnRobot, key="set-online"):
     online: bool
 
     def title(self, scene: Scene) -> str:
-        return f"{self.name(scene)} goes {'online' if self.online else 'offline'}"
+        return f"{scene.sheet(self.id).name} goes {'online' if self.online else 'offline'}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.online:
@@ -231,13 +229,10 @@ class SetOnline(_OnRobot, key="set-online"):
         return "secret" if scene.sheet(self.id).secret else "open"
 
 
-class Pay(_OnRobot, key="pay"):
+class Pay(_OnRobot, key="pay", title="{unit} pays {energy} EP"):
     """Have a unit pay EP for something that no rule prices."""
 
     energy: Annotated[int, Field(ge=1)]
-
-    def title(self, scene: Scene) -> str:
-        return f"{self.name(scene)} pays {self.energy} EP"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: charging.pay(stage[self.id], self.energy))
@@ -298,16 +293,13 @@ class Do(Action, Intent, key="do"):
         return scene.npcs[self.id].owner if self.id in scene.npcs else self.id
 
 
-class AddNpcs(Action, key="add-npcs"):
+class AddNpcs(Action, key="add-npcs", title="Add {number} × {stat_block}"):
     """Bring on NPCs from a stat block. If a conflict is under way, they join it."""
 
     stat_block: str
     number: Annotated[int, Field(ge=1, le=limits.COMBATANTS)] = 1
     friendly: bool = False
     hidden: bool = False
-
-    def title(self, scene: Scene) -> str:
-        return f"Add {self.number} × {self.stat_block}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(
@@ -319,11 +311,8 @@ class AddNpcs(Action, key="add-npcs"):
         return "secret" if self.hidden else "open"
 
 
-class ClearNpcs(Action, key="clear-npcs"):
+class ClearNpcs(Action, key="clear-npcs", title="Clear away the enemies"):
     """Remove every NPC but the players' drones and friends."""
-
-    def title(self, scene: Scene) -> str:
-        return "Clear away the enemies"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         def clear(stage: Stage) -> Procedure[None]:
@@ -372,11 +361,8 @@ class NextTurn(Action, key="next-turn"):
         return scene.npcs[current].owner if current in scene.npcs else current
 
 
-class EndConflict(Action, key="end-conflict"):
+class EndConflict(Action, key="end-conflict", title="End the conflict"):
     """End the conflict that is under way."""
-
-    def title(self, scene: Scene) -> str:
-        return "End the conflict"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, turns.end)
@@ -407,14 +393,11 @@ class Travel(Action, key="travel"):
         return perform(scene, lambda stage: clock.travel(stage, outside=self.outside))
 
 
-class SetPool(Action, key="set-pool"):
+class SetPool(Action, key="set-pool", title="Set the GM’s pool"):
     """Set the EP in the GM's pool."""
 
     always_secret = True
     energy: Annotated[int, Field(ge=0, le=limits.ROBOTS * limits.DICE)]
-
-    def title(self, scene: Scene) -> str:
-        return "Set the GM’s pool"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         yield Note.of("The GM’s pool", "pool-changes", before=scene.pool, after=self.energy)
@@ -435,25 +418,19 @@ class PassTime(Action, key="pass-time"):
         return perform(scene, lambda stage: clock.pass_hours(stage, hours, ration=self.charging))
 
 
-class StartSession(Action, key="start-session"):
+class StartSession(Action, key="start-session", title="Start game session {session}"):
     """Begin a game session with the robots that are `present`."""
 
     present: tuple[str, ...]  # ids
-
-    def title(self, scene: Scene) -> str:
-        return f"Start game session {scene.collective.session}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: clock.start_session(stage, self.present))
 
 
-class EndSession(Action, key="end-session"):
+class EndSession(Action, key="end-session", title="End game session {session}"):
     """End the game session: each robot's debrief gives its XP, and the DEVs decay."""
 
     debriefs: dict[str, Debrief] = {}  # by a robot's id
-
-    def title(self, scene: Scene) -> str:
-        return f"End game session {scene.collective.session}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         for id, answers in self.debriefs.items():
@@ -463,34 +440,25 @@ class EndSession(Action, key="end-session"):
         return (yield from perform(in_play, clock.end_session))
 
 
-class CompleteWorkOrder(Action, key="complete-work-order"):
+class CompleteWorkOrder(Action, key="complete-work-order", title="Complete a work order for {dev.label}"):
     """Raise a DEV as a completed work order does, without one having been issued."""
 
     dev: Dev
-
-    def title(self, scene: Scene) -> str:
-        return f"Complete a work order for {self.dev.label}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         scene.check_dome()
         return scene.but((yield from collective.complete_work_order(scene.collective, scene.rules, self.dev)))
 
 
-class Recharge(Action, key="recharge"):
+class Recharge(Action, key="recharge", title="Draw the ration"):
     """Charge every player's robot up to the day's ration."""
-
-    def title(self, scene: Scene) -> str:
-        return "Draw the ration"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, charging.draw_ration)
 
 
-class LoadDemo(Action, key="load-demo"):
+class LoadDemo(Action, key="load-demo", title="Load the demo"):
     """Add Rani, a few robots of our own and some enemies from the bestiary, and roll initiative."""
-
-    def title(self, scene: Scene) -> str:
-        return "Load the demo"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         robots = demo_robots()

@@ -23,11 +23,8 @@ def _battle(scene: Scene) -> Battle:
     return scene.battle
 
 
-class BeginBattle(Action, key="begin-battle"):
+class BeginBattle(Action, key="begin-battle", title="The battle of Mechatron-7"):
     """Set up the battle of Mechatron-7, and begin its first turn."""
-
-    def title(self, scene: Scene) -> str:
-        return "The battle of Mechatron-7"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if scene.battle:
@@ -48,14 +45,11 @@ class MoveUnits(Action, key="move-units"):
         return scene.but((yield from war.move(_battle(scene), self.markers, self.to, scene.rules.battle)))
 
 
-class RollCombat(Action, key="roll-combat"):
+class RollCombat(Action, key="roll-combat", title="Combat in District {district}"):
     """Make one district's combat roll. With `spread`, the loser is not asked which units take the losses."""
 
     district: Name
     spread: bool = False
-
-    def title(self, scene: Scene) -> str:
-        return f"Combat in District {self.district}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         state = _battle(scene), scene.collective, scene.rules.battle
@@ -75,25 +69,19 @@ class HandOver(Action, key="hand-over"):
         return scene.but(*(yield from war.hand_over(*state, spread=self.spread)))
 
 
-class OverrideUnit(Action, key="override-unit"):
+class OverrideUnit(Action, key="override-unit", title="Override: {marker}"):
     """Set the Attack Power of a unit on the map. At 0 it is defeated."""
 
     marker: Name
     power: int
-
-    def title(self, scene: Scene) -> str:
-        return f"Override: {self.marker}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         state = _battle(scene), scene.collective, scene.rules.battle
         return scene.but(*(yield from war.override(*state, self.marker, self.power)))
 
 
-class ClearBattle(Action, key="clear-battle"):
+class ClearBattle(Action, key="clear-battle", title="Clear the battle away"):
     """Clear the battle off the map, unless the dome has fallen."""
-
-    def title(self, scene: Scene) -> str:
-        return "Clear the battle away"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if _battle(scene).flooded:
@@ -102,23 +90,17 @@ class ClearBattle(Action, key="clear-battle"):
         return replace(scene, battle=None)
 
 
-class ConfrontLeader(Action, key="confront-leader"):
+class ConfrontLeader(Action, key="confront-leader", title="The robots find {leader}"):
     """Start a fight between the robots and a leader of the mutants, while the Gigalodon strikes."""
 
     leader: Name
-
-    def title(self, scene: Scene) -> str:
-        return f"The robots find {self.leader}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: finale.confront(stage, _battle(scene), self.leader))
 
 
-class FinalProtocol(Action, key="final-protocol"):
+class FinalProtocol(Action, key="final-protocol", title="The final protocol"):
     """Bring down the dome once the battle is over, which leaves the robots in the Zone."""
-
-    def title(self, scene: Scene) -> str:
-        return "The final protocol"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: finale.final_protocol(stage, _battle(scene)))

@@ -94,15 +94,12 @@ class Rename(_OnNpc, key="rename"):
         return scene
 
 
-class AddEncounter(Action, key="add-encounter"):
+class AddEncounter(Action, key="add-encounter", title="Bring on {name}"):
     """Bring on several kinds of NPC at once, given the number of each stat block."""
 
     name: Name
     npcs: dict[str, Annotated[int, Field(ge=1, le=limits.COMBATANTS)]]
     hidden: bool = False
-
-    def title(self, scene: Scene) -> str:
-        return f"Bring on {self.name}"
 
     def heading(self, scene: Scene) -> str:
         """Return a title without the encounter's name, which is the GM's own note."""
@@ -152,14 +149,11 @@ class OverrideModule(_Overriding, key="override-module"):
         return perform(scene, lambda stage: fiat.break_module(stage[self.id], self.module, broken=self.broken))
 
 
-class OverrideDev(Action, key="override-dev"):
+class OverrideDev(Action, key="override-dev", title="Override: {dev.label}"):
     """Set the level of one of the Collective's DEVs."""
 
     dev: Dev
     level: Annotated[int, Field(ge=0, le=limits.FIGURE)]
-
-    def title(self, scene: Scene) -> str:
-        return f"Override: {self.dev.label}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         before = scene.collective.levels[self.dev]

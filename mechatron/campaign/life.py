@@ -200,14 +200,11 @@ class _BetweenTwo(Action):
         return self.id
 
 
-class Give(_BetweenTwo, key="give"):
+class Give(_BetweenTwo, key="give", title="{unit}: give away the {name}"):
     """Have a robot give an item, a spare module or a spare part to another player's robot."""
 
     kind: market.Kind
     name: str
-
-    def title(self, scene: Scene) -> str:
-        return f"{scene.sheet(self.id).name}: give away the {self.name}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         changed = yield from market.give(*self.both(scene, gate.check_at_rest), self.kind, self.name)

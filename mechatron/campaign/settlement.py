@@ -24,14 +24,11 @@ def _home(scene: Scene) -> Settlement:
     return scene.settlement
 
 
-class FoundSettlement(Action, key="found-settlement"):
+class FoundSettlement(Action, key="found-settlement", title="A new home"):
     """Found the robots' new home: a Collective of robots, or a Community with the levels of its `ark`."""
 
     name: Name
     ark: dict[SettlementDev, Level] | None = None
-
-    def title(self, scene: Scene) -> str:
-        return "A new home"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if scene.settlement:
@@ -60,14 +57,11 @@ class RenameSettlement(Action, key="rename-settlement"):
         return scene.but(_home(scene).but(name=self.name))
 
 
-class SetSettlementDev(Action, key="set-settlement-dev"):
+class SetSettlementDev(Action, key="set-settlement-dev", title="Override: {dev.label}"):
     """Set the level of one of the settlement's DEVs."""
 
     dev: SettlementDev
     level: Level
-
-    def title(self, scene: Scene) -> str:
-        return f"Override: {self.dev.label}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         after = _home(scene).with_level(self.dev, self.level)
@@ -77,13 +71,10 @@ class SetSettlementDev(Action, key="set-settlement-dev"):
         return (yield from perform(scene.but(after), artifacts.explain))
 
 
-class BeginProject(Action, key="begin-project"):
+class BeginProject(Action, key="begin-project", title="A new project"):
     """Begin a project in the settlement: one of the book's by its name, or the GM's own."""
 
     project: Project | Name
-
-    def title(self, scene: Scene) -> str:
-        return "A new project"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         project = self.project
@@ -92,14 +83,11 @@ class BeginProject(Action, key="begin-project"):
         return scene.but((yield from settlement.begin(_home(scene), project, scene.rules)))
 
 
-class WorkOnProject(Action, key="work-on-project"):
+class WorkOnProject(Action, key="work-on-project", title="{unit} works on {project}"):
     """Have a robot roll for its work on a project."""
 
     project: Name
     id: str
-
-    def title(self, scene: Scene) -> str:
-        return f"{scene.sheet(self.id).name} works on {self.project}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: settling.work(stage[self.id], _home(scene), self.project))
@@ -108,27 +96,21 @@ class WorkOnProject(Action, key="work-on-project"):
         return self.id
 
 
-class AddWork(Action, key="add-work"):
+class AddWork(Action, key="add-work", title="Others work on {project}"):
     """Add work points to a project for those whom the workbook does not roll for, such as a player's mutant."""
 
     project: Name
     points: Annotated[int, Field(ge=1, le=limits.FIGURE)] = 1
-
-    def title(self, scene: Scene) -> str:
-        return f"Others work on {self.project}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         after = yield from settlement.advance(_home(scene), self.project, self.points)
         return (yield from perform(scene.but(after), artifacts.explain))
 
 
-class DropProject(Action, key="drop-project"):
+class DropProject(Action, key="drop-project", title="Drop {project}"):
     """Give up a project, or lose a finished one. Any DEV that it gave stays."""
 
     project: Name
-
-    def title(self, scene: Scene) -> str:
-        return f"Drop {self.project}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         home = _home(scene)
@@ -138,24 +120,18 @@ class DropProject(Action, key="drop-project"):
         return scene.but(home.but(projects=tuple(other for other in home.projects if other is not project)))
 
 
-class DrawPower(Action, key="draw-power"):
+class DrawPower(Action, key="draw-power", title="Charge at the Power Plant"):
     """Charge the robots at the settlement's Power Plant."""
-
-    def title(self, scene: Scene) -> str:
-        return "Charge at the Power Plant"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: settling.draw_power(stage, _home(scene)))
 
 
-class ResetZonePool(Action, key="reset-zone-pool"):
+class ResetZonePool(Action, key="reset-zone-pool", title="Reset the GM’s pool"):
     """Start the GM's pool afresh, counting the Mutation and Feral Points of players who have no robot."""
 
     always_secret = True
     other_points: Level = 0
-
-    def title(self, scene: Scene) -> str:
-        return "Reset the GM’s pool"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         after = scene.but(_home(scene).but(other_points=self.other_points))

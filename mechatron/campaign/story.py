@@ -10,27 +10,21 @@ from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find
 
 
-class PrepareWorkOrder(Action, key="prepare-work-order"):
+class PrepareWorkOrder(Action, key="prepare-work-order", title="Prepare {order.name}"):
     """Write a work order of the GM's own, which the players do not see until it is issued."""
 
     always_secret = True
     order: WorkOrder
 
-    def title(self, scene: Scene) -> str:
-        return f"Prepare {self.order.name}"
-
     def play(self, scene: Scene) -> Procedure[Scene]:
         return scene.but((yield from story.prepare(scene.story, scene.rules, self.order)))
 
 
-class ScrapWorkOrder(Action, key="scrap-work-order"):
+class ScrapWorkOrder(Action, key="scrap-work-order", title="Scrap {name}"):
     """Delete a work order of the GM's own that has not been issued."""
 
     always_secret = True
     name: str
-
-    def title(self, scene: Scene) -> str:
-        return f"Scrap {self.name}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return scene.but((yield from story.scrap(scene.story, scene.rules, self.name)))

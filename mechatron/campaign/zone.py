@@ -15,26 +15,20 @@ from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name, Text
 
 
-class EnterSector(Action, key="enter-sector"):
+class EnterSector(Action, key="enter-sector", title="Into sector {square}"):
     """Take the robots into a sector, which takes its hours. What is in it comes from `SurveySector`."""
 
     square: Square
     afresh: bool = False  # a new route starts there, however far off it is
 
-    def title(self, scene: Scene) -> str:
-        return f"Into sector {self.square}"
-
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: journey.enter(stage, self.square, afresh=self.afresh))
 
 
-class RestInZone(Action, key="rest-in-zone"):
+class RestInZone(Action, key="rest-in-zone", title="Rest in the Zone"):
     """Pass some hours in the Zone without moving."""
 
     hours: Annotated[int, Field(ge=1, le=clock.HOURS_IN_A_DAY)]
-
-    def title(self, scene: Scene) -> str:
-        return "Rest in the Zone"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if not scene.setting.outside:
@@ -55,26 +49,20 @@ class _OnSector(Action):
         return scene.but((scene.zone or Zone()).with_sector(self.square, sector))
 
 
-class SurveySector(_OnSector, key="survey-sector"):
+class SurveySector(_OnSector, key="survey-sector", title="Roll sector {square}"):
     """Roll for a sector, as the robots arrive or ahead of them. The GM may pick its `environment`."""
 
     environment: Name | None = None
-
-    def title(self, scene: Scene) -> str:
-        return f"Roll sector {self.square}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return self.changed(scene, (yield from zone.survey(self.sector(scene), scene.rules, self.environment)))
 
 
-class StockSector(_OnSector, key="stock-sector"):
+class StockSector(_OnSector, key="stock-sector", title="Change sector {square}"):
     """Put a threat or an artifact of the GM's choice in a sector, or take one out."""
 
     name: Name
     remove: bool = False
-
-    def title(self, scene: Scene) -> str:
-        return f"Change sector {self.square}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         old = self.sector(scene)
@@ -83,13 +71,10 @@ class StockSector(_OnSector, key="stock-sector"):
         return self.changed(scene, new)
 
 
-class NoteSector(_OnSector, key="note-sector"):
+class NoteSector(_OnSector, key="note-sector", title="Notes on sector {square}"):
     """Save the GM's notes on a sector."""
 
     notes: Text
-
-    def title(self, scene: Scene) -> str:
-        return f"Notes on sector {self.square}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         if self.notes == self.sector(scene).notes:
@@ -98,7 +83,7 @@ class NoteSector(_OnSector, key="note-sector"):
         return self.changed(scene, self.sector(scene).but(notes=self.notes))
 
 
-class MeetThreat(Action, key="meet-threat"):
+class MeetThreat(Action, key="meet-threat", title="An encounter in sector {square}"):
     """Have the robots meet one of a sector's threats.
 
     Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot.
@@ -109,23 +94,17 @@ class MeetThreat(Action, key="meet-threat"):
     fight: bool = True
     victims: tuple[str, ...] = ()
 
-    def title(self, scene: Scene) -> str:
-        return f"An encounter in sector {self.square}"
-
     def play(self, scene: Scene) -> Procedure[Scene]:
         particulars = self.square, self.threat, self.victims
         return perform(scene, lambda stage: journey.meet(stage, *particulars, fight=self.fight))
 
 
-class FindArtifact(Action, key="find-artifact"):
+class FindArtifact(Action, key="find-artifact", title="{unit} finds an artifact"):
     """Give a robot one of the artifacts that lie in a sector."""
 
     square: Square
     artifact: Name
     id: str
-
-    def title(self, scene: Scene) -> str:
-        return f"{scene.sheet(self.id).name} finds an artifact"
 
     def about(self, scene: Scene) -> list[str | None]:
         return [self.id]

@@ -186,6 +186,7 @@ def _spend(actor: Actor, takes: Takes, *, bodily: bool) -> None:
     gate.spend(actor, takes, bodily=bodily)
     if command and command[1].use.takes == "maneuver" and (combatant := command[0].combatant):
         command[0].mark(maneuvers=combatant.maneuvers + 1)
+        command[0].after(Event.MANEUVER)
 
 
 def _carry_out(actor: Actor, takes: Takes) -> Procedure[None]:
@@ -263,7 +264,7 @@ def _picked(
     )
     if not tools:
         return Intent(situations=judged)
-    usual = situations.usual_tool(actor, tools, (*holding, *judged)) or "roll"
+    usual = situations.usual_tool(actor, tools, (*holding, *judged)) or situations.NO_TOOL
     question = f"Use a tool for the {actor.sheet.called(program)} roll?"
     key = yield replace(
         tool_choice(actor, program, tools, question, *sources, holding=(*holding, *judged)), usual=usual

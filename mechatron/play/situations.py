@@ -10,6 +10,8 @@ from mechatron.play.stage import Actor
 from mechatron.robot import Tool
 from mechatron.rulebook.effects import Modifies
 
+NO_TOOL = "roll"  # the key of the option to roll without one
+
 
 class Situation(StrEnum):
     """The situations that the rules can recognise by themselves. Any other is for the table to judge."""
@@ -67,4 +69,4 @@ def usual_tool(actor: Actor, tools: Collection[Tool], holding: Collection[str] =
 def tool_option(tool: Tool | None, chance: float) -> Option:
     """Return the option to roll with a tool, or with none."""
     hint = ", ".join(filter(None, [tool.when if tool else "", f"{chance:.0%} to succeed"]))
-    return Option(tool.label, f"Roll with the {tool.label}", hint) if tool else Option("roll", "Roll", hint)
+    return Option(tool.label, f"Roll with the {tool.label}", hint) if tool else Option(NO_TOOL, "Roll", hint)

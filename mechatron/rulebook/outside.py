@@ -28,12 +28,18 @@ class Environment(D66Row):
     artifacts: bool = False
 
 
+class Herd(Figures):
+    """The D6s that are rolled for the number of NPCs."""
+
+    dice: PositiveInt
+
+
 class Pack(Figures):
-    """Alike NPCs: so many for each robot, and so many D6s more."""
+    """Alike NPCs: so many for each robot, and any `herd` besides."""
 
     stat_block: StatBlockName
     per_robot: NonNegativeInt = 0
-    dice: PositiveInt | None = None
+    herd: Herd | None = None
     one_of: tuple[GearName, ...] = ()  # each has one of these weapons, besides its stat block's gear
 
 

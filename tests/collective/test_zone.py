@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from mechatron import Refusal, limits
 from mechatron.campaign import actions, zone
 from mechatron.collective.zone import Sector, Zone, artifacts, stocked, survey, threat_chance
-from mechatron.dice import RandomDice, run
+from mechatron.dice import RandomDice, play, run
 from mechatron.rulebook import book
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.overlay import adopted

@@ -250,5 +250,5 @@ def test_nothing_that_the_page_offers_breaks_it(visit, query, essential):
 def test_a_homebrew_npcs_extra_plating_counts_and_a_copy_does_not_count_it_twice():
     rules = house({}, '[homebrew.bestiary.Tank]\nattributes = { servos = 3 }\narmor = 4\nfunctions = ["Extra Plating"]')
     assert Sheet(Npc(name="Tank", stat_block="Tank", functions=["Extra Plating"]), rules).armor == 7
-    block = next(block for block in book().bestiary.values() if "Extra Plating" in block.functions)
+    block = next(block for block in book().npcs.values() if "Extra Plating" in block.functions)
     assert (npc(block.name).armor, book().as_homebrew(block).armor) == (block.armor, block.armor - 3)

@@ -68,7 +68,7 @@ class Attack:
             Protection.of(target.sheet),
             attacker.rules,
             damage=blows.damage_of(attacker, target, self.weapon),
-            aim=sum(aim.value for aim in attacker.sheet.conditions(Status.AIMING)),
+            aim=strike.aim_of(attacker.sheet),
             target=strike.states(target.sheet, unaware=self.unaware),
             name=target.name,
         )

@@ -12,6 +12,7 @@ from mechatron.play.damage.armor import Protection
 from mechatron.play.damage.harm import Harm
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Cause, Range, Rulebook, Trait
 from mechatron.rulebook.entries import Weapon
 
@@ -70,6 +71,11 @@ def shooting(distance: Range, rules: Rulebook, *, aim: int = 0, defenseless: boo
     point_blank = defenseless and distance is Range.ARMS_LENGTH
     at_range = Source(f"{distance} range", 0 if point_blank else rules.conflict.range_modification.at(distance))
     return [source for source in (at_range, Source("Aim", aim)) if source.dice]
+
+
+def aim_of(sheet: Sheet) -> int:
+    """Return the bonus that a unit has for having aimed."""
+    return sum(aim.value for aim in sheet.conditions(Status.AIMING))
 
 
 def aim_bonus(rules: Rulebook, *, from_cover: bool) -> int:

@@ -120,7 +120,7 @@ def _gear(actor: Actor) -> Iterator[Deed]:
             "bank",
             "Plug into the bank, or unplug",
             "a maneuver",
-            lambda t: t.runs_on_energy,
+            lambda t: t.runs_on_energy and t.item.power != "own power",
             play=lambda deed: ammunition.plug_into_bank(actor, deed.subject),
         )
     gear = partial(Deed, actor, group="Gear")

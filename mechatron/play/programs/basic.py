@@ -31,7 +31,7 @@ def roll_on_request(actor: Actor, name: str, modification: int) -> Procedure[Non
     key = yield rolls.tool_choice(
         actor, program, situations.handy_tools(actor, program), question, Source("", modification), holding=holding
     )
-    intent = asked.but(situations=holding, tool=None if key == "roll" else key)
+    intent = asked.but(situations=holding, tool=None if key == situations.NO_TOOL else key)
     yield from _tell(actor, program, (yield from rolls.roll(actor, program, intent, takes="no time")))
 
 

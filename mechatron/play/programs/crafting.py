@@ -70,11 +70,13 @@ def manufacture(actor: Actor, device: Gear, intent: Intent) -> Procedure[None]:
     price = actor.rules.special.scrap_energy * actor.stage.scene.in_the_collective
     actor.sheet.check_can_pay(price, "The scrap")
     actor.sheet.check_room_for_an_item()
-    successes = yield from rolls.roll(actor, "Manufacture", intent, takes="hours")
-    if price:
-        yield Note.of("Manufacture", "scrap-costs", who=actor, energy=price)
-        yield from charging.gain(actor, -price, "Energy")
-    if not successes:
+
+    def buy_scrap() -> Procedure[None]:
+        if price:
+            yield Note.of("Manufacture", "scrap-costs", who=actor, energy=price)
+            yield from charging.gain(actor, -price, "Energy")
+
+    if not (successes := (yield from rolls.roll(actor, "Manufacture", intent, takes="hours", meanwhile=buy_scrap()))):
         yield rolls.outcome(actor, "Manufacture", False)
         return
     blank = Item(name=device.name, fragile=True, uses=0 if isinstance(device, Weapon) and device.ammunition else None)

@@ -125,7 +125,8 @@ def forget_failures(stage: Stage) -> None:
         patient = stage[failure.other]
         if failure.detail == ONE_ROLL:
             return _harm(patient) < failure.count
-        return not failure.detail.endswith(", ") and all(job.task != failure.detail for job in _jobs(patient))
+        about_damage = failure.detail.rpartition(", ")[2]  # a job that rebuilds has no hint, and stays barred
+        return bool(about_damage) and all(job.task != failure.detail for job in _jobs(patient))
 
     _forget(stage, is_over)
 

@@ -125,8 +125,7 @@ def _pay(actor: Actor, used: Ability[Deliberate], most: int | None) -> Procedure
 
 
 def _throwing(actor: Actor, target: Actor) -> list[Source]:
-    aim = sum(aim.value for aim in actor.sheet.conditions(Status.AIMING))
-    return strike.shooting(actor.range_to(target) or Range.NEAR, actor.rules, aim=aim)
+    return strike.shooting(actor.range_to(target) or Range.NEAR, actor.rules, aim=strike.aim_of(actor.sheet))
 
 
 def _works_while_out(actor: Actor, use: Deliberate) -> bool:

@@ -116,8 +116,9 @@ def _end_day(stage: Stage, *, ration: bool) -> Procedure[None]:
         sheet = actor.sheet
         if not sheet.npc and (change := sunlight - min(figures.daily_drain, sheet.energy)):
             yield from charging.gain(actor, change, "Energy")
-        if sheet.living and sheet.unit.damage.keys() - {Attribute.SERVOS}:
-            actor.sheet = sheet.but(damage={a: lost for a, lost in sheet.unit.damage.items() if a is Attribute.SERVOS})
+        lasting = {Attribute.SERVOS, *(trauma.attribute for trauma in sheet.conditions(Status.RECOVERING))}
+        if sheet.living and sheet.unit.damage.keys() - lasting:
+            actor.sheet = sheet.but(damage={a: lost for a, lost in sheet.unit.damage.items() if a in lasting})
             yield Note.of("Living creatures", "gets-over-trauma", who=actor)
     if ration:
         with suppress(Refusal):  # nobody needs it, or there is no station

@@ -175,3 +175,8 @@ def test_only_a_bigger_blast_can_be_taken_twice_in_manufacture():
 def test_a_recycled_weapon_that_reaches_past_near_uses_shoot(bands, program):
     game = workshop().do("a", "Recycle", 1 + bands, *["Longer range"] * bands, subject="weapon")
     assert game["a"].weapons["Blunt Instrument"].weapon.program == program
+
+
+def test_the_scrap_is_paid_for_before_the_roll_so_that_no_push_can_spend_its_price():
+    game = workshop().change("a", energy=1).do("a", "Manufacture", [1, *[3] * 7], "push", 1, subject="Scrap Club")
+    assert (game["a"].energy, game["a"].unit.damage) == (0, {"servos": 1})
