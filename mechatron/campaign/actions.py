@@ -41,13 +41,13 @@ class Action(Value):
     key: ClassVar[str]
     titled: ClassVar[str]
 
-    def __init_subclass__(cls, key: str | None = None, title: str = "") -> None:
+    def __init_subclass__(cls, key: str | None = None, titled: str = "") -> None:
         """Register an action that can be played, under the `key` that it is stored with.
 
-        Its `title` can quote its fields, the game `{session}`, and the name of the `{unit}` that has its `id`.
+        What it is `titled` can quote its fields, the game `{session}`, and the name of the `{unit}` that has its `id`.
         """
         super().__init_subclass__()
-        cls.titled = title
+        cls.titled = titled
         if key:
             cls.key, Action.kinds[key] = key, cls
 
@@ -178,7 +178,7 @@ class _OnRobot(Action):
         return [self.id]
 
 
-class RemoveRobot(_OnRobot, key="remove-robot", title="Remove {unit}"):
+class RemoveRobot(_OnRobot, key="remove-robot", titled="Remove {unit}"):
     """Take a robot and its drones out of the campaign. `RestoreRobot` brings the robot back."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
@@ -187,7 +187,7 @@ class RemoveRobot(_OnRobot, key="remove-robot", title="Remove {unit}"):
         return perform(scene, lambda stage: cast.remove(stage[self.id]))
 
 
-class RestoreRobot(Action, key="restore-robot", title="Restore {robot.name}"):
+class RestoreRobot(Action, key="restore-robot", titled="Restore {robot.name}"):
     """Bring back one of `Campaign.removed()` as it was, with its ties and its player's key."""
 
     id: str
@@ -229,7 +229,7 @@ class SetOnline(_OnRobot, key="set-online"):
         return "secret" if scene.sheet(self.id).secret else "open"
 
 
-class Pay(_OnRobot, key="pay", title="{unit} pays {energy} EP"):
+class Pay(_OnRobot, key="pay", titled="{unit} pays {energy} EP"):
     """Have a unit pay EP for something that no rule prices."""
 
     energy: Annotated[int, Field(ge=1)]
@@ -293,7 +293,7 @@ class Do(Action, Intent, key="do"):
         return scene.npcs[self.id].owner if self.id in scene.npcs else self.id
 
 
-class AddNpcs(Action, key="add-npcs", title="Add {number} × {stat_block}"):
+class AddNpcs(Action, key="add-npcs", titled="Add {number} × {stat_block}"):
     """Bring on NPCs from a stat block. If a conflict is under way, they join it."""
 
     stat_block: str
@@ -311,7 +311,7 @@ class AddNpcs(Action, key="add-npcs", title="Add {number} × {stat_block}"):
         return "secret" if self.hidden else "open"
 
 
-class ClearNpcs(Action, key="clear-npcs", title="Clear away the enemies"):
+class ClearNpcs(Action, key="clear-npcs", titled="Clear away the enemies"):
     """Remove every NPC but the players' drones and friends."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
@@ -361,7 +361,7 @@ class NextTurn(Action, key="next-turn"):
         return scene.npcs[current].owner if current in scene.npcs else current
 
 
-class EndConflict(Action, key="end-conflict", title="End the conflict"):
+class EndConflict(Action, key="end-conflict", titled="End the conflict"):
     """End the conflict that is under way."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
@@ -393,7 +393,7 @@ class Travel(Action, key="travel"):
         return perform(scene, lambda stage: clock.travel(stage, outside=self.outside))
 
 
-class SetPool(Action, key="set-pool", title="Set the GM’s pool"):
+class SetPool(Action, key="set-pool", titled="Set the GM’s pool"):
     """Set the EP in the GM's pool."""
 
     always_secret = True
@@ -418,7 +418,7 @@ class PassTime(Action, key="pass-time"):
         return perform(scene, lambda stage: clock.pass_hours(stage, hours, ration=self.charging))
 
 
-class StartSession(Action, key="start-session", title="Start game session {session}"):
+class StartSession(Action, key="start-session", titled="Start game session {session}"):
     """Begin a game session with the robots that are `present`."""
 
     present: tuple[str, ...]  # ids
@@ -427,7 +427,7 @@ class StartSession(Action, key="start-session", title="Start game session {sessi
         return perform(scene, lambda stage: clock.start_session(stage, self.present))
 
 
-class EndSession(Action, key="end-session", title="End game session {session}"):
+class EndSession(Action, key="end-session", titled="End game session {session}"):
     """End the game session: each robot's debrief gives its XP, and the DEVs decay."""
 
     debriefs: dict[str, Debrief] = {}  # by a robot's id
@@ -440,7 +440,7 @@ class EndSession(Action, key="end-session", title="End game session {session}"):
         return (yield from perform(in_play, clock.end_session))
 
 
-class CompleteWorkOrder(Action, key="complete-work-order", title="Complete a work order for {dev.label}"):
+class CompleteWorkOrder(Action, key="complete-work-order", titled="Complete a work order for {dev.label}"):
     """Raise a DEV as a completed work order does, without one having been issued."""
 
     dev: Dev
@@ -450,14 +450,14 @@ class CompleteWorkOrder(Action, key="complete-work-order", title="Complete a wor
         return scene.but((yield from collective.complete_work_order(scene.collective, scene.rules, self.dev)))
 
 
-class Recharge(Action, key="recharge", title="Draw the ration"):
+class Recharge(Action, key="recharge", titled="Draw the ration"):
     """Charge every player's robot up to the day's ration."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, charging.draw_ration)
 
 
-class LoadDemo(Action, key="load-demo", title="Load the demo"):
+class LoadDemo(Action, key="load-demo", titled="Load the demo"):
     """Add Rani, a few robots of our own and some enemies from the bestiary, and roll initiative."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:

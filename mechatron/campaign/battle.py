@@ -23,7 +23,7 @@ def _battle(scene: Scene) -> Battle:
     return scene.battle
 
 
-class BeginBattle(Action, key="begin-battle", title="The battle of Mechatron-7"):
+class BeginBattle(Action, key="begin-battle", titled="The battle of Mechatron-7"):
     """Set up the battle of Mechatron-7, and begin its first turn."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
@@ -45,7 +45,7 @@ class MoveUnits(Action, key="move-units"):
         return scene.but((yield from war.move(_battle(scene), self.markers, self.to, scene.rules.battle)))
 
 
-class RollCombat(Action, key="roll-combat", title="Combat in District {district}"):
+class RollCombat(Action, key="roll-combat", titled="Combat in District {district}"):
     """Make one district's combat roll. With `spread`, the loser is not asked which units take the losses."""
 
     district: Name
@@ -69,7 +69,7 @@ class HandOver(Action, key="hand-over"):
         return scene.but(*(yield from war.hand_over(*state, spread=self.spread)))
 
 
-class OverrideUnit(Action, key="override-unit", title="Override: {marker}"):
+class OverrideUnit(Action, key="override-unit", titled="Override: {marker}"):
     """Set the Attack Power of a unit on the map. At 0 it is defeated."""
 
     marker: Name
@@ -80,7 +80,7 @@ class OverrideUnit(Action, key="override-unit", title="Override: {marker}"):
         return scene.but(*(yield from war.override(*state, self.marker, self.power)))
 
 
-class ClearBattle(Action, key="clear-battle", title="Clear the battle away"):
+class ClearBattle(Action, key="clear-battle", titled="Clear the battle away"):
     """Clear the battle off the map, unless the dome has fallen."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
@@ -90,7 +90,7 @@ class ClearBattle(Action, key="clear-battle", title="Clear the battle away"):
         return replace(scene, battle=None)
 
 
-class ConfrontLeader(Action, key="confront-leader", title="The robots find {leader}"):
+class ConfrontLeader(Action, key="confront-leader", titled="The robots find {leader}"):
     """Start a fight between the robots and a leader of the mutants, while the Gigalodon strikes."""
 
     leader: Name
@@ -99,7 +99,7 @@ class ConfrontLeader(Action, key="confront-leader", title="The robots find {lead
         return perform(scene, lambda stage: finale.confront(stage, _battle(scene), self.leader))
 
 
-class FinalProtocol(Action, key="final-protocol", title="The final protocol"):
+class FinalProtocol(Action, key="final-protocol", titled="The final protocol"):
     """Bring down the dome once the battle is over, which leaves the robots in the Zone."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:

@@ -94,7 +94,7 @@ class Rename(_OnNpc, key="rename"):
         return scene
 
 
-class AddEncounter(Action, key="add-encounter", title="Bring on {name}"):
+class AddEncounter(Action, key="add-encounter", titled="Bring on {name}"):
     """Bring on several kinds of NPC at once, given the number of each stat block."""
 
     name: Name
@@ -149,7 +149,7 @@ class OverrideModule(_Overriding, key="override-module"):
         return perform(scene, lambda stage: fiat.break_module(stage[self.id], self.module, broken=self.broken))
 
 
-class OverrideDev(Action, key="override-dev", title="Override: {dev.label}"):
+class OverrideDev(Action, key="override-dev", titled="Override: {dev.label}"):
     """Set the level of one of the Collective's DEVs."""
 
     dev: Dev

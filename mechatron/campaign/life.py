@@ -200,7 +200,7 @@ class _BetweenTwo(Action):
         return self.id
 
 
-class Give(_BetweenTwo, key="give", title="{unit}: give away the {name}"):
+class Give(_BetweenTwo, key="give", titled="{unit}: give away the {name}"):
     """Have a robot give an item, a spare module or a spare part to another player's robot."""
 
     kind: market.Kind

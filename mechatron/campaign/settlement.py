@@ -24,7 +24,7 @@ def _home(scene: Scene) -> Settlement:
     return scene.settlement
 
 
-class FoundSettlement(Action, key="found-settlement", title="A new home"):
+class FoundSettlement(Action, key="found-settlement", titled="A new home"):
     """Found the robots' new home: a Collective of robots, or a Community with the levels of its `ark`."""
 
     name: Name
@@ -57,7 +57,7 @@ class RenameSettlement(Action, key="rename-settlement"):
         return scene.but(_home(scene).but(name=self.name))
 
 
-class SetSettlementDev(Action, key="set-settlement-dev", title="Override: {dev.label}"):
+class SetSettlementDev(Action, key="set-settlement-dev", titled="Override: {dev.label}"):
     """Set the level of one of the settlement's DEVs."""
 
     dev: SettlementDev
@@ -71,7 +71,7 @@ class SetSettlementDev(Action, key="set-settlement-dev", title="Override: {dev.l
         return (yield from perform(scene.but(after), artifacts.explain))
 
 
-class BeginProject(Action, key="begin-project", title="A new project"):
+class BeginProject(Action, key="begin-project", titled="A new project"):
     """Begin a project in the settlement: one of the book's by its name, or the GM's own."""
 
     project: Project | Name
@@ -83,7 +83,7 @@ class BeginProject(Action, key="begin-project", title="A new project"):
         return scene.but((yield from settlement.begin(_home(scene), project, scene.rules)))
 
 
-class WorkOnProject(Action, key="work-on-project", title="{unit} works on {project}"):
+class WorkOnProject(Action, key="work-on-project", titled="{unit} works on {project}"):
     """Have a robot roll for its work on a project."""
 
     project: Name
@@ -96,7 +96,7 @@ class WorkOnProject(Action, key="work-on-project", title="{unit} works on {proje
         return self.id
 
 
-class AddWork(Action, key="add-work", title="Others work on {project}"):
+class AddWork(Action, key="add-work", titled="Others work on {project}"):
     """Add work points to a project for those whom the workbook does not roll for, such as a player's mutant."""
 
     project: Name
@@ -107,7 +107,7 @@ class AddWork(Action, key="add-work", title="Others work on {project}"):
         return (yield from perform(scene.but(after), artifacts.explain))
 
 
-class DropProject(Action, key="drop-project", title="Drop {project}"):
+class DropProject(Action, key="drop-project", titled="Drop {project}"):
     """Give up a project, or lose a finished one. Any DEV that it gave stays."""
 
     project: Name
@@ -120,14 +120,14 @@ class DropProject(Action, key="drop-project", title="Drop {project}"):
         return scene.but(home.but(projects=tuple(other for other in home.projects if other is not project)))
 
 
-class DrawPower(Action, key="draw-power", title="Charge at the Power Plant"):
+class DrawPower(Action, key="draw-power", titled="Charge at the Power Plant"):
     """Charge the robots at the settlement's Power Plant."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: settling.draw_power(stage, _home(scene)))
 
 
-class ResetZonePool(Action, key="reset-zone-pool", title="Reset the GM’s pool"):
+class ResetZonePool(Action, key="reset-zone-pool", titled="Reset the GM’s pool"):
     """Start the GM's pool afresh, counting the Mutation and Feral Points of players who have no robot."""
 
     always_secret = True

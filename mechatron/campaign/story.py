@@ -10,7 +10,7 @@ from mechatron.refusal import Refusal
 from mechatron.rulebook.names import find
 
 
-class PrepareWorkOrder(Action, key="prepare-work-order", title="Prepare {order.name}"):
+class PrepareWorkOrder(Action, key="prepare-work-order", titled="Prepare {order.name}"):
     """Write a work order of the GM's own, which the players do not see until it is issued."""
 
     always_secret = True
@@ -20,7 +20,7 @@ class PrepareWorkOrder(Action, key="prepare-work-order", title="Prepare {order.n
         return scene.but((yield from story.prepare(scene.story, scene.rules, self.order)))
 
 
-class ScrapWorkOrder(Action, key="scrap-work-order", title="Scrap {name}"):
+class ScrapWorkOrder(Action, key="scrap-work-order", titled="Scrap {name}"):
     """Delete a work order of the GM's own that has not been issued."""
 
     always_secret = True

@@ -15,7 +15,7 @@ from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name, Text
 
 
-class EnterSector(Action, key="enter-sector", title="Into sector {square}"):
+class EnterSector(Action, key="enter-sector", titled="Into sector {square}"):
     """Take the robots into a sector, which takes its hours. What is in it comes from `SurveySector`."""
 
     square: Square
@@ -25,7 +25,7 @@ class EnterSector(Action, key="enter-sector", title="Into sector {square}"):
         return perform(scene, lambda stage: journey.enter(stage, self.square, afresh=self.afresh))
 
 
-class RestInZone(Action, key="rest-in-zone", title="Rest in the Zone"):
+class RestInZone(Action, key="rest-in-zone", titled="Rest in the Zone"):
     """Pass some hours in the Zone without moving."""
 
     hours: Annotated[int, Field(ge=1, le=clock.HOURS_IN_A_DAY)]
@@ -49,7 +49,7 @@ class _OnSector(Action):
         return scene.but((scene.zone or Zone()).with_sector(self.square, sector))
 
 
-class SurveySector(_OnSector, key="survey-sector", title="Roll sector {square}"):
+class SurveySector(_OnSector, key="survey-sector", titled="Roll sector {square}"):
     """Roll for a sector, as the robots arrive or ahead of them. The GM may pick its `environment`."""
 
     environment: Name | None = None
@@ -58,7 +58,7 @@ class SurveySector(_OnSector, key="survey-sector", title="Roll sector {square}")
         return self.changed(scene, (yield from zone.survey(self.sector(scene), scene.rules, self.environment)))
 
 
-class StockSector(_OnSector, key="stock-sector", title="Change sector {square}"):
+class StockSector(_OnSector, key="stock-sector", titled="Change sector {square}"):
     """Put a threat or an artifact of the GM's choice in a sector, or take one out."""
 
     name: Name
@@ -71,7 +71,7 @@ class StockSector(_OnSector, key="stock-sector", title="Change sector {square}")
         return self.changed(scene, new)
 
 
-class NoteSector(_OnSector, key="note-sector", title="Notes on sector {square}"):
+class NoteSector(_OnSector, key="note-sector", titled="Notes on sector {square}"):
     """Save the GM's notes on a sector."""
 
     notes: Text
@@ -83,7 +83,7 @@ class NoteSector(_OnSector, key="note-sector", title="Notes on sector {square}")
         return self.changed(scene, self.sector(scene).but(notes=self.notes))
 
 
-class MeetThreat(Action, key="meet-threat", title="An encounter in sector {square}"):
+class MeetThreat(Action, key="meet-threat", titled="An encounter in sector {square}"):
     """Have the robots meet one of a sector's threats.
 
     Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot.
@@ -99,7 +99,7 @@ class MeetThreat(Action, key="meet-threat", title="An encounter in sector {squar
         return perform(scene, lambda stage: journey.meet(stage, *particulars, fight=self.fight))
 
 
-class FindArtifact(Action, key="find-artifact", title="{unit} finds an artifact"):
+class FindArtifact(Action, key="find-artifact", titled="{unit} finds an artifact"):
     """Give a robot one of the artifacts that lie in a sector."""
 
     square: Square

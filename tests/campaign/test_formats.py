@@ -9,8 +9,9 @@ from contextlib import closing
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions, backups, database, exports, records
+from mechatron.campaign import Campaign, actions, backups, database, exports, format_1, records
 from mechatron.campaign.documents import to_documents
+from mechatron.campaign.journal import Contents
 from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
 from mechatron.dice import RandomDice, Script
@@ -245,3 +246,16 @@ def test_a_class_can_be_renamed_without_changing_what_is_stored(request):
     actions.Pay.__name__ = "Spend"
     assert actions.Action.read(written := actions.Pay(id="rani", energy=1).written()).energy == 1
     assert written["kind"] == "pay"
+
+
+def test_the_zones_clock_of_format_1_becomes_the_campaigns():
+    before, after = ({"hours": hours, "route": [], "sectors": {}} for hours in (4, 26))
+    setting = {"dark": False, "outside": True}
+    journal = [
+        {"number": 1, "changes": {"setting": [None, setting], "zone": [None, before]}},
+        {"number": 2, "changes": {"zone": [before, after]}},
+    ]
+    new = format_1.upgraded(Contents({"zone": after, "setting": setting}, {}, journal))
+    [edit] = list(new.journal)[-1]["edits"]
+    assert to_scene(new.documents).setting.hours == 26
+    assert (edit.path, edit.before, edit.after) == (("setting", "hours"), (4,), (26,))

@@ -103,7 +103,7 @@ def test_the_fast_engine_has_the_dice_of_play(protection):
     fought = 0
     for seed, name in enumerate(RULES.weapons):
         state, at = duel(name, protection)
-        encounter = versus(side(state.sheet("a"), aims=True), side(state.sheet("b")), distance=at, rules=RULES)
+        encounter = versus(side(state.sheet("a"), aims=True), side(state.sheet("b")), at=at, rules=RULES)
         if not fast.gaps(fast.LineUp(reference.Fight(encounter, Faces(0)))):
             slow, quick, _ = both_ways(encounter, seed)
             assert slow == quick, name
