@@ -218,7 +218,8 @@ class SetOnline(_OnRobot, key="set-online"):
         if self.online:
             scene.sheet(self.id).check_communicates()
             scene.check_dome()
-        yield Note.of("Being online", "goes-online", who=scene.sheet(self.id), online=self.online)
+        kind = "npc-goes-online" if self.id in scene.npcs else "goes-online"
+        yield Note.of("Being online", kind, who=scene.sheet(self.id), online=self.online)
         return scene.but(scene.sheet(self.id).but(online=self.online))
 
     def actor(self, scene: Scene) -> str | None:

@@ -10,7 +10,7 @@ import pytest
 
 from mechatron import Refusal
 from mechatron.campaign import Campaign, actions, backups, database, exports, format_1, records
-from mechatron.campaign.documents import to_documents
+from mechatron.campaign.documents import to_documents, to_scene
 from mechatron.campaign.journal import Contents
 from mechatron.campaign.shelf import glance
 from mechatron.campaign.store import Store
