@@ -258,4 +258,4 @@ def test_the_zones_clock_of_format_1_becomes_the_campaigns():
     new = format_1.upgraded(Contents({"zone": after, "setting": setting}, {}, journal))
     [edit] = list(new.journal)[-1]["edits"]
     assert to_scene(new.documents).setting.hours == 26
-    assert (edit.path, edit.before, edit.after) == (("setting", "hours"), (4,), (26,))
+    assert (edit.path, edit.before, edit.after) == (("setting", "hours"), [4], [26])

@@ -31,7 +31,9 @@ class TravelTab(EncounterPage):
             "party": known.party if scene.setting.outside else None,
             "clock": divmod(scene.setting.hours, clock.HOURS_IN_A_DAY),
             "until_tomorrow": clock.until_tomorrow(scene.setting),
-            "ways_out": {id: _ways_out(Stage(scene)[id]) for id, robot in scene.robots.items() if robot.conditions},
+            "ways_out": [
+                way for id in scene.present if scene.robots[id].conditions for way in _ways_out(Stage(scene)[id])
+            ],
             "cells": list(grid.cells(known, self._centre)),
             "square": self._square,
             "sector": sector,
