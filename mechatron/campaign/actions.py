@@ -158,7 +158,7 @@ class SaveRobot(Action, key="save-robot"):
                 yield Note.of("Creation", "takes-name", who=sheet, was=old)
         else:
             yield noted("built", robot=str(robot), energy=sheet.energy)
-        return scene.but(sheet)
+        return scene.but(sheet) if old and not self.whole else scene.joined_by(sheet)
 
     def actor(self, scene: Scene) -> str | None:
         """Let a player build a legal new robot, and once it is in play only rewrite its story."""
@@ -203,7 +203,7 @@ class RestoreRobot(Action, key="restore-robot", titled="Restore {robot.name}"):
         yield Note.of(
             "Creation", "returns", who=sheet, clashes=list(scene.party_around(self.id).clashes(sheet).values())
         )
-        return scene.but(sheet)
+        return scene.joined_by(sheet)
 
 
 class SetOnline(_OnRobot, key="set-online"):
@@ -426,6 +426,15 @@ class StartSession(Action, key="start-session", titled="Start game session {sess
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         return perform(scene, lambda stage: clock.start_session(stage, self.present))
+
+
+class Arrive(Action, key="arrive", titled="{unit} arrives"):
+    """Let a robot that was absent take part in the rest of the game session."""
+
+    id: str
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        return perform(scene, lambda stage: clock.arrive(stage[self.id]))
 
 
 class EndSession(Action, key="end-session", titled="End game session {session}"):

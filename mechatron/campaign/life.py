@@ -103,7 +103,7 @@ class AddFunction(_InLife, key="add-function"):
         return f"install {self.function}"
 
     def changed(self, sheet: Sheet, scene: Scene) -> Procedure[Sheet]:
-        return development.add_function(sheet, self.function)
+        return development.add_function(sheet, self.function, outside=not scene.in_the_collective)
 
 
 class FitPart(_InLife, key="fit-part"):

@@ -16,7 +16,7 @@ Takes: TypeAlias = Literal[
     "action",
     "action at any time",  # this turn's, whether its place in the order is still to come or has passed
     "saved action",  # the one that overwatch has set aside
-    "lost action",  # the one that was given up to defend
+    "free action",  # one that takes no more of the turn, such as a defense or sneaking up
     "hours",
     "no time",
 ]
@@ -142,7 +142,7 @@ def spend(actor: Actor, takes: Takes, *, bodily: bool = False) -> None:
     if takes == "action":
         check_up(actor)
     actor.sheet.check_active()
-    if takes in ("no time", "lost action"):
+    if takes in ("no time", "free action"):
         return
     if bodily:
         check_hands_free(actor)
@@ -165,12 +165,18 @@ def spend_maneuvers(actor: Actor, what: str, count: int = 1) -> None:
     """Use up `count` of a unit's maneuvers, or refuse if it cannot make them now. `what` names them in the refusal."""
     check_up(actor)
     check_unbarred(actor, "maneuvers")
-    if combatant := actor.combatant:
+    if actor.combatant:
         if actor.stage.fight.turn == SNEAK_TURN or (actor.hidden and not _place_has_come(actor)):
             raise Refusal(f"{what} is a maneuver, and a sneak attack gives only an action.")
         if count > maneuvers_left(actor):
             cost = "a maneuver" if count == 1 else f"{count} maneuvers"
             raise Refusal(f"{what} takes {cost}, and {actor} has {maneuvers_left(actor) or 'none'} left this turn.")
+    count_maneuvers(actor, count)
+
+
+def count_maneuvers(actor: Actor, count: int = 1) -> None:
+    """Use up maneuvers that a unit is known to have, which spoils its aim."""
+    if combatant := actor.combatant:
         actor.mark(maneuvers=combatant.maneuvers + count)
         if not has_action(actor):  # so none is saved for the shot
             actor.lift(*actor.sheet.conditions(Status.OVERWATCH))

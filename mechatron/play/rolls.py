@@ -184,9 +184,8 @@ def _spend(actor: Actor, takes: Takes, *, bodily: bool) -> None:
     """Use up a unit's time, and for a drone any of its owner's. This is the part of paying that can refuse."""
     command = check_commanded(actor) if takes != "no time" else None
     gate.spend(actor, takes, bodily=bodily)
-    if command and command[1].use.takes == "maneuver" and (combatant := command[0].combatant):
-        command[0].mark(maneuvers=combatant.maneuvers + 1)
-        command[0].after(Event.MANEUVER)
+    if command and command[1].use.takes == "maneuver":
+        gate.count_maneuvers(command[0])
 
 
 def _carry_out(actor: Actor, takes: Takes) -> Procedure[None]:
@@ -211,7 +210,10 @@ def _helpers(actor: Actor, program: str, intent: Intent) -> Procedure[list[Actor
     for helper in helpers:
         if helper not in actor.company:
             raise Refusal(f"{helper} is not there to help.")
-        if helper.sheet.effects(Confines) and not helper.sheet.knows(program):
+        if helper.sheet.condition(Status.CONTROLLED):
+            raise Refusal(f"{helper} is Controlled, and cannot choose to help.")
+        broken = helper.sheet.attributes.get(actor.sheet.program(program).attribute) == 0
+        if broken or (helper.sheet.effects(Confines) and not helper.sheet.knows(program)):
             raise Refusal(f"{helper} is not able to {program}, and so cannot help with it.")
         yield from leave_out(helper, "any special aid of its own")
     plain = [helper for helper in helpers if not _aids(helper, program)]
@@ -303,7 +305,7 @@ def _throw(
     made = yield from pushing.first_roll(actor.sheet, program, *sources, tool=tool, role=role)
     question = "It was Calculated. Take the action back?"
     if calculated and (yield from confirm(actor, "Calculate", question, "Take it back", no="Go on")):
-        if takes != "no time":
+        if takes not in ("no time", "free action"):
             actor.mark(acted=False)
         yield Note.of("Calculate", "takes-back", who=actor)
         raise Foiled

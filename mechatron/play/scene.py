@@ -202,6 +202,15 @@ class Scene:
             raise Refusal("There is no conflict under way.")
         return self.conflict
 
+    def joined_by(self, robot: Sheet) -> Self:
+        """Return the scene with a robot that has just come: present at the game session, and offline in the Outside."""
+        scene, present = self.but(robot if self.in_the_collective else robot.but(online=False)), self.setting.present
+        return (
+            scene
+            if present is None
+            else scene.but(self.setting.but(present=tuple(dict.fromkeys([*present, robot.id]))))
+        )
+
     def check_dome(self) -> None:
         """Refuse if the dome has fallen, for a rule that needs the Collective."""
         if self.fallen:

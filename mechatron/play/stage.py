@@ -30,6 +30,7 @@ class Stage:
         self.scene = scene
         self.called = scene.conflict.current if scene.conflict else None  # whose turn has been announced
         self.crossed: list[tuple[Actor, str, int]] = []  # who set off which module by mistake, and how many times over
+        self.unmoved: set[str] = set()  # who has declined to Protect an enemy, and is not asked about another
         self._actors: dict[str, Actor] = {}
 
     def __getitem__(self, id: str) -> "Actor":

@@ -90,10 +90,10 @@ def raise_program(sheet: Sheet, name: str) -> Procedure[Sheet]:
     return sheet
 
 
-def add_function(sheet: Sheet, name: str) -> Procedure[Sheet]:
+def add_function(sheet: Sheet, name: str, *, outside: bool = False) -> Procedure[Sheet]:
     """Return the robot with a new secondary function, paid for with XP and with EP for the scrap, or refuse."""
     function = sheet.rules.functions[find(name, sheet.rules.functions, "secondary function")]
-    scrap = sheet.rules.development.function_energy
+    scrap = sheet.rules.development.function_energy * (not outside)  # where scrap lies about
     if function.name in sheet.robot.functions:
         raise Refusal(f"{sheet.name} already has {function.name}.")
     if function not in later_functions(sheet):

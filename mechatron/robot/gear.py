@@ -45,6 +45,11 @@ class Belonging:
         return self.item.place not in ("stashed", "dropped", "gone")
 
     @property
+    def usable(self) -> bool:
+        """Whether it is at hand, and understood."""
+        return self.at_hand and self.item.understood
+
+    @property
     def loose(self) -> bool:
         return self.item.place in ("carried", "held")
 

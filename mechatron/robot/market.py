@@ -114,7 +114,7 @@ def sell(sheet: Sheet, kind: Kind, name: str, price: int | None = None) -> Proce
 def give(sheet: Sheet, other: Sheet, kind: Kind, name: str) -> Procedure[tuple[Sheet, Sheet]]:
     """Hand something that could be sold to another player's robot, as it is."""
     name, giver = _priced(saleable(sheet), kind, name, 0)[0].name, sheet.robot
-    rest, receiver = _without(sheet, kind, name), other.robot
+    rest, before, receiver = _without(sheet, kind, name), other, other.robot
     if kind == "part":
         other = refitting.with_spare(other, refitting.without_spare(sheet, name)[1])
     elif kind == "module":
@@ -123,6 +123,7 @@ def give(sheet: Sheet, other: Sheet, kind: Kind, name: str) -> Procedure[tuple[S
         item = sheet.belongings[name].item
         power = "crank" if item.power == "crank" else "E-pack"
         other = other.with_new_item(item.but(place="carried", power=power))
+    refitting.check_no_twin(other, before)
     limits.within(len(other.robot.owned_modules), limits.ITEMS, "modules")
     broken = (module for module in giver.broken_modules if module not in rest.robot.broken_modules)
     yield Note.of(RULE, "gives", who=sheet, other=other, item=name)

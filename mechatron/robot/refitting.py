@@ -73,7 +73,17 @@ def swapped(one: Sheet, ours: str, other: Sheet, theirs: str) -> tuple[Sheet, Sh
         check_intact(other)
         first, taken_off = exchanged(one, location, SparePart(name=theirs, modules=modules_in(other, location)))
         pair = first, exchanged(other, location, taken_off)[0]
+    for after, before in zip(pair, (one, other), strict=True):
+        check_no_twin(after, before)
     return _with_breaks(pair[0], one, other), _with_breaks(pair[1], other, one)
+
+
+def check_no_twin(after: Sheet, before: Sheet) -> None:
+    """Refuse a trade that gives a robot a second module of one name, since it could not tell which is broken."""
+    had = Counter(before.robot.owned_modules)
+    for module, count in Counter(after.robot.owned_modules).items():
+        if count > max(1, had[module]):
+            raise Refusal(f"{before.name} already has the module {module}.")
 
 
 def _with_breaks(after: Sheet, before: Sheet, giver: Sheet) -> Sheet:

@@ -172,7 +172,7 @@ class Sheet:
             *map(self.module_catalogue.get, self.working_modules),
             *(rules.programs.get(name) for name, level in self.levels.items() if level),
             *map(rules.conditions.get, dict.fromkeys(condition.name for condition in unit.conditions)),
-            *(thing.entry for thing in self.belongings.values() if thing.at_hand and thing.item.understood),
+            *(thing.entry for thing in self.belongings.values() if thing.usable),
         ]
         return [entry for entry in entries if entry]
 

@@ -298,7 +298,7 @@ def test_a_control_circuit_dictates_one_action_of_a_near_robot():
     deed = "use/Control Circuit/Dictate its next action"
     state, notes = told(fitted("Control Circuit"), "ada", deed, calm(1))
     assert (conditions(state, "foe"), energy(state)) == (["Controlled"], 4)
-    assert "the extra EP" in left_to_gm(notes)
+    assert "as its controller says" in left_to_gm(notes)
     assert conditions(done(passing(state, 1), "foe", "Scan", 0), "foe") == []
     assert "reaches Near" in planned(fitted("Control Circuit", at=Range.SHORT), "ada", deed).refusal
 

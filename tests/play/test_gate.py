@@ -123,3 +123,25 @@ def test_a_robot_that_was_absent_gets_no_xp():
         game.act(life.AwardXp(id="b", yeses=yeses))
     game.act(actions.EndSession(debriefs={id: {"yeses": yeses} for id in "ab"}), *[[1]] * 4)
     assert [game[id].robot.xp for id in "ab"] == [2, 0]
+
+
+def test_a_latecomer_and_a_robot_built_in_mid_session_are_present():
+    game = Game(scene(bare("A"), bare("B"))).act(actions.StartSession(present=["a"])).act(actions.Arrive(id="b"))
+    assert game.act(actions.SaveRobot(id="c", robot=bare("C").robot)).state.present == ["a", "b", "c"]
+
+
+def test_a_robot_that_is_built_in_the_outside_is_offline():
+    game = (
+        Game(scene())
+        .act(actions.Travel(outside=True))
+        .act(actions.SaveRobot(id="a", robot=bare("A", online=True).robot))
+    )
+    assert not game["a"].online
+
+
+def test_a_broken_module_cannot_be_given_to_a_robot_that_has_a_whole_one():
+    game = Game(
+        scene(bare("A", spare_modules=["Chainsaw"], broken_modules=["Chainsaw"]), bare("B", modules=["Chainsaw"]))
+    )
+    with pytest.raises(Refusal, match="B already has the module Chainsaw"):
+        game.act(life.Give(id="a", other="b", kind="module", name="Chainsaw"))

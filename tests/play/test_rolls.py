@@ -153,3 +153,20 @@ def test_a_scrap_companion_costs_a_maneuver_and_helps_only_to_scan():
     )
     game.refuses("cannot help", "a", "Force", helpers=["npc-1"]).do("a", "Scan", 0, helpers=["npc-1"])
     assert (game.pools, game.state.fight.combatant("a").maneuvers) == ([Pool(3, 1)], 1)
+
+
+def test_a_hover_drones_sneaking_costs_its_owner():
+    game = Game(scene(bare("A", modules=["Hover Drone"]), bare("B"))).do("a", "use/Hover Drone/Launch the drone")
+    game.act(actions.StartConflict(ids=["npc-1", "b"], opening="sneak", attackers=["npc-1"]), 1, [3], 0, [1], [2])
+    assert game["a"].energy == 4
+
+
+@pytest.mark.parametrize(
+    ("helper", "reason"),
+    [
+        ({"damage": {"servos": 5}}, "not able to Force"),
+        ({"conditions": [{"name": "Controlled", "other": "a"}]}, "Controlled"),
+    ],
+)
+def test_a_robot_that_could_not_do_it_itself_cannot_help(helper, reason):
+    Game(scene(bare("A"), bare("B", **helper))).refuses(reason, "a", "Force", helpers=["b"])

@@ -92,3 +92,9 @@ def test_a_swap_leaves_a_broken_chainsaw_broken_and_a_whole_one_whole(location, 
     one, other = rani(broken_modules=["Chainsaw"]), rattle(modules=["Chainsaw"], seats={"Chainsaw": "undercarriage"})
     pair = swapped(one, getattr(one.robot.chassis, location), other, SCRAP[location])
     assert ["Chainsaw" in sheet.robot.broken_modules for sheet in pair] == [not moved, moved]
+
+
+def test_a_swap_cannot_leave_a_robot_with_two_chainsaws():
+    one, other = rani(broken_modules=["Chainsaw"]), rattle(modules=["Chainsaw"], seats={"Chainsaw": "head"})
+    with pytest.raises(Refusal, match="already has the module Chainsaw"):
+        swapped(one, one.robot.chassis.head, other, SCRAP["head"])

@@ -120,3 +120,8 @@ def test_the_gauges_and_the_forecast_end_with_the_dome(demo, user):
     user.press("Forecast")
     assert (user.html.select(".gauge"), "nothing left to forecast" in user.text) == ([], True)
     assert "EP a day" not in User(TablePage(demo)).text + collective_html(demo.view().scene, "Ours")
+
+
+def test_a_latecomer_is_let_in_with_one_press(demo, user):
+    user.press("Sprocket", "Start the game session", "Sprocket arrives late")
+    assert "sprocket" in demo.view().scene.present

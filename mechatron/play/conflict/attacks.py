@@ -180,12 +180,25 @@ def _check(planned: Attack) -> None:
 
 
 def _sources(planned: Attack) -> list[Source]:
-    attacker, target, figures = planned.attacker, planned.target, planned.attacker.rules.conflict
+    attacker = planned.attacker
     sources = [Source(name, effect.by) for name, effect in attacker.sheet.effects(Pins) if planned.pin]
     sources += planned.strike.modifications
-    sources += [Source(unseen.name, unseen.value) for unseen in attacker.sheet.conditions(Status.UNSEEN)]
     if planned.grappling:
-        sources.append(Source("Grapple", figures.grapple_bonus))
+        sources.append(Source("Grapple", attacker.rules.conflict.grapple_bonus))
+    return [*sources, *_edge(attacker, planned.target)]
+
+
+def throwing(attacker: Actor, target: Actor) -> list[Source]:
+    """Return the modifications for throwing a charge at a target, which are those of a shot."""
+    unaware = Attack(attacker, target, "", distance := attacker.range_to(target) or Range.NEAR).unaware
+    defenseless = "defenseless" in strike.states(target.sheet, unaware=unaware)
+    shot = strike.shooting(distance, attacker.rules, aim=strike.aim_of(attacker.sheet), defenseless=defenseless)
+    return [*shot, *_edge(attacker, target)]
+
+
+def _edge(attacker: Actor, target: Actor) -> list[Source]:
+    """Return what any attack gains from sneaking up, and from either side's Target."""
+    sources = [Source(unseen.name, unseen.value) for unseen in attacker.sheet.conditions(Status.UNSEEN)]
     sources += [Source("Target", c.value) for c in attacker.sheet.conditions(Status.TARGETING) if c.other == target.id]
     if any(lock.other != attacker.id for lock in target.sheet.conditions(Status.TARGETING)):
         sources.append(Source("It is Targeting another", attacker.rules.special.target_exposure))

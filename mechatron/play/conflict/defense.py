@@ -54,7 +54,7 @@ def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int, distanc
     if _can_defend(defender):  # the module that let it defend again may have put it out
         with suppress(Foiled):
             left = yield from rolls.roll(
-                defender, "Assault", takes="lost action", role="aside", weapon=tool, until=successes
+                defender, "Assault", takes="free action", role="aside", weapon=tool, until=successes
             )
     reaches = tool.weapon and tool.weapon.range.reaches(distance) and not defender.sheet.barring("Assault")
     while True:

@@ -53,8 +53,8 @@ def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
     if any(enhancements(actor, "speeds")):
         gate.spend_maneuvers(actor, "Moving")
         worth = 1 + (yield from offer(actor, "speeds", "Move at speed?"))[1]
-        if (combatant := actor.combatant) and 0 < cost - worth <= gate.maneuvers_left(actor):
-            actor.mark(maneuvers=combatant.maneuvers + cost - worth)
+        if 0 < cost - worth <= gate.maneuvers_left(actor):
+            gate.count_maneuvers(actor, cost - worth)
             worth = cost
     else:
         gate.spend_maneuvers(actor, f"Moving from {start} to {end}", cost)

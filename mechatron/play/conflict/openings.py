@@ -7,6 +7,7 @@ from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import in_secret
 from mechatron.play import gate, rolls
 from mechatron.play.conflict import initiative, turns
+from mechatron.play.energy.activation import check_commanded
 from mechatron.play.gear import pincers
 from mechatron.play.scene import SNEAK_TURN, Conflict, Scene
 from mechatron.play.situations import Situation
@@ -49,6 +50,11 @@ def start(
     openly, secretly = seen_attackers(stage.scene, ids, [a.id for a in first]), [a for a in first if a.hidden]
     first, watchers = [actor for actor in seen if actor.id in openly], [actor for actor in seen if actor not in first]
     sneaking, how = opening in ("sneak", "ambush"), (watchers, distance, approach, opening)
+    for sneaker in first + secretly if sneaking else ():
+        gate.check_can_roll(sneaker, "Infiltrate", unbarred=True)
+        check_commanded(sneaker)
+        if opening == "sneak" and approach is not distance:
+            gate.check_can_move(sneaker)
     sneakers = first if sneaking and first and (yield from _sneak(first, *how)) else []
     lurkers = secretly if sneaking and secretly and (yield from in_secret(_sneak(secretly, *how))) else []
     for actor in actors:
@@ -85,8 +91,6 @@ def _sneak(
         raise Refusal(f"They start at {distance}, so they cannot sneak up to {approach}.")
     sources = [Source(f"To {approach}", figures.sneak_modification.at(approach))]
     sources += [Source("Ambush", figures.ambush_bonus)] * (opening == "ambush")
-    for sneaker in sneakers:
-        gate.check_can_roll(sneaker, "Infiltrate", unbarred=True)
     telltale = min(sneakers, key=lambda sneaker: sneaker.sheet.living)  # a robot, if there is one
     best, margins = 0, {}
     for watcher in watchers:
@@ -98,7 +102,7 @@ def _sneak(
             "Infiltrate",
             None,
             *sources,
-            takes="no time",
+            takes="free action",
             holding=[Situation.HIDING],
             against=("the watch", best),
         )

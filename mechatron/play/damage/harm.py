@@ -94,9 +94,10 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
             and guard.reaches(victim, figures.protect_range)
         )
         busy = (guard.combatant and guard.combatant.protected) or guard.sheet.barring("movement") or gate.held_by(guard)
-        if not points or not able or busy:
+        friend = guard.allied(victim)
+        if not points or not able or busy or (not friend and guard.id in guard.stage.unmoved):
             continue
-        usual = None if guard.allied(victim) else "no"
+        usual = None if friend else "no"
         question = f"{victim} is about to take {points} damage. Step in?"
         hint = f"{rolls.chance(guard, 'Protect'):.0%} to take some of it"
         if (yield from confirm(guard, "Protect", question, "Protect", hint, usual=usual)):
@@ -106,4 +107,6 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
             points -= taken
             if not immunity(guard.sheet, harm.causes):
                 yield from _land(guard, replace(harm, points=taken))
+        elif not friend:
+            guard.stage.unmoved.add(guard.id)
     return points

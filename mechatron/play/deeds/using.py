@@ -189,7 +189,9 @@ def _rebuilding(actor: Actor) -> Iterator[Deed]:
             play=lambda deed: repairs.install(actor, deed.target, deed.subject, deed.intent),
             subjects=modules,
             subject_label="Module",
-            risk=lambda deed: f"It concerns your {deed.subject}.",
+            risk=lambda deed: (
+                f"Your {deed.subject} {'comes out' if deed.subject in deed.target.sheet.unit.modules else 'goes in'}."
+            ),
         ),
     ):
         if targets := [robot for robot in robots if deed.subjects and deed.subjects(robot)]:

@@ -212,6 +212,6 @@ def offer(
     if not (taken := bids.get((yield from choose(choice)))):
         return "", 0
     used = taken.used
-    if used.use.maneuver and actor.combatant:
-        actor.mark(maneuvers=actor.combatant.maneuvers + 1)
+    if used.use.maneuver:
+        gate.count_maneuvers(actor)
     return used.label, (yield from activate(actor, used, taken.times)) * used.use.by

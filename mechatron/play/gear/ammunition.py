@@ -15,7 +15,7 @@ E_PACK = "E-Pack"
 
 def bank(sheet: Sheet) -> Belonging | None:
     """Return the fullest Energy Bank that a unit has at hand, or None."""
-    banks = (t for t in sheet.belongings.values() if t.at_hand and any(isinstance(u, Stores) for u in t.entry.uses))
+    banks = (t for t in sheet.belongings.values() if t.usable and any(isinstance(u, Stores) for u in t.entry.uses))
     return max(banks, key=lambda thing: thing.item.uses or 0, default=None)
 
 
@@ -24,7 +24,7 @@ def spare_packs(sheet: Sheet) -> list[Belonging]:
     return [
         thing
         for thing in sheet.belongings.values()
-        if thing.at_hand and thing.item.name == E_PACK and not thing.item.fired
+        if thing.usable and thing.item.name == E_PACK and not thing.item.fired
     ]
 
 

@@ -34,7 +34,10 @@ def _manufacturing(actor: Actor, plain: Deed) -> Iterator[Deed]:
         label="Overclock",
         hint="Manufacture, for a bonus to one roll",
         play=lambda deed: overclock(actor, deed.target, deed.subject, deed.intent),
-        targets=[actor, *(ally for ally in actor.allies if not ally.sheet.living)],
+        targets=[
+            actor,
+            *(ally for ally in actor.allies if not ally.sheet.living and not (ally.sheet.npc and ally.sheet.npc.owner)),
+        ],
         subjects=lambda robot: {Option(each.name, each.name): each.name for each in robot.sheet.programs},
         subject_label="Program",
         risk=lambda deed: f"The bonus to {deed.subject} costs you EP, and a failure damages you.",

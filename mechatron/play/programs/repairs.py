@@ -55,6 +55,7 @@ def _repairing(actor: Actor, plain: Deed) -> Iterator[Deed]:
         play=lambda deed: repair(actor, deed.target, deed.subject, deed.intent),
         targets=sorted([actor, *actor.allies, *actor.enemies], key=lambda patient: not jobs(patient)),
         subjects=lambda patient: {Option(label, label, job.hint): job for label, job in jobs(patient).items()},
+        subject_label="Job",
         risk=lambda deed: f"A failure spoils your {deed.subject.label} for good." * bool(deed.subject.failed),
     )
     yield replace(plain, key="tinker", label="Tinker", hint=f"{plain.label}, on anything else")
@@ -267,12 +268,11 @@ def _mend(patient: Actor, system: Attribute | str, repairer: Actor, successes: i
     else:
         patient.sheet = patient.sheet.with_module_mended(system)
         yield Note.of(RULE, "module-repaired", who=patient, repairer=repairer, module=system, **cost)
-    rest = {
-        Option(job.label, job.label, job.hint * (not patient.sheet.secret)): job
-        for job in _jobs(patient)
-        if job.paid and not job.blocked
-    }
-    if rest and lost == points < successes and _affordable(repairer, 1):
+    failed = [c.detail for c in repairer.sheet.conditions(Status.STUMPED) if c.other == patient.id]
+    open_ = [job for job in _jobs(patient) if job.paid and not job.blocked and job.task not in failed]
+    if open_ and lost == points < successes and _affordable(repairer, 1):
+        unlisted = patient.sheet.secret and not repairer.sheet.secret  # a choice would show a player its sheet
+        rest = {Option(job.label, job.label, job.hint): job for job in (open_[:1] if unlisted else open_)}
         left = successes - points
         job = yield from pick(repairer, RULE, f"{counted(left, 'success')} to spare. Repair what next?", rest)
         yield from job.done(repairer, left)

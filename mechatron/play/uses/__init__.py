@@ -1,9 +1,9 @@
 """Making a deliberate use of a module, mutation, function or item: one rule for each kind that the data has."""
 
-from mechatron.dice import Note, Option, Procedure, Source
+from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import d6, pick
 from mechatron.play import cast, conditions, gate, rolls
-from mechatron.play.conflict import strike, turns
+from mechatron.play.conflict import attacks, turns
 from mechatron.play.damage import hazards
 from mechatron.play.deed import UNAIDED, Intent
 from mechatron.play.energy.activation import Ability, Effect, abilities, activate, amounts, check_usable, cost, price
@@ -17,7 +17,7 @@ from mechatron.play.uses.kinds import RULES
 from mechatron.refusal import Refusal, allows
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
-from mechatron.rulebook import Range, uses
+from mechatron.rulebook import uses
 from mechatron.rulebook.uses import Deliberate
 
 __all__ = ["affecting", "befall", "charging", "cross_wires", "drugs", "fits", "make", "mending", "moving", "targets"]
@@ -61,7 +61,7 @@ def make(actor: Actor, used: Ability[Deliberate], target: Actor | None, intent: 
         if not (times := (yield from _pay(actor, used, most))):
             raise Foiled
 
-    sources = _throwing(actor, target) if use.roll == ("Shoot",) else []
+    sources = attacks.throwing(actor, target) if use.roll == ("Shoot",) else []
     takes = "no time" if despite_being_out else _time(actor, used)
     if program := rolls.best_program(actor, use.roll) or next(iter(use.roll), None):
         bodily = used.kind == "item"
@@ -122,10 +122,6 @@ def _pay(actor: Actor, used: Ability[Deliberate], most: int | None) -> Procedure
     if use.daily:
         actor.impose(Condition(name=Status.DONE_TODAY, detail=used.source))
     return (yield from activate(actor, used, paid))
-
-
-def _throwing(actor: Actor, target: Actor) -> list[Source]:
-    return strike.shooting(actor.range_to(target) or Range.NEAR, actor.rules, aim=strike.aim_of(actor.sheet))
 
 
 def _works_while_out(actor: Actor, use: Deliberate) -> bool:

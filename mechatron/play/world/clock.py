@@ -63,6 +63,14 @@ def start_session(stage: Stage, present: Sequence[str]) -> Procedure[None]:
     yield Note.of("The GM’s pool", "pool-starts", energy=pool)
 
 
+def arrive(robot: Actor) -> Procedure[None]:
+    """Let a latecomer take part in the game session. The GM's pool stays as it is."""
+    if robot.id in robot.stage.scene.present or not robot.sheet.robot:
+        raise Refusal(f"{robot} is already at this game session.")
+    robot.stage.scene = robot.stage.scene.joined_by(robot.sheet)
+    yield Note.of("Time", "present", who=[robot.stage[id] for id in robot.stage.scene.present])
+
+
 def end_session(stage: Stage) -> Procedure[None]:
     """End a game session: the Collective decays, while there is one, and the GM's pool starts afresh."""
     scene = stage.scene

@@ -96,3 +96,17 @@ def test_identical_npcs_share_one_initiative_roll():
 def test_a_sneak_attack_that_makes_no_sense_is_refused(how, reason):
     with pytest.raises(Refusal, match=reason):
         opening("sneak", **how)
+
+
+@pytest.mark.parametrize("stuck", [{"conditions": [{"name": "Glued"}]}, {"damage": {"servos": 5}}])
+def test_a_robot_that_cannot_move_cannot_sneak_closer(stuck):
+    with pytest.raises(Refusal, match="cannot"):
+        Game(scene(bare("A", **stuck), bare("B"))).act(
+            actions.StartConflict(ids=["a", "b"], opening="sneak", attackers=["a"])
+        )
+
+
+def test_a_hidden_ambusher_that_cannot_sneak_is_refused_before_anyone_is_asked():
+    state = scene(bare("A", functions=["Telescopic Eye"]), npc("Beast Mutant"), npc("Trash Bugs", "bugs", hidden=True))
+    with pytest.raises(Refusal, match="not able to Sneak"):
+        Game(state).act(actions.StartConflict(ids=["a", "npc", "bugs"], opening="ambush", attackers=["npc", "bugs"]))

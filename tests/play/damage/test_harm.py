@@ -1,8 +1,10 @@
 import pytest
 
 from mechatron import Pool
+from mechatron.dice import RandomDice, play
+from mechatron.play.conflict.tactics import CAUTIOUS
 from mechatron.rulebook import Range
-from tests.table import Game, bare, fight, noted, npc
+from tests.table import Game, bare, doing, fight, noted, npc
 
 
 def guarded(**guard):
@@ -67,3 +69,15 @@ def test_protect_is_for_anyone_within_near_range():
     )
     game.do("one", "attack", 1, "yes", 3, [1], target="chef", subject="Maser Pistol")
     assert noted(game.notes, "protects", who="guard", other="chef", taken=3)
+
+
+def test_a_guard_that_declines_to_shield_one_enemy_from_a_blast_is_not_asked_about_the_next():
+    enemies = npc("Chef Robot", "one"), npc("Chef Robot", "two")
+    state = fight(bare("A", gear=["Explosives"]), *enemies, bare("Guard", Protect=2), at=Range.NEAR)
+
+    def hitting(request):
+        return [6] + [3] * (len(request.kinds) - 1) if getattr(request, "pool", None) else None
+
+    progress = play(doing(state, "a", "use/Explosives/Set it off"), CAUTIOUS.plainly, hitting, RandomDice(1))
+    asked = [request for request in progress.answered if getattr(request, "rule", "") == "Protect"]
+    assert [request.question.split()[0] for request in asked] == ["One", "A"]

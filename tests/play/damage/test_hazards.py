@@ -101,3 +101,9 @@ def test_cover_does_not_work_against_a_grenade():
     wall = {"name": "In cover", "detail": "Wall", "value": 7}
     game = Game(fight(bare("A", gear=["Explosives"]), bare("B", conditions=[wall]))).do("a", BOMB, 1, 1, [1])
     assert (game["b"].unit.damage, noted(game.notes, "armor-stops")) == ({"servos": 2}, [])
+
+
+def test_a_throw_has_the_modifications_of_a_shot():
+    thrower = bare("A", gear=["Explosives"], conditions=[{"name": "Targeting", "other": "b", "value": 1}])
+    game = Game(fight(thrower, bare("B", conditions=[{"name": "Glued"}]), at=Range.ARMS_LENGTH))
+    assert game.pool("a", BOMB) == game.pool("a", "attack", subject="Thrown Scrap") == Pool(4, 1)

@@ -27,3 +27,8 @@ def test_a_settlement_that_meets_the_dev_requirement_explains_an_artifact(techno
 def test_an_artifact_that_is_handed_in_gives_its_dev_bonus():
     game = shopping().act(settlement.FoundSettlement(name="Home")).do("a", "hand in", [4])
     assert (game["a"].unit.gear, game.state.settlement.levels["technology"]) == ((), 4)
+
+
+def test_an_e_pack_that_is_not_understood_reloads_nothing():
+    gear = [{"name": "Laser Pistol", "fired": 1}, {"name": "E-Pack", "understood": False}]
+    Game(scene(bare("A", gear=gear))).refuses("no charged E-Pack", "a", "reload")

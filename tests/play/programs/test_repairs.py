@@ -179,3 +179,13 @@ def test_nobody_risks_another_players_weapon_unasked(deed):
     asking = played(actions.Do(id="b", deed=deed, target="a").play(game.state)).request
     assert (asking.unit, len(game.do("b", deed, "no", target="a")["a"].unit.gear)) == ("a", 1)
     assert game.do("b", deed, "yes", 0, target="a")["a"].unit.gear == ()
+
+
+def test_spare_successes_do_not_get_round_a_failed_repair():
+    game = workshop(damage={"servos": 1, "stability": 1}).do("a", "Repair", 0, subject="Servos")
+    assert game.do("a", "Repair", 3, subject="Stability")["a"].unit.damage == {"servos": 1}
+
+
+def test_spare_successes_on_a_secret_npc_ask_its_repairer_nothing():
+    patient = npc("Guard Robot", damage={"servos": 1, "stability": 1, "network": 1})
+    assert workshop(patient).do("a", "Repair", 2, target="npc")["npc"].unit.damage == {"network": 1}

@@ -37,6 +37,10 @@ class SessionsPage(PlayPage):
         )
 
     @control
+    def arrive(self, id: str) -> None:
+        self.act(actions.Arrive(id=id))
+
+    @control
     def answer_question(self, id: str, question: str, value: bool) -> None:
         yeses = [other for other in self.debriefs(self.scene()).get(id, Debrief()).yeses if other != question]
         self._debrief(id, yeses=yeses + [question] * value)
