@@ -35,9 +35,9 @@ def has_action(actor: Actor) -> bool:
 
 def held_by(actor: Actor) -> list[Actor]:
     """Return those whom a unit has in a grapple."""
-    return [
-        other for other in actor.company if any(c.other == actor.id for c in other.sheet.conditions(Status.GRAPPLED))
-    ]
+    units = (*actor.stage.scene.robots.items(), *actor.stage.scene.npcs.items())
+    held = {id for id, unit in units for c in unit.conditions if (c.name, c.other) == (Status.GRAPPLED, actor.id)}
+    return [other for other in actor.company if other.id in held] if held else []
 
 
 def is_up(actor: Actor) -> bool:
