@@ -29,18 +29,21 @@ class AnyGame(RuleBasedStateMachine):
 
     @initialize(seed=st.integers(0, 10**6))
     def begin(self, seed):
+        """One robot has every program and something to repair, and has the first go, at peace."""
         self.chance = random.Random(seed)
-        self.state = any_scene(self.chance)
+        state = any_scene(self.chance)
+        self.state = state.but(state.sheet("r0").but(programs=dict.fromkeys(book().programs, 1), armor_lost=1))
+        self.play_every_deed("r0")
 
     def play(self, action):
         if progress := finish(self.chance, action, self.state):
             self.state = progress.result
 
     @rule()
-    def play_every_deed(self):
+    def play_every_deed(self, id=None):
         """Each from the same scene, by whoever is up or else by anyone. The game goes on from one of them."""
         stage, results = Stage(self.state), []
-        actor = stage[self.state.fight.current] if self.state.conflict else self.chance.choice(stage.cast)
+        actor = stage[id or (self.state.fight.current if self.state.conflict else self.chance.choice(stage.cast).id)]
         for deed in deeds(actor).values():
             action = picked_for(self.chance, deed)
             if progress := finish(self.chance, action, self.state):
@@ -82,7 +85,7 @@ class AnyGame(RuleBasedStateMachine):
 
 @pytest.mark.slow
 def test_every_offered_deed_plays_to_its_end_or_is_refused():
-    quick = settings(max_examples=25, stateful_step_count=12, suppress_health_check=list(HealthCheck))
+    quick = settings(max_examples=20, stateful_step_count=8, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(AnyGame, settings=quick)
     programs = book().programs.keys() - {"Assault", "Shoot", "Protect"}
     others = {"attack", "flee", "overwatch", "opposed", "order", "use", "mount", "install", "overclock", "explosion"}

@@ -36,7 +36,7 @@ def argue_with_the_guard(screen, odile):
     press(screen, "Bring on The depot")
     screen.get_by_label("We roll real dice").check()
     press(odile, "Interact", "for a success")
-    roll(odile, "Interact", base="2 2 2 2", program="3 3 3 3 3")
+    roll(odile, "Interact", base="2 2 2 2", program="3 3 3 3")
     press(odile, "Keep the roll")
     expect(screen.locator(".entries article").first).to_contain_text("Logic conflicts")
 
