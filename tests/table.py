@@ -157,17 +157,16 @@ def noted(notes, kind, /, **facts):
 
 
 def played_in_shorthand(procedure, *answers):
-    """The progress of a procedure that must take exactly these answers, and the requests that were answered.
+    """The progress of a procedure that must take exactly these answers.
 
     A number stands for a roll with that many successes and no banes. A push is declined unless "push" comes next.
     """
-    left, answered = deque(answers), []
+    left = deque(answers)
 
     def scripted(request):
         declined = isinstance(request, PushChoice) and (not left or left[0] not in ("push", "keep"))
         if not (left or declined):
             return None
-        answered.append(request)
         answer = "keep" if declined else left.popleft()
         if isinstance(request, Dice) and isinstance(answer, int):
             return [6] * answer + [3] * (len(request.kinds) - answer)
@@ -175,7 +174,7 @@ def played_in_shorthand(procedure, *answers):
 
     progress = play(procedure, scripted)
     assert not left, f"never asked for {list(left)}"
-    return progress, answered
+    return progress
 
 
 class Game:
@@ -229,10 +228,10 @@ class Game:
 
     def _play(self, action, answers):
         """Keeps its `notes`, the `pools` that it rolled, their `rollers`, and the `pushes_offered`."""
-        progress, answered = played_in_shorthand(action.play(self.state), *answers)
-        rolls = [request for request in answered if isinstance(request, Dice) and request.pool]
+        progress = played_in_shorthand(action.play(self.state), *answers)
+        rolls = [request for request in progress.answered if isinstance(request, Dice) and request.pool]
         self.pools, self.rollers = [roll.pool for roll in rolls], [roll.who for roll in rolls]
-        self.pushes_offered = sum(isinstance(request, PushChoice) for request in answered)
+        self.pushes_offered = sum(isinstance(request, PushChoice) for request in progress.answered)
         self.notes = progress.notes
         return progress
 

@@ -126,7 +126,11 @@ def advance(settlement: Settlement, name: str, points: int) -> Procedure[Settlem
     yield Note.of(RULE, "project-advances", project=project.name, points=points, left=project.left)
     if project.left or not project.bonus_dice:
         return settlement
-    roll = yield from d6("The GM", f"the gain in {project.raises.label}", project.bonus_dice)
-    level = settlement.levels[project.raises]
-    yield Note.of(RULE, "level-changes", roll, dev=project.raises.label, before=level, after=level + sum(roll.faces))
-    return settlement.with_level(project.raises, level + sum(roll.faces))
+    return (yield from raise_dev(settlement, project.raises, project.bonus_dice))
+
+
+def raise_dev(settlement: Settlement, dev: SettlementDev, dice: int) -> Procedure[Settlement]:
+    """Return the settlement with a DEV raised by a DEV Bonus of so many dice, which the GM rolls."""
+    roll, level = (yield from d6("The GM", f"the gain in {dev.label}", dice)), settlement.levels[dev]
+    yield Note.of(RULE, "level-changes", roll, dev=dev.label, before=level, after=level + sum(roll.faces))
+    return settlement.with_level(dev, level + sum(roll.faces))

@@ -63,13 +63,10 @@ def roll(
     entry = actor.sheet.program(program)
     program, bodily = entry.name, entry.attribute in _BODILY if bodily is None else bodily
     gate.check_can_roll(actor, program, weapon, unbarred=role == "decides" and not escaping)
-    tool = weapon or _tool(actor, program, intent)
-    if tool and tool.slot is not None:
-        yield from pincers.ready(actor, tool.slot)
+    tool = yield from _ready(actor, weapon or _tool(actor, program, intent))
     helpers = yield from _helpers(actor, program, intent or UNAIDED)
-    actor.sheet.pool(
-        program, tool, *sources, *_own(actor, program, intent or UNAIDED, helpers)
-    )  # refuses too many dice
+    # Gathering the pool refuses too many dice.
+    actor.sheet.pool(program, tool, *sources, *_own(actor, program, intent or UNAIDED, helpers))
     _spend(actor, takes, bodily=bodily and not escaping)
     for helper in helpers:
         _spend(helper, "action at any time", bodily=True)
@@ -79,8 +76,7 @@ def roll(
     helpers = yield from _help(actor, helpers)
     if not intent:
         intent = yield from _picked(actor, program, sources, holding, with_tool=not weapon, role=role)
-        if (tool := weapon or _tool(actor, program, intent)) and not weapon and tool.slot is not None:
-            yield from pincers.ready(actor, tool.slot)
+        tool = weapon or (yield from _ready(actor, _tool(actor, program, intent)))
     yield from meanwhile or ()
     opponent, resisting = against or ("", until - 1)
     resisted = resisting if isinstance(resisting, int) else (yield from resisting)
@@ -253,6 +249,13 @@ def _tool(actor: Actor, program: str, intent: Intent | None) -> Tool | None:
         return None
     tools = actor.sheet.tools(program)
     actor.sheet.check_can_use(program, tool := tools[find(intent.tool, tools, f"tool for {program}")])
+    return tool
+
+
+def _ready(actor: Actor, tool: Tool | None) -> Procedure[Tool | None]:
+    """Get a tool out if it is an item, and return it."""
+    if tool and tool.slot is not None:
+        yield from pincers.ready(actor, tool.slot)
     return tool
 
 

@@ -205,11 +205,9 @@ class Scene:
     def joined_by(self, robot: Sheet) -> Self:
         """Return the scene with a robot that has just come: present at the game session, and offline in the Outside."""
         scene, present = self.but(robot if self.in_the_collective else robot.but(online=False)), self.setting.present
-        return (
-            scene
-            if present is None
-            else scene.but(self.setting.but(present=tuple(dict.fromkeys([*present, robot.id]))))
-        )
+        if present is None or robot.id in present:
+            return scene
+        return scene.but(self.setting.but(present=(*present, robot.id)))
 
     def check_dome(self) -> None:
         """Refuse if the dome has fallen, for a rule that needs the Collective."""

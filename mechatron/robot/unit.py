@@ -40,6 +40,9 @@ Count = Annotated[int, Field(ge=0, le=limits.DICE), BeforeValidator(_not_a_flag)
 Power = Literal["E-pack", "own power", "Energy Bank", "crank"]
 
 
+E_PACK = "E-Pack"
+
+
 class Item(ByName):
     """Something carried. A file may give just its name."""
 
@@ -53,6 +56,11 @@ class Item(ByName):
     improvements: Names = ()
     fragile: bool = False  # it falls apart after one use
     understood: bool = True
+
+    @property
+    def drained(self) -> bool:
+        """Whether this is a spare E-pack that has no charge left."""
+        return self.name == E_PACK and self.fired > 0
 
 
 class Status(StrEnum):

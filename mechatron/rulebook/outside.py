@@ -42,6 +42,10 @@ class Pack(Figures):
     herd: Herd | None = None
     one_of: tuple[GearName, ...] = ()  # each has one of these weapons, besides its stat block's gear
 
+    def against(self, robots: int) -> int:
+        """Return how many meet so many robots, before any herd. No robots count as one."""
+        return self.per_robot * max(1, robots)
+
 
 class Threat(D66Row):
     """A creature or phenomenon that a party can meet in the Zone."""

@@ -32,7 +32,7 @@ def calm(energy):
 
 def progress(procedure, *answers):
     """A number stands for so many successes and no banes, whatever the pool. A roll is kept unless it is pushed."""
-    return played_in_shorthand(procedure, *answers)[0]
+    return played_in_shorthand(procedure, *answers)
 
 
 def finished(procedure, *answers):

@@ -52,11 +52,8 @@ CONDITIONS = {
     *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
     *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
 }
-_PLAIN = (
-    effects.Confines,
-    effects.Raises,
-    effects.Sets,
-)  # all that homebrew may have, since they only change the sheet
+# All that homebrew may have, since they only change the sheet.
+_PLAIN = (effects.Confines, effects.Raises, effects.Sets)
 _VALUES: dict[str, Collection[str]] = {"figure": FIGURES, "trait": TRAITS, "power": ("E-pack", "own power")}
 
 

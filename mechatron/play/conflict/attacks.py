@@ -55,8 +55,8 @@ class Attack:
 
     @property
     def unaware(self) -> bool:
-        """Whether the target does not expect the attack: from ambush, in a sneak attack, or outside a conflict."""
-        return self.from_ambush or not self.target.combatant or self.target.stage.fight.turn == SNEAK_TURN
+        """Whether the target does not expect the attack, as it never does one from ambush."""
+        return self.from_ambush or _is_unaware(self.target)
 
     @property
     def strike(self) -> Strike:
@@ -190,10 +190,15 @@ def _sources(planned: Attack) -> list[Source]:
 
 def throwing(attacker: Actor, target: Actor) -> list[Source]:
     """Return the modifications for throwing a charge at a target, which are those of a shot."""
-    unaware = Attack(attacker, target, "", distance := attacker.range_to(target) or Range.NEAR).unaware
-    defenseless = "defenseless" in strike.states(target.sheet, unaware=unaware)
+    distance = attacker.range_to(target) or Range.NEAR
+    defenseless = "defenseless" in strike.states(target.sheet, unaware=_is_unaware(target))
     shot = strike.shooting(distance, attacker.rules, aim=strike.aim_of(attacker.sheet), defenseless=defenseless)
     return [*shot, *_edge(attacker, target)]
+
+
+def _is_unaware(target: Actor) -> bool:
+    """Return whether a unit expects no attack at all: in a sneak attack, or outside a conflict."""
+    return not target.combatant or target.stage.fight.turn == SNEAK_TURN
 
 
 def _edge(attacker: Actor, target: Actor) -> list[Source]:

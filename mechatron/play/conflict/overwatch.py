@@ -47,16 +47,19 @@ def interrupt(actor: Actor) -> Procedure[None]:
             continue
         replies = _shots(actor, watcher)
         question = f"{watcher} is about to shoot. Try to shoot first?"
-        if replies and (yield from confirm(actor, RULE, question, "Try", "an opposed Scan roll")):
-            spotted = rolls.oppose(actor, "Scan", watcher)
-            if (
-                not gate.can_roll(watcher, "Scan")
-                or (yield from rolls.roll(watcher, "Scan", takes="no time", role="aside", against=(actor, spotted)))
-                <= 0
-            ):
-                yield from _shoot(replies[0])
+        tries = replies and (yield from confirm(actor, RULE, question, "Try", "an opposed Scan roll"))
+        if tries and not (yield from _is_quicker(watcher, actor)):
+            yield from _shoot(replies[0])
         if watcher.sheet.condition(Status.OVERWATCH):
             yield from _shoot(shot)
+
+
+def _is_quicker(watcher: Actor, other: Actor) -> Procedure[bool]:
+    """Make the opposed Scan roll between two on overwatch, and return whether the watcher wins it."""
+    if not gate.can_roll(watcher, "Scan"):
+        return False
+    against = other, rolls.oppose(other, "Scan", watcher)
+    return (yield from rolls.roll(watcher, "Scan", takes="no time", role="aside", against=against)) > 0
 
 
 def _shoot(shot: Attack) -> Procedure[None]:

@@ -86,16 +86,10 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
     """Let each Security Robot nearby step in, on whichever side. Return the damage that is left for the victim."""
     points, figures = harm.points, victim.rules.special
     for guard in victim.company:
-        able = (
-            guard is not harm.by
-            and not (guard.sheet.secret and harm.by and guard.allied(harm.by) and not guard.allied(victim))
-            and guard.sees(victim)
-            and gate.can_roll(guard, "Protect")
-            and guard.reaches(victim, figures.protect_range)
-        )
-        busy = (guard.combatant and guard.combatant.protected) or guard.sheet.barring("movement") or gate.held_by(guard)
-        friend = guard.allied(victim)
-        if not points or not able or busy or (not friend and guard.id in guard.stage.unmoved):
+        if not points or guard is harm.by or not _can_step_in(guard, victim):
+            continue
+        friend, with_attacker = guard.allied(victim), harm.by and guard.allied(harm.by)
+        if not friend and (guard.id in guard.stage.unmoved or (guard.sheet.secret and with_attacker)):
             continue
         usual = None if friend else "no"
         question = f"{victim} is about to take {points} damage. Step in?"
@@ -110,3 +104,11 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
         elif not friend:
             guard.stage.unmoved.add(guard.id)
     return points
+
+
+def _can_step_in(guard: Actor, victim: Actor) -> bool:
+    """Return whether a unit can Protect another now: it has the program, is near, and is free to move."""
+    if not gate.can_roll(guard, "Protect") or (guard.combatant and guard.combatant.protected):
+        return False
+    near = guard.sees(victim) and guard.reaches(victim, victim.rules.special.protect_range)
+    return near and not guard.sheet.barring("movement") and not gate.held_by(guard)

@@ -70,9 +70,8 @@ class Preview:
             or "Pin" in self.intent.switches
         ):
             return None
-        attack = Attack(
-            self.actor, deed.target, tool.label, Range.ARMS_LENGTH, from_ambush=True
-        )  # the pool already has the range
+        # Only the harm and the protection are wanted, so this is an attack that cannot be refused.
+        attack = Attack(self.actor, deed.target, tool.label, Range.ARMS_LENGTH, from_ambush=True)
         strike = attack.strike
         if attack.weapon.blast_power or not strike.harm.points or immunity(deed.target.sheet, strike.harm.causes):
             return None

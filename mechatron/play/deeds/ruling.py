@@ -77,12 +77,8 @@ def _hazards(actor: Actor) -> Iterator[Deed]:
 
 
 def _decisions(actor: Actor) -> Iterator[Deed]:
-    sheet, rules, stage, decide = (
-        actor.sheet,
-        actor.rules,
-        actor.stage,
-        partial(Deed, actor, group="GM", provokes=False),
-    )
+    sheet, rules, stage = actor.sheet, actor.rules, actor.stage
+    decide = partial(Deed, actor, group="GM", provokes=False)
     adjust = partial(decide, discreet=True)
     whose = "the GM’s pool" if sheet.npc else "a reward, a purchase"
     yield adjust(

@@ -120,7 +120,7 @@ def _gear(actor: Actor) -> Iterator[Deed]:
             "bank",
             "Plug into the bank, or unplug",
             "a maneuver",
-            lambda t: t.runs_on_energy and t.item.power != "own power",
+            _takes_a_pack,
             play=lambda deed: ammunition.plug_into_bank(actor, deed.subject),
         )
     gear = partial(Deed, actor, group="Gear")
@@ -156,10 +156,8 @@ def _rebuilding(actor: Actor) -> Iterator[Deed]:
     ]
 
     def modules(robot: Actor) -> dict[Option, str]:
-        fitted, spare = (
-            robot.sheet.unit.modules,
-            actor.rules.modules if robot.sheet.npc else robot.sheet.robot.spare_modules,
-        )
+        fitted = robot.sheet.unit.modules
+        spare = actor.rules.modules if robot.sheet.npc else robot.sheet.robot.spare_modules
         return {Option(name, name, "take out" * (name in fitted)): name for name in [*fitted, *spare]}
 
     on_item = partial(Deed, actor, group="Gear", program="Repair", subject_label="Item")
@@ -179,7 +177,7 @@ def _rebuilding(actor: Actor) -> Iterator[Deed]:
             play=lambda deed: repairs.repair(
                 actor, deed.target, repairs.wiring(deed.target, deed.subject), deed.intent
             ),
-            subjects=lambda robot: things(robot, lambda t: t.runs_on_energy and t.item.power != "own power"),
+            subjects=lambda robot: things(robot, _takes_a_pack),
             risk=lambda deed: f"Each shot with your {deed.subject.label} will take your EP.",
         ),
         on_item(
@@ -196,6 +194,11 @@ def _rebuilding(actor: Actor) -> Iterator[Deed]:
     ):
         if targets := [robot for robot in robots if deed.subjects and deed.subjects(robot)]:
             yield replace(deed, targets=None if targets == [actor] else targets)
+
+
+def _takes_a_pack(thing: Belonging) -> bool:
+    """Return whether an item runs on energy, and is not connected to its robot's own power."""
+    return thing.runs_on_energy and thing.item.power != "own power"
 
 
 def _is_loose(owner: Actor, thing: Belonging) -> bool:

@@ -7,10 +7,10 @@ from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet, Tool
 from mechatron.robot.gear import Belonging
+from mechatron.robot.unit import E_PACK
 from mechatron.rulebook.uses import Stores
 
 RULE = "Reloading"
-E_PACK = "E-Pack"
 
 
 def bank(sheet: Sheet) -> Belonging | None:

@@ -5,7 +5,6 @@ from mechatron.dice.procedure import d6, pick
 from mechatron.play import rolls
 from mechatron.play.energy.activation import Ability, Effect
 from mechatron.play.energy.charging import gain, room
-from mechatron.play.gear.ammunition import E_PACK
 from mechatron.play.stage import Actor
 from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
@@ -57,7 +56,7 @@ def refills(actor: Actor, used: Ability[Refills], target: Actor) -> tuple[None, 
         if thing.at_hand
         and thing.item.fired
         and thing.item.power == "E-pack"
-        and (thing.runs_on_energy or thing.item.name == E_PACK)
+        and (thing.runs_on_energy or thing.item.drained)
     }
     if not drained:
         raise Refusal("There is no drained E-pack here.")

@@ -60,7 +60,7 @@ def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bo
     ]
     if starting and not friends:
         raise Refusal("There is no robot to fight them.")
-    number = pack.per_robot * max(1, len(scene.present)) if pack else 0
+    number = pack.against(len(scene.present)) if pack else 0
     dice = pack.herd.dice if pack and pack.herd else 0
     scene.check_room_in_conflict(len(names) + number + dice * D6 + len(friends) * starting)
     for name in names:
