@@ -1,52 +1,72 @@
-"""What a kernel knows of where its page is shown, and to whom."""
+"""What a notebook knows of its visit: the campaign, the seat, and the query in the address."""
 
 import asyncio
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from urllib.parse import unquote, unquote_to_bytes
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from urllib.parse import parse_qsl
 
-from tornado.websocket import websocket_connect
+from mechatron.campaign import Campaign
+from mechatron.campaign.shelf import default_path
+from mechatron.campaign.visitor import GM, SERVED_VARIABLE, served
+from mechatron.rulebook import book
+from workbook.parts.markup import compile_templates
 
-from mechatron import Refusal
+__all__ = ["CAMPAIGN_HEADER", "GM", "SEAT_HEADER", "SERVED_VARIABLE", "campaign", "query", "served", "standing_in"]
 
-SERVED_VARIABLE = "MECHATRON_SERVED"
 SEAT_HEADER = "X-Seat"  # set by the server from the cookie, and handed to the kernel by Voilà
 CAMPAIGN_HEADER = "X-Campaign"  # likewise: a kernel may have been started before the GM switched campaigns
-GM = "/gm"  # the GM's seat. Any other is the display's, or a robot's id
+_stand_in = ContextVar[tuple[Campaign, Mapping[str, str]] | None]("stand_in", default=None)
 
 
-def served() -> bool:
-    """Whether `mechatron serve` started this kernel. Its pages get their stylesheet and scripts by URL."""
-    return SERVED_VARIABLE in os.environ
+def campaign() -> Campaign:
+    """Return the open campaign. In a published notebook it waits until the visitor is known, and has their seat."""
+    if given := _stand_in.get():
+        return given[0]
+    _wait()
+    return _opened(default_path())
 
 
-def wait(meanwhile: Callable[[], object] = lambda: None) -> None:
-    """In a kernel that was started ahead of its visitor, wait for them. It cannot know yet what they may see."""
-    if os.environ.get("VOILA_PREHEAT") == "True":
-        meanwhile()
+def query() -> dict[str, str]:
+    """Return the settings in the page's address, such as `{"tab": "records"}` for `?tab=records`."""
+    _wait()
+    given = _stand_in.get()
+    return dict(given[1] if given else parse_qsl(os.environ.get("QUERY_STRING", "")))
+
+
+@contextmanager
+def standing_in(campaign: Campaign, query: Mapping[str, str]) -> Iterator[None]:
+    """Have `campaign()` and `query()` return these while a block runs."""
+    token = _stand_in.set((campaign, query))
+    try:
+        yield
+    finally:
+        _stand_in.reset(token)
+
+
+@cache
+def _opened(path: Path) -> Campaign:
+    return Campaign(path, check=not served())  # the server has checked it
+
+
+def _wait() -> None:
+    """In a kernel that was started ahead of its visitor, do what needs no visitor, and then wait for them."""
+    if served() and os.environ.get("VOILA_PREHEAT") == "True":
+        book()
+        compile_templates()
         with ThreadPoolExecutor(1) as thread:  # the kernel's own loop is busy with this cell
             os.environ.update(thread.submit(asyncio.run, _request()).result(), VOILA_PREHEAT="False")
 
 
 async def _request() -> dict[str, str]:
-    """As `voila.utils.wait_for_request` gets it. Importing that would bring a whole server into each kernel."""
+    """Do as `voila.utils.wait_for_request` does. Importing that would bring a whole server into each kernel."""
+    from tornado.websocket import websocket_connect
+
     port, kernel = os.environ["VOILA_APP_PORT"], os.environ["VOILA_KERNEL_ID"]
     with closing(await websocket_connect(f"ws://127.0.0.1:{port}/voila/query/{kernel}")) as socket:
         return dict(json.loads(await socket.read_message() or "{}"))
-
-
-def player() -> str | None:
-    """The visitor's seat, or None for the GM. Whoever runs a notebook themselves is the GM."""
-    if not served():
-        return None
-    if not (seat := unquote(os.environ.get("HTTP_X_SEAT", ""))):
-        raise Refusal("The server did not say whose page this is. Reload it.")
-    return None if seat == GM else seat
-
-
-def campaign() -> str | None:
-    """The path of the campaign that the server has open."""
-    return os.fsdecode(unquote_to_bytes(os.environ.get("HTTP_X_CAMPAIGN", ""))) if served() else None

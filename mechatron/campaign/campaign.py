@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mechatron import disk, limits
-from mechatron.campaign import formats
+from mechatron.campaign import formats, visitor
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import ROBOT, Entry, standing, stands
 from mechatron.campaign.ledger import Ledger
@@ -47,14 +47,20 @@ class Campaign:
     def __init__(
         self, path: str | PathLike[str] | None = None, dice: Driver | None = None, *, check: bool = True
     ) -> None:
-        """Open a campaign, or create it. All of it is checked first, unless a server is known to have done that."""
+        """Open a campaign, or create it. All of it is checked first, unless a server is known to have done that.
+
+        In a kernel that serves a player, it opens in that player's seat.
+        """
+        self.player = visitor.player()
         self._store = formats.opened(expanded(path or default_path()), check=check)
         self._ledger = Ledger(self._store, dice or RandomDice())
-        self.player: str | None = None
 
     def seat(self, player: str | None) -> Self:
-        """Return the campaign as one player has it, by their robot's id: it shows and allows only what is theirs."""
-        if player != self.player:
+        """Return the campaign as one player has it, by their robot's id: it shows and allows only what is theirs.
+
+        A player can take no other seat than the display's, which shows less than their own.
+        """
+        if player not in (self.player, DISPLAY):
             self._check_gm()
         seated = copy.copy(self)
         seated.player = player
@@ -88,8 +94,13 @@ class Campaign:
 
     @property
     def data_version(self) -> int:
-        """A number that changes when someone else writes to the file, and is cheap to poll."""
+        """A number that changes when anyone writes to the file, and is cheap to poll."""
         return self._store.data_version
+
+    def watch(self, written: Callable[[], object]) -> Callable[[], None]:
+        """Call `written` after each write through this campaign or its seats. Returns the function that stops that."""
+        self._store.watchers.append(written)
+        return lambda: self._store.watchers.remove(written)
 
     @property
     def stamp(self) -> object:

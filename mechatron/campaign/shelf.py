@@ -5,6 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
+from mechatron.campaign import visitor
 from mechatron.campaign.database import peek
 from mechatron.campaign.journal import ROBOT
 from mechatron.refusal import Refusal
@@ -30,7 +31,9 @@ def default_is_exposed() -> bool:
 
 
 def default_path() -> Path:
-    """Return the campaign file that the environment names, or else the one in `home()` that was last switched to."""
+    """Return the file that the server has open, that the environment names, or that was last switched to."""
+    if visitor.served():
+        return visitor.open_campaign()
     if default_is_exposed():
         raise Refusal(
             "Voilà has no keys, so your own campaign is not opened unless you name it. "

@@ -32,6 +32,7 @@ class Store:
     def __init__(self, path: Path, *, check: bool = True) -> None:
         """Open the file, or create it. With `check`, all of it is read first, and it is refused unless it is sound."""
         self.path = path
+        self.watchers: list[Callable[[], object]] = []  # each is called after a write
         self._lock = threading.RLock()  # JupyterLab may run a widget's callback in another thread
         try:
             _check_not_emptied(path)
@@ -87,6 +88,8 @@ class Store:
         with self._explained(write=write), self._db:
             self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield
+        for watcher in list(self.watchers) if write else ():
+            watcher()
 
     @contextmanager
     def _explained(self, *, write: bool) -> Iterator[None]:
@@ -115,9 +118,9 @@ class Store:
 
     @property
     def data_version(self) -> int:
-        """A number that changes whenever another connection has written."""
+        """A number that changes whenever this connection or another has written."""
         with self.transaction():
-            return int(one(self._db, "PRAGMA data_version"))
+            return int(one(self._db, "PRAGMA data_version")) + self._db.total_changes
 
     def copy_to(self, target: Path) -> None:
         """Write a copy of the file as it is between two steps, and check it."""

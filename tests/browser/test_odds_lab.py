@@ -81,7 +81,7 @@ def test_every_tab_works_on_a_phone_even_from_a_mangled_link(server, visit):
 NAMES = ["=1+1", '<b>"Zoë", too</b>']
 NAMED_CHART = f"""
 from workbook.charts.attacks import compare_damage
-from workbook.parts.chart import Chart
+from workbook.parts.old_chart import Chart
 named = Chart().add_class("mechatron")
 named.show(compare_damage.finding(dict.fromkeys({NAMES}, odds.attack(Pool(1), damage=1))))
 named

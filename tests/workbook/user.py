@@ -6,21 +6,47 @@ import random
 from bs4 import BeautifulSoup
 
 from workbook.parts.panel import Panel
+from workbook.parts.seated import Seated
 
 
 class User:
     def __init__(self, page):
-        self.page = page
+        """`page` is any widget: one of the kit, a container or a whole page."""
+        self.page, self._seen = page, {}
+
+    @property
+    def widgets(self):
+        """Those that are on show, containers too."""
+
+        def within(widget):
+            yield widget
+            for child in getattr(widget, "children", ()):
+                yield from within(child)
+
+        return list(within(self.page))
+
+    @property
+    def panels(self):
+        return [widget for widget in self.widgets if isinstance(widget, Panel)]
+
+    def the(self, kind):
+        """The first widget of this kind that is on show."""
+        return next(widget for widget in self.widgets if isinstance(widget, kind))
+
+    def follow(self):
+        """Catch up with another connection's writes, as a kernel's poll would."""
+        for panel in self.panels:
+            if isinstance(panel, Seated):
+                panel.follow()
 
     @property
     def html(self):
-        def panels(widget):
-            if isinstance(widget, Panel):
-                yield widget.html
-            for child in getattr(widget, "children", ()):
-                yield from panels(child)
-
-        return BeautifulSoup("".join(panels(self.page.widget)), "html.parser")
+        self._seen |= {panel._key: panel for panel in self.panels}
+        parts = (
+            f'<div data-panel="{panel._key}" data-revision="{getattr(panel, "revision", "")}">{panel.html}</div>'
+            for panel in self.panels
+        )
+        return BeautifulSoup("".join(parts), "html.parser")
 
     @property
     def text(self):
@@ -35,11 +61,20 @@ class User:
 
     def use(self, element, **values):
         """Send what the browser would. Returns the refusal, if there is one."""
-        holder = element.find_parent(attrs={"data-revision": True})
-        seen = int(holder["data-revision"]) if holder else None
-        return self.page.respond(
-            {"do": element["data-do"], "args": json.loads(element["data-args"]) | values, "seen": seen}
+        holder = element.find_parent(attrs={"data-panel": True})
+        seen = int(holder["data-revision"]) if holder["data-revision"] else None
+        return self._seen[holder["data-panel"]].respond(
+            {
+                "do": element["data-do"],
+                "args": json.loads(element["data-args"]) | values,
+                "seen": None if element.find_parent(class_="stepper") else seen,
+            }
         )
+
+    def send(self, control, **arguments):
+        """Call a control of the first panel that has it, as a browser could even if it is not offered."""
+        panel = next(panel for panel in self.panels if getattr(getattr(type(panel), control, None), "is_control", 0))
+        return panel.respond({"do": control, "args": arguments})
 
     def press(self, *labels):
         for label in labels:
@@ -58,7 +93,7 @@ class User:
             element = chance.choice([element for element in offered if element["data-do"] == kind])
             if self.use(element, **_typed(element, chance)) is None:
                 worked.add(kind)
-            assert not self.page._trouble.html.strip(), self.page._trouble.html
+            assert not [panel.trouble for panel in self.panels if panel.trouble]
         return worked
 
 

@@ -37,4 +37,19 @@ def __getattr__(name: str) -> object:
     """Each page has a kernel of its own, which should not pay in time and memory for the others' charts."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in _FROM_NOTEBOOKS:
+        return getattr(import_module(f"{__name__}.whole"), name)
     return getattr(import_module(f"{__name__}.{name.removesuffix('Page').lower()}"), name)
+
+
+_FROM_NOTEBOOKS: list[str] = [
+    # odds
+    # workshop
+    # collective
+    # zone
+    # learn
+    # rules
+    # forecast
+    # companions
+    # live
+]

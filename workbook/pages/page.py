@@ -2,14 +2,13 @@
 
 import asyncio
 import base64
-import os
 import sys
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import ipywidgets
 from pydantic import ValidationError, validate_call
@@ -17,11 +16,10 @@ from pydantic import ValidationError, validate_call
 from mechatron import Refusal
 from mechatron.campaign import Campaign, View
 from mechatron.play import Scene
-from mechatron.rulebook import book
 from mechatron.rulebook.values import first_fault
 from workbook import visit
-from workbook.parts.markup import compile_templates, stylesheet
-from workbook.parts.panel import Message, Panel
+from workbook.parts.markup import stylesheet
+from workbook.parts.old_panel import Message, Panel
 from workbook.shelf import mark
 
 Method = TypeVar("Method", bound=Callable[..., None])
@@ -50,10 +48,9 @@ class Page(ABC):
 
     def __init__(self, campaign: Campaign | None = None, *, player: str | None = None) -> None:
         """`player` is the id of the visitor's robot. Without one, the server says who the visitor is."""
-        visit.wait(meanwhile=self._warm_up)
-        self.query = dict(parse_qsl(os.environ.get("QUERY_STRING", "")))
-        campaign = campaign or Campaign(visit.campaign(), check=not visit.served())  # the server has checked it
-        self.campaign = campaign.seat(player or campaign.player or visit.player())
+        self.query = visit.query()
+        campaign = campaign or visit.campaign()
+        self.campaign = campaign.seat(player or campaign.player)
         if not self.for_players:
             self.check_gm()
         self.seen: int | None = None  # the revision that the message being handled was sent from
@@ -72,10 +69,6 @@ class Page(ABC):
     @property
     def player(self) -> str | None:
         return self.campaign.player
-
-    def _warm_up(self) -> None:
-        book()
-        compile_templates("parts/", f"pages/{type(self).__name__.removesuffix('Page').lower()}")
 
     def build(self) -> list[ipywidgets.Widget]:
         """Set up the page's own state, and return its widgets."""

@@ -1,6 +1,7 @@
 """The Jinja templates and the stylesheet. Everything that is put into a template is escaped."""
 
 import json
+import sys
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
@@ -21,7 +22,7 @@ HERE = Path(__file__).parent.parent
 
 
 def do(control: str, **arguments: object) -> Markup:
-    """The attributes that make a button, field or form call a page's control."""
+    """The attributes that make a button, field or form call a widget's control."""
     return Markup('data-do="{}" data-args="{}"').format(control, json.dumps(arguments))
 
 
@@ -60,15 +61,30 @@ def render(template: str, /, **values: object) -> str:
     return _templates.get_template(template).render(values)
 
 
-def compile_templates(*prefixes: str) -> None:
-    """Ahead of their first use, which otherwise takes ten times as long as the next."""
+def template_beside(widget: type) -> str:
+    """Return the name of the template beside a widget's module, or else beside that of the class that it extends."""
+    return next(name for parent in widget.__mro__ if (name := _template_of(parent.__module__)))
+
+
+@cache
+def _template_of(module: str) -> str | None:
+    name = f"{module.removeprefix('workbook.').replace('.', '/')}.html"
+    return name if module.startswith("workbook.widgets.") and (HERE / name).exists() else None
+
+
+def compile_templates() -> None:
+    """Compile the templates of the widgets that have been imported. A first use otherwise takes ten times as long."""
+    imported = (name for module in list(sys.modules) if (name := _template_of(module)))
+    # A widget that is in a package may use any template of that package.
+    prefixes = ("parts/", *(name if name.count("/") == 1 else name.rpartition("/")[0] for name in imported))
     for name in _templates.list_templates(extensions=["html"]):
         if name.startswith(prefixes):
             _templates.get_template(name)
 
 
 @cache
-def stylesheet() -> str:
-    """The one stylesheet, which is kept as a file for each subject."""
-    files = sorted((HERE / "style").glob("*.css"), key=lambda path: (path.stem != "base", path.stem))
-    return "\n".join(path.read_text(encoding="utf-8") for path in files)
+def stylesheet(*, site: bool = True) -> str:
+    """Return the one stylesheet: the shared files, and each widget's. Only the web app takes those of its `site`."""
+    shared = sorted((HERE / "style").glob("*.css"), key=lambda path: (path.stem != "base", path.stem))
+    files = [path for path in shared if site or not path.stem.startswith("site")]
+    return "\n".join(path.read_text(encoding="utf-8") for path in [*files, *sorted((HERE / "widgets").rglob("*.css"))])

@@ -40,12 +40,6 @@ function uploaded(input) {
   });
 }
 
-function save({ name, text }) {
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 // From a frame of its own, so that nothing of the page is printed with it.
 function print(html) {
   document.querySelector("iframe.printing")?.remove();
@@ -67,65 +61,113 @@ function attract(element) {
   if (top < 0 || top > innerHeight / 2) scrollTo({ top: 0 });
 }
 
+// Where the browser keeps what has been picked in a panel, for this tab alone.
+const shelf = (model) => `picks ${location.pathname} ${model.get("_scope") ?? ""} ${model.get("_key")}`;
+const published = () => document.body.dataset.voila;
+
+// Under Voilà a reload starts another kernel, which is told what had been picked. A link starts afresh.
+function initialize({ model }) {
+  if (!published() || !Object.keys(model.get("_picks")).length) return;
+  const keep = () => (sessionStorage[shelf(model)] = JSON.stringify(model.get("_picks")));
+  const kept = performance.getEntriesByType("navigation")[0]?.type !== "navigate" && sessionStorage[shelf(model)];
+  if (!kept) keep();
+  else if (kept !== JSON.stringify(model.get("_picks"))) model.send({ picks: JSON.parse(kept) });
+  model.on("change:_picks", keep);
+}
+
+function setAddress(settings) {
+  const query = new URLSearchParams(location.search);
+  for (const [key, value] of Object.entries(settings)) value === null ? query.delete(key) : query.set(key, value);
+  history.replaceState(null, "", `?${query}`);
+}
+
+// Stock Voilà has a page at the name of its notebook.
+function relink(link) {
+  const [, name, rest] = link.getAttribute("href").match(/^\/(\w+)([?#].*)?$/) ?? [];
+  if (name) link.setAttribute("href", `${name}.ipynb${rest ?? ""}`);
+}
+
 function render({ model, el, signal }) {
+  dress(model, el, signal);
   let used = null; // the control that was used last
   let unanswered = 0;
+  const page = () => el.closest(".page") ?? el;
+  const forgive = () => el.querySelector(".beside")?.remove();
 
   function draw() {
     const focused = el.contains(document.activeElement);
     const fresh = document.createElement("template");
     fresh.innerHTML = model.get("html");
-    // JupyterLab binds keys to whatever has the focus, unless that very element says not to.
     for (const control of fresh.content.querySelectorAll("button, input, select, summary, textarea")) {
+      // JupyterLab binds keys to whatever has the focus, unless that very element says not to.
       control.dataset.lmSuppressShortcuts = "true";
+      if (model.get("disabled")) control.disabled = true;
     }
-    for (const control of fresh.content.querySelectorAll("[data-keys] [data-shortcut]")) {
-      control.ariaKeyShortcuts = control.dataset.shortcut;
-    }
+    if (published() && !model.get("_served")) fresh.content.querySelectorAll("a[href]").forEach(relink);
     const call = () => el.querySelector("[data-call]")?.dataset.call;
     const before = call();
     const moment = () => el.querySelector("[data-moment]")?.dataset.moment;
     const earlier = moment();
+    const refused = used?.value;
     morph(el, fresh.content);
-    // A column that was scrolled down to a drawer goes back up when there is something new to decide.
-    if (moment() !== earlier) el.querySelector("[data-moment]")?.scrollTo({ top: 0 });
+    el.hidden = !model.get("html");
+    if (model.get("_scope")) el.dataset.scope = model.get("_scope");
+    announceKeys();
+    // A refusal is about the value that was in its field, and goes when the field has another or has gone.
+    if (!unanswered && (!el.contains(used) || used.value !== refused)) forgive();
+    // A column that was scrolled down goes back up when there is something new to decide.
+    if (moment() !== earlier) el.closest(".column")?.scrollTo({ top: 0 });
     if (call() && call() !== before) attract(el.querySelector("[data-call]"));
     if (focused && !el.contains(document.activeElement)) {
-      el.querySelector("[data-next], .primary")?.focus({ preventScroll: true });
+      const next = "[data-next], .primary";
+      (el.querySelector(next) ?? page().querySelector(next))?.focus({ preventScroll: true });
     }
+  }
+
+  function announceKeys() {
+    if (!el.closest(".with-keys")) return;
+    for (const control of el.querySelectorAll("[data-shortcut]")) control.ariaKeyShortcuts = control.dataset.shortcut;
   }
 
   function send(control, values = {}) {
     used = control;
     unanswered += 1;
     el.ariaBusy = "true";
-    el.querySelector(".beside")?.remove();
-    const seen = control.closest("[data-revision]")?.dataset.revision;
-    const args = { ...JSON.parse(control.dataset.args), ...values };
-    model.send({ do: control.dataset.do, args, seen: seen === undefined ? null : Number(seen) });
+    forgive();
+    // A stepper asks for one more or one fewer, which is right whatever has happened since it was drawn.
+    const seen = control.closest(".stepper") ? null : (model.get("revision") ?? null);
+    model.send({ do: control.dataset.do, args: { ...JSON.parse(control.dataset.args), ...values }, seen });
   }
 
   function refuse(text) {
     const note = Object.assign(document.createElement("p"), { className: "refusal beside", textContent: text });
     note.setAttribute("role", "alert");
-    const place = el.contains(used) ? (used.closest(".buttons, .field, .things li") ?? used) : null;
+    let place = el.contains(used) ? (used.closest(".buttons, .field, .things li, .stepper") ?? used) : null;
+    // It needs room for a few words to a line.
+    while (place && place.parentElement !== el && place.parentElement.clientWidth < 200) place = place.parentElement;
     if (place) place.after(note);
     else (el.querySelector(".plate") ?? el).append(note);
+    el.hidden = false;
     note.scrollIntoView({ block: "nearest" });
   }
 
-  function receive({ done, refusal, address, download, print: page, pong }) {
-    if (pong) dispatchEvent(new Event("mechatron-pong"));
-    if (page) print(page);
-    if (download) save(download);
-    if (address !== undefined && document.body.dataset.voila) history.replaceState(null, "", `?${address}`);
-    if (done) unanswered = Math.max(0, unanswered - 1);
-    if (!unanswered) el.ariaBusy = null;
-    if (done && !unanswered) el.dispatchEvent(new CustomEvent("mechatron-answered", { bubbles: true, detail: refusal }));
-    if (done && used?.hasAttribute("data-scroll")) bringUp(el.querySelector(".tabs"));
-    if (done && used?.matches(".drawers > .tabs > *")) used.closest(".drawers").scrollIntoView({ block: "nearest" });
-    if (done && used && !refusal) el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
-    if (done && used && refusal) refuse(refusal);
+  function answered(refusal) {
+    unanswered = Math.max(0, unanswered - 1);
+    if (unanswered) return; // what was sent since then takes its place
+    el.ariaBusy = null;
+    el.dispatchEvent(new CustomEvent("mechatron-answered", { bubbles: true, detail: refusal }));
+    if (!used) return;
+    if (used.hasAttribute("data-scroll")) bringUp(page().querySelector(used.dataset.scroll || ".tabs"));
+    if (refusal) refuse(refusal);
+    else el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function receive(message) {
+    if (message.print) print(message.print);
+    if (message.download) download(message.download.name, message.download.text);
+    if (message.address && published()) setAddress(message.address);
+    if (message.open && published()) location.assign(message.open);
+    if (message.done) answered(message.refusal);
   }
 
   el.addEventListener("click", (event) => {
@@ -138,13 +180,13 @@ function render({ model, el, signal }) {
     const link = event.target.closest("a[data-do]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (document.body.dataset.voila) history.pushState(null, "", link.href);
+    if (published()) history.pushState(null, "", link.href);
     send(link);
     if (!link.hasAttribute("data-stay") && el.getBoundingClientRect().top < 0) el.scrollIntoView();
   });
   addEventListener("popstate", () => {
-    const page = el.querySelector("[data-revisit]");
-    if (page) model.send({ do: page.dataset.revisit, args: { address: location.search.slice(1) } });
+    const place = el.querySelector("[data-revisit]");
+    if (place) model.send({ do: place.dataset.revisit, args: { address: location.search.slice(1) } });
   }, { signal });
   el.addEventListener("change", async ({ target }) => {
     if (!target.files?.length) return;
@@ -152,34 +194,34 @@ function render({ model, el, signal }) {
     target.value = ""; // so that the same file, once mended, can be chosen again
   });
   el.addEventListener("input", ({ target }) => {
-    if (target.dataset.do && !target.files) send(target, { value: target.type === "checkbox" ? target.checked : target.value });
+    if (!target.dataset.do || target.files) return;
+    send(target, { value: target.type === "checkbox" ? target.checked : target.value });
   });
   el.addEventListener("submit", (event) => {
     event.preventDefault();
     send(event.target, { fields: Object.fromEntries(new FormData(event.target)) });
   });
-  addEventListener("mechatron-ping", () => model.send({ ping: true }), { signal });
-  // In JupyterLab, keys are only ours while the focus is in the panel.
-  (document.body.dataset.voila ? window : el).addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || el.ariaBusy) return;
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
+    // In JupyterLab, keys are only ours while the focus is in the page.
+    if (!el.closest(".with-keys") || !(published() || page().contains(event.target))) return;
+    if (page().querySelector("[aria-busy]")) return;
     if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
       if (event.key === "Escape") event.target.blur();
       return;
     }
-    const control = el.querySelector(`[data-keys] [data-shortcut="${CSS.escape(event.key.toLowerCase())}"]:enabled`);
+    const control = el.querySelector(`[data-shortcut="${CSS.escape(event.key.toLowerCase())}"]:enabled`);
     if (!control) return;
     event.preventDefault();
     control.matches("input:not([type=checkbox])") ? control.focus() : control.click();
-  });
-  el.dataset.lmSuppressShortcuts = "true"; // keys typed here are not JupyterLab's commands
+  }, { signal });
 
-  const showScope = () => model.get("scope") && (el.dataset.scope = model.get("scope"));
-  model.on("change:scope", showScope);
-  showScope();
+  el.dataset.key = model.get("_key");
   model.on("change:html", draw);
+  model.on("change:disabled", draw);
   model.on("msg:custom", receive);
-  model.on("msg:custom", ({ open }) => open && document.body.dataset.voila && location.assign(open));
   draw();
+  requestAnimationFrame(announceKeys); // by then it is in its page
 }
 
-export default { render };
+export default { initialize, render };

@@ -1,34 +1,168 @@
-"""A widget that shows a template, and reports what is pressed in it."""
+"""A widget that shows the template beside its module, and lets the browser call its controls."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+import base64
+import sys
+import threading
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any, ClassVar, TypeVar
 
-import anywidget
 import traitlets
+from pydantic import TypeAdapter, ValidationError, validate_call
 
-from workbook.parts.markup import render
+from mechatron import Refusal
+from mechatron.rulebook.values import first_fault
+from workbook import visit
+from workbook.parts import lifetime
+from workbook.parts.markup import render, template_beside
+from workbook.parts.widget import Message, Widget, script
 
-Message = dict[str, Any]
+Method = TypeVar("Method", bound=Callable[..., None])
+_turn = threading.RLock()  # JupyterLab may run a widget's callback in another thread
+_due: list[dict["Panel", None]] = []  # for each `together` that is open, the panels to draw at its end
+_made = Counter[str]()
 
 
-class Panel(anywidget.AnyWidget):
-    """One widget for a whole sheet, list or form: hundreds of stock widgets would take seconds to load.
+def control(method: Method) -> Method:
+    """Let the browser call this method. Its arguments are checked against its annotations."""
+    if hasattr(Widget, method.__name__):
+        raise TypeError(f"A control cannot be called {method.__name__!r}, which is a name of every widget.")
+    checked: Any = validate_call(method)
+    checked.is_control = True
+    return checked  # type: ignore[no-any-return]
 
-    `respond` is given each message from the browser, and returns the refusal to show beside its control, if any.
+
+def uploaded(value: str) -> bytes:
+    """Return the content of a file, from what its field sent."""
+    try:
+        return base64.b64decode(value, validate=True)
+    except ValueError as error:
+        raise Refusal("The file did not arrive whole. Choose it again.") from error
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Draw each panel once, at the end of a block, however often the block changes it."""
+    with _turn:
+        if _due:
+            yield
+            return
+        _due.append(due := dict[Panel, None]())
+        try:
+            yield
+        finally:
+            try:
+                while due:
+                    del due[panel := next(iter(due))]
+                    panel._paint()
+            finally:
+                _due.clear()
+
+
+class Panel(Widget):
+    """One widget for a whole sheet, list or form, since hundreds of stock widgets would take seconds to load.
+
+    It is drawn again after each of its controls, and whenever one of its traits changes.
     """
 
-    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    kept: ClassVar[Mapping[str, Any]] = {}  # the attributes that the browser puts back after a reload, with their types
+    _esm = script(__file__)
     html = traitlets.Unicode().tag(sync=True)
-    scope = traitlets.Unicode().tag(sync=True)  # the campaign and seat that whatever is typed on its page is meant for
+    in_sight = traitlets.Bool(True)  # `Tabs` turns this off for the tabs that are closed, which are then not drawn
+    _key = traitlets.Unicode().tag(sync=True)  # tells it from the other widgets of its notebook, from run to run
+    _picks = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, respond: Callable[[Message], str | None] = lambda message: None) -> None:
-        super().__init__()
-        self._respond = respond
-        self.on_msg(self._receive)
+    def __init__(self, *values: Any, **traits: Any) -> None:
+        self._drawn = ""
+        self.trouble: str | None = None  # why it could not be drawn
+        _made[name := type(self).__name__] += 1
+        super().__init__(*values, **traits, _key=f"{name} {_made[name]}")
+        with lifetime.owned_by(self.owned):
+            self.start()
+        inputs = [name for name, trait in self.traits().items() if not (trait.read_only or trait.metadata.get("sync"))]
+        self.observe(self.redraw, [name for name in inputs if not name.startswith("_") and name != "comm"])
+        self.redraw()
 
-    def show(self, template: str, /, **values: object) -> None:
-        self.html = render(template, **values)
+    def start(self) -> None:
+        """Set up whatever the first drawing needs. The traits already have their values."""
 
-    def _receive(self, widget: object, message: Message, buffers: list[memoryview]) -> None:
-        self.send({"pong": True} if "ping" in message else {"done": True, "refusal": self._respond(message)})
+    def update(self) -> None:
+        """Work out the read-only traits. This is done at once at each change, even out of sight."""
+
+    def draw(self) -> Mapping[str, object] | None:
+        """Return the values for the template, which also has `widget`, or None to show nothing."""
+        return {}
+
+    def redraw(self, change: object = None) -> None:
+        if self.comm is None:
+            return
+        with together():
+            _due[0][self] = None
+            with lifetime.owned_by(self.owned):
+                self.trouble = attempt(self.update)
+
+    def respond(self, message: Message) -> str | None:
+        """Call the control that a message names, and redraw. Returns the refusal, if there is one."""
+        method, arguments = getattr(type(self), str(message.get("do")), None), message.get("args", {})
+        if not getattr(method, "is_control", False) or not isinstance(arguments, dict):
+            return "There is no such control."
+        if self.disabled:
+            return "This is switched off."
+        with together(), lifetime.owned_by(self.owned):
+            refusal = attempt(lambda: getattr(self, message["do"])(**arguments))
+            self.redraw()
+        return refusal
+
+    def receive(self, message: Message) -> None:
+        if isinstance(picks := message.get("picks"), dict):
+            self.put_back(picks)
+        else:
+            self.send({"done": True, "refusal": self.respond(message)})
+
+    def put_back(self, picks: Mapping[str, object]) -> None:
+        """Take up what had been picked before a reload. Whatever no longer fits is left out."""
+        with together():
+            for name, kind in self.kept.items():
+                if name in picks and not self.disabled:
+                    with suppress(ValueError, traitlets.TraitError):
+                        setattr(self, name, _adapter(kind).validate_python(picks[name]))
+            self.redraw()
+
+    def set_address(self, **query: object) -> None:
+        """Put settings in the address bar, where a reload or a link finds them. None takes one out."""
+        self.send({"address": {key: None if value is None else str(value) for key, value in query.items()}})
+
+    def _paint(self) -> None:
+        with self.hold_sync(), lifetime.owned_by(self.owned):
+            if self.in_sight:
+                self.trouble = self.trouble or attempt(self._render)
+                self.html = self._drawn + render("parts/trouble.html", trouble=self.trouble).strip()
+            self._picks = {
+                name: _adapter(kind).dump_python(getattr(self, name), mode="json") for name, kind in self.kept.items()
+            }
+
+    def _render(self) -> None:
+        values = self.draw()
+        self._drawn = "" if values is None else render(template_beside(type(self)), widget=self, **values).strip()
+
+
+_adapter = cache(TypeAdapter[Any])
+
+
+def attempt(step: Callable[[], object]) -> str | None:
+    """Take a step, and return what to tell the user if it fails."""
+    try:
+        step()
+    except (Refusal, traitlets.TraitError) as refusal:
+        return str(refusal)
+    except ValidationError as error:
+        return first_fault(error)[1]
+    except Exception:
+        if not visit.served():
+            raise
+        traceback.print_exc(file=sys.__stderr__)  # the server’s window, not the page
+        return "The workbook hit a fault of its own. Everything up to the last finished step is saved."
+    return None

@@ -54,12 +54,7 @@ def serve(
         )
         door = Door(sockets[0].getsockname()[1], host, _prepare(campaign, share=share))
         vega.bundle()
-        os.environ.update(
-            {
-                visit.SERVED_VARIABLE: "1",
-                "JUPYTER_PATH": str(SHARE),  # our template, and a kernel that runs in this Python
-            }
-        )
+        os.environ["JUPYTER_PATH"] = str(SHARE)  # our template, and a kernel that runs in this Python
         if sys.platform == "win32":  # as Voilà's own start-up does: ZeroMQ cannot use the usual loop there
             asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
         else:

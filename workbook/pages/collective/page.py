@@ -15,8 +15,8 @@ from workbook.charts import collective as charts
 from workbook.pages.collective.sessions import SessionsPage
 from workbook.pages.page import control
 from workbook.parts.boxes import box
-from workbook.parts.chart import Chart
-from workbook.parts.panel import Panel
+from workbook.parts.old_chart import Chart
+from workbook.parts.old_panel import Panel
 from workbook.printing import collective_html
 from workbook.recap import Recap, recap, recount
 

@@ -18,7 +18,7 @@ from workbook.pages.companions.sitting import Move, Sitting
 from workbook.pages.companions.tab import Tab
 from workbook.pages.page import Page, control, uploaded
 from workbook.parts.boxes import box
-from workbook.parts.chart import Charts
+from workbook.parts.old_chart import Charts
 
 TABS: dict[str, Tab[Any, Any]] = {tab.key: tab for tab in (MechanoidsTab(), ModulesTab(), InquisitorTab(), ExpTab())}
 RULINGS = "rulings"  # a view of every tab

@@ -27,8 +27,8 @@ from workbook.pages.forecast.wording import TACTICS, TERMS
 from workbook.pages.page import Page, control, uploaded
 from workbook.parts.background import Background
 from workbook.parts.boxes import box
-from workbook.parts.chart import Charts
-from workbook.parts.panel import Panel
+from workbook.parts.old_chart import Charts
+from workbook.parts.old_panel import Panel
 
 V = TypeVar("V", bound=Value)
 Tab = Literal["costs", "balance", "compare", "replay"]

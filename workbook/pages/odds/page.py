@@ -13,7 +13,7 @@ from workbook.pages.odds.answers import answer
 from workbook.pages.odds.question import COUNTS, DICE, TABS, Question, pinned
 from workbook.pages.page import Page, control
 from workbook.parts.boxes import box
-from workbook.parts.chart import Charts
+from workbook.parts.old_chart import Charts
 
 Side = Literal["pool", "defender"]
 

@@ -17,8 +17,8 @@ from workbook.pages.workshop.living import LivingPage
 from workbook.pages.workshop.optimising import OptimisingPage
 from workbook.pages.workshop.sharing import SharingPage
 from workbook.parts.boxes import box
-from workbook.parts.chart import Chart
-from workbook.parts.panel import Panel
+from workbook.parts.old_chart import Chart
+from workbook.parts.old_panel import Panel
 from workbook.reference.articles import reference
 
 FOR_DRAFTS: tuple[Tab, ...] = ("build", "optimise", "party")

@@ -30,8 +30,7 @@ function digest(text) {
 }
 
 function scope() {
-  const kernels = document.querySelector("[data-scope]")?.dataset.scope;
-  return kernels && `${kernels} ${location.pathname}`;
+  return `${document.querySelector("[data-scope]")?.dataset.scope ?? ""} ${location.pathname}`;
 }
 
 // What tells a field from all others. The keys around it say which robot, sector or roll it belongs to.
@@ -77,7 +76,7 @@ function discard(draft) {
 }
 
 function fieldFor(draft) {
-  const fields = [...document.querySelectorAll(`.page :is(${FIELDS}):enabled`)];
+  const fields = [...document.querySelectorAll(`:is(.page, .panel) :is(${FIELDS}):enabled`)];
   return fields.find((field) => controlOf(field) && placeOf(field) === draft.place);
 }
 
@@ -101,7 +100,7 @@ function doubtAbout(draft, field) {
 
 // Puts back each earlier draft that can safely go back, and shows the others.
 function settle() {
-  if (offline() || !document.querySelector(".page .plate")) return;
+  if (offline() || !document.querySelector(".page .plate, .panel")) return;
   follow();
   const left = [];
   for (const draft of earlier.filter((each) => each.scope === scope())) {
@@ -136,7 +135,7 @@ const button = (textContent, act) => element("button", { textContent, onclick: (
 
 // Out of touch, nothing reaches a panel. Its socket would deliver it late, over whatever has been done meanwhile.
 function hold(event) {
-  if (!offline() || !event.target.closest(".page [data-do]")) return;
+  if (!offline() || !event.target.closest("[data-do]")) return;
   event.stopPropagation();
   if (event.type === "submit") event.preventDefault();
 }

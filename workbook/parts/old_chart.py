@@ -11,7 +11,7 @@ import traitlets
 
 from workbook import vega, visit
 from workbook.charts.plot import Draw, Finding, spec
-from workbook.parts.panel import Message
+from workbook.parts.old_panel import Message
 
 
 class Chart(anywidget.AnyWidget):

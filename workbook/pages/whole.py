@@ -1,0 +1,93 @@
+"""Each page as one widget, which shows itself as the last line of a notebook's cell."""
+
+from typing import Any
+
+from mechatron.campaign import Campaign
+from workbook.pages.notebook import NotebookPage
+
+
+class CollectivePage(NotebookPage):
+    """The Development Levels, the game sessions, the work orders and the records."""
+
+    notebook = "collective"
+    for_players = False
+
+
+class CompanionsPage(NotebookPage):
+    """The robot rules of four other games."""
+
+    notebook = "companions"
+
+
+class ConflictPage(NotebookPage):
+    """A fight on one device."""
+
+    notebook = "conflict"
+    for_players = False
+
+
+class ForecastPage(NotebookPage):
+    """Who would win a fight, and at what cost."""
+
+    notebook = "forecast"
+    for_players = False
+
+
+class GmPage(NotebookPage):
+    """The GM's screen."""
+
+    notebook = "gm"
+    for_players = False
+
+
+class LearnPage(NotebookPage):
+    """The lessons, the mission and the drills."""
+
+    notebook = "learn"
+
+    def __init__(
+        self, campaign: Campaign | None = None, *, player: str | None = None, lesson: str = "", **traits: Any
+    ) -> None:
+        """It opens on the `lesson` with this key, if one is named."""
+        self._lesson = lesson
+        super().__init__(campaign, player=player, **traits)
+
+    def query(self) -> dict[str, str]:
+        return {"lesson": self._lesson} if self._lesson else super().query()
+
+
+class OddsPage(NotebookPage):
+    """The Odds Lab."""
+
+    notebook = "odds"
+
+
+class PlayerPage(NotebookPage):
+    """A player's robot and its dice, for a phone."""
+
+    notebook = "play"
+
+
+class RulesPage(NotebookPage):
+    """The rules reference, and the house rules."""
+
+    notebook = "rules"
+
+
+class TablePage(NotebookPage):
+    """The display that everyone watches."""
+
+    notebook = "table"
+
+
+class WorkshopPage(NotebookPage):
+    """Building robots, and spending their XP and EP."""
+
+    notebook = "workshop"
+
+
+class ZonePage(NotebookPage):
+    """Travel, the battle and the settlement."""
+
+    notebook = "zone"
+    for_players = False

@@ -1,0 +1,24 @@
+// What the script of every widget starts with.
+
+// Our server links to the stylesheet. Anywhere else, a widget that does not find it asks its kernel.
+function dress(model, el, signal) {
+  addEventListener("mechatron-ping", () => model.send({ ping: true }), { signal });
+  model.on("msg:custom", ({ pong }) => pong && dispatchEvent(new Event("mechatron-pong")));
+  el.dataset.lmSuppressShortcuts = "true"; // keys typed here are not JupyterLab's commands
+  const id = "mechatron-stylesheet";
+  if (model.get("_served") || document.getElementById(id)) return;
+  el.style.visibility = "hidden";
+  model.on("msg:custom", ({ stylesheet: textContent }) => {
+    if (!textContent) return;
+    const style = Object.assign(document.createElement("style"), { id, textContent });
+    if (!document.getElementById(id)) document.head.append(style);
+    el.style.visibility = "";
+  });
+  model.send({ stylesheet: true });
+}
+
+function download(name, contents, type = "") {
+  const href = URL.createObjectURL(new Blob([contents], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,71 @@
+"""What every widget of the kit has in common."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from workbook import visit
+from workbook.parts import lifetime
+from workbook.parts.markup import stylesheet
+
+Message = dict[str, Any]
+
+
+class Closing(ipywidgets.DOMWidget):
+    """A widget that is closed when its cell is run again, together with the widgets that it made."""
+
+    def __init__(self, **traits: Any) -> None:
+        if unknown := [name for name in traits if not self.has_trait(name)]:
+            raise TypeError(f"{type(self).__name__} has no trait called {unknown[0]!r}.")
+        self.owned: list[ipywidgets.Widget] = []
+        super().__init__(**traits)
+        if "layout" not in traits:
+            self.owned.append(self.layout)
+        lifetime.register(self)
+
+    def close(self) -> None:
+        while getattr(self, "owned", None):
+            self.owned.pop().close()
+        super().close()
+
+
+class Widget(Closing, anywidget.AnyWidget):
+    """A widget that a script of ours draws. The browser can send it messages, but can set none of its traits."""
+
+    first: ClassVar[tuple[str, ...]] = ()  # the traits that can be given without their names, in order
+    description = traitlets.Unicode()  # `interact` names its arguments' widgets with this
+    disabled = traitlets.Bool(False).tag(sync=True)
+    _served = traitlets.Bool().tag(sync=True)  # its page has the stylesheet, and Vega at a URL
+
+    def __init__(self, *values: Any, **traits: Any) -> None:
+        if len(values) > len(self.first) or traits.keys() & self.first[: len(values)]:
+            raise TypeError(f"{type(self).__name__} takes {', '.join(self.first) or 'keywords'} first, each once.")
+        given = dict(zip(self.first, values, strict=False)) | traits
+        given = {name: value for name, value in given.items() if value is not None or not self.has_trait(name)}
+        classes = ("mechatron", "panel", *given.pop("_dom_classes", ()))
+        super().__init__(**given, _served=visit.served(), _dom_classes=classes)
+        self.on_msg(self._receive)
+
+    def set_state(self, sync_data: Message) -> None:
+        """Ignore the browser, which could otherwise enable a disabled widget."""
+
+    def receive(self, message: Message) -> None:
+        """Take a message from this widget's script."""
+
+    def _receive(self, widget: object, message: Message, buffers: list[memoryview]) -> None:
+        if "stylesheet" in message:
+            self.send({"stylesheet": stylesheet(site=False)})
+        elif "ping" in message:
+            self.send({"pong": True})
+        else:
+            self.receive(message)
+
+
+@cache
+def script(module: str) -> str:
+    """Return the script that is beside a module's file, after the part that all of our scripts share."""
+    return "\n".join(Path(file).with_suffix(".js").read_text(encoding="utf-8") for file in (__file__, module))

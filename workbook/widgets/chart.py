@@ -1,0 +1,57 @@
+"""A live chart of one of our findings. Its spec is sent once, and after that only its title and rows."""
+
+from typing import Any, ClassVar
+
+import traitlets
+
+from workbook import vega
+from workbook.charts.plot import Draw, Finding, spec
+from workbook.parts import lifetime
+from workbook.parts.widget import Message, Widget, script
+from workbook.widgets.containers import Stack
+
+
+class Chart(Widget):
+    """Draws a `finding`, as `workbook.charts.successes.finding(pool)` returns one, or nothing for None.
+
+    `picked` is the `pick` column of the row whose mark was pressed last.
+    """
+
+    first: ClassVar[tuple[str, ...]] = ("finding",)
+    _esm = script(__file__)
+    finding = traitlets.Instance(Finding, allow_none=True)
+    picked = traitlets.Any()
+    _spec = traitlets.Dict().tag(sync=True)
+    _found = traitlets.Dict().tag(sync=True)
+
+    @traitlets.observe("finding")
+    def _pass_on(self, change: Any) -> None:
+        with self.hold_sync():
+            self._spec = spec(self.finding.draw) if self.finding else self._spec
+            self._found = {"title": self.finding.title, "rows": self.finding.rows} if self.finding else {}
+
+    def receive(self, message: Message) -> None:
+        if "vega" in message:
+            self.send({"vega": True}, [vega.bundle().read_bytes()])
+        elif "pick" in message and not self.disabled:
+            self.picked = message["pick"]
+
+
+class Charts(Stack):
+    """A `Chart` for each of its `findings`. Each kind keeps its widget, so that its spec is not sent again."""
+
+    findings = traitlets.List(traitlets.Instance(Finding))
+
+    def __init__(self, findings: Any = (), **traits: Any) -> None:
+        self._charts: dict[Draw, Chart] = {}
+        super().__init__(**traits)
+        self.findings = list(findings)
+
+    @traitlets.observe("findings")
+    def _show(self, change: Any) -> None:
+        for finding in self.findings:
+            if finding.draw not in self._charts:
+                with lifetime.owned_by(self.owned):
+                    self._charts[finding.draw] = Chart()
+            self._charts[finding.draw].finding = finding
+        self.children = [self._charts[finding.draw] for finding in self.findings]

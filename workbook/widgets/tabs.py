@@ -1,0 +1,98 @@
+"""Tabs in our look, which draw only the open one."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import ipywidgets
+import traitlets
+
+from mechatron import Refusal
+from mechatron.rulebook.names import find
+from workbook import visit
+from workbook.parts import lifetime
+from workbook.parts.panel import Panel, control, together
+from workbook.widgets.containers import Stack
+
+
+class TabBar(Panel, ipywidgets.ValueWidget):
+    """A row of tabs. `labels` has a label for each key, and `value` is the key of the open one.
+
+    With an `address`, such as "tab", the open tab is also in the page's address, as `?tab=KEY`.
+    """
+
+    first = ("labels",)
+    kept = {"value": str}
+    labels = traitlets.Dict(traitlets.Unicode())
+    value = traitlets.Unicode()
+    address = traitlets.Unicode()
+
+    @traitlets.default("value")
+    def _first(self) -> str:
+        return str(next(iter(self.labels), ""))
+
+    @traitlets.validate("value")
+    def _known(self, proposal: Any) -> str:
+        if proposal.value not in self.labels:
+            raise traitlets.TraitError(f"There is no tab called {proposal.value!r}. There are {list(self.labels)}.")
+        return str(proposal.value)
+
+    def start(self) -> None:
+        if self.address:
+            with suppress(Refusal):
+                self.value = find(visit.query().get(self.address, ""), self.labels, "tab")
+            self.observe(lambda change: self.set_address(**{self.address: change.new}), "value")
+
+    @control
+    def open_tab(self, value: str) -> None:
+        self.value = value
+
+
+class Tabs(Stack):
+    """One of several widgets, under a `TabBar`. A tab is a widget or a list of them, by its label.
+
+    `value` is the open tab's label, or its key if `keys` are given.
+    """
+
+    value = traitlets.Unicode()
+
+    def __init__(
+        self,
+        tabs: Mapping[str, ipywidgets.Widget | Iterable[ipywidgets.Widget]],
+        *,
+        keys: Iterable[str] = (),
+        value: str | None = None,
+        address: str = "",
+        look: str = "",
+        **traits: Any,
+    ) -> None:
+        super().__init__(look=f"mechatron tabbed {look}", **traits)
+        labels = dict(zip(keys or tabs, tabs, strict=True))
+        listed = ([tab] if isinstance(tab, ipywidgets.Widget) else list(tab) for tab in tabs.values())
+        self.tabs = dict(zip(labels, listed, strict=True))
+        with lifetime.owned_by(self.owned):
+            self.bar = TabBar(labels, value=value, address=address)
+        traitlets.link((self.bar, "value"), (self, "value"))
+        self.bar.observe(self._show, "in_sight")
+        self._show()
+
+    @traitlets.validate("value")
+    def _known(self, proposal: Any) -> str:
+        return str(self.bar._known(proposal))
+
+    @traitlets.observe("value")
+    def _show(self, change: object = None) -> None:
+        shown = self.tabs.get(self.value, [])
+        with together():
+            for widget in (widget for tab in self.tabs.values() for widget in tab if widget not in shown):
+                _put_in_sight(widget, False)
+            for widget in shown:
+                _put_in_sight(widget, self.bar.in_sight)
+        self.children = (self.bar, *shown)
+
+
+def _put_in_sight(widget: ipywidgets.Widget, in_sight: bool) -> None:
+    if isinstance(widget, Panel):
+        widget.in_sight = in_sight
+    for child in getattr(widget, "children", ()):
+        _put_in_sight(child, in_sight)
