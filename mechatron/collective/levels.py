@@ -21,6 +21,14 @@ class Change(Value):
     cause: str
 
 
+class Loss(Value):
+    """The `level` at which a DEV next gives less, with its ration or modification `before` and `after` that."""
+
+    level: NonNegativeInt
+    before: int
+    after: int
+
+
 class Collective(Value):
     """The four DEVs, and how they came to stand where they do."""
 
@@ -56,6 +64,14 @@ class Collective(Value):
         if programs := rules.collective.programs.get(dev):
             return f"{band.modification:+} to {' and '.join(programs)}".replace("+0", "±0").replace("-", "−")
         return f"{band.ration} EP a day"
+
+    def next_loss(self, dev: Dev, rules: Rulebook) -> Loss | None:
+        """Return what this DEV will lose first as it falls, or None if it can give no less."""
+        table = rules.collective
+        now = table.benefit(dev, self.levels[dev])
+        tops = (band.lowest - 1 for band in table.online if 0 < band.lowest <= self.levels[dev])
+        losses = (Loss(level=top, before=now, after=table.benefit(dev, top)) for top in tops)
+        return next((loss for loss in losses if loss.after < now), None)
 
     def modifications(self, sheet: Sheet, program: str) -> list[Source]:
         """Return what being online does to a player's robot's roll for this program. An NPC rolls its stat block."""

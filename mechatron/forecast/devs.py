@@ -61,7 +61,7 @@ def outlook(collective: Collective, which: Dev, decay_dice: int, rules: Rulebook
     level = collective.levels[which]
     benefits = _benefits(which, level + 1, rules)
     less, nothing = benefits < benefits[level], benefits <= 0
-    if not less.any():
+    if not (loss := collective.next_loss(which, rules)):
         return Outlook(None, 0.0, None, None)
 
     def probably(among: NDArray[np.bool_]) -> int | None:
@@ -69,7 +69,7 @@ def outlook(collective: Collective, which: Dev, decay_dice: int, rules: Rulebook
         return next((session for session, chances in coming if round(chances[among].sum(), 12) > 0.5), None)
 
     return Outlook(
-        margin=level - int(np.flatnonzero(less).max()) - 1,
+        margin=level - loss.level - 1,
         falls_next=min(1.0, float(next(_course(level, decay_dice, (), rules))[less].sum())),
         falls_after=probably(less),
         gone_after=None if nothing[level] else probably(nothing),
@@ -123,7 +123,7 @@ def _sum_of(dice: int) -> Chances:
 def _benefits(which: Dev, levels: int, rules: Rulebook) -> NDArray[np.int64]:
     benefits = np.zeros(levels, dtype=np.int64)
     for band in reversed(rules.collective.online):
-        benefits[band.lowest :] = band.modification if which in rules.collective.programs else band.ration
+        benefits[band.lowest :] = rules.collective.benefit(which, band.lowest)
     return benefits
 
 

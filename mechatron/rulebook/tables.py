@@ -291,6 +291,10 @@ class CollectiveRules(Figures):
         """Return the row of the online table for a Development Level."""
         return next(band for band in self.online if level >= band.lowest)
 
+    def benefit(self, dev: Dev, level: int) -> int:
+        """Return what a DEV gives at this level: the modification to its programs, or else the ration."""
+        return self.band(level).modification if dev in self.programs else self.band(level).ration
+
 
 class PrintedWorkOrder(Entry):
     """A work order of the book's campaign, with the DEV that it affects."""

@@ -20,6 +20,8 @@ _MODULES = {
     # The Odds Lab
     # Robots
     # The Collective
+    "DevForecast": "dev_forecast",
+    "DevTracker": "dev_tracker",
     # The Zone
     # The live table
     "Log": "log",

@@ -1,0 +1,71 @@
+"""The fan of where a Development Level is heading."""
+
+from typing import Any
+
+import traitlets
+
+from mechatron import Refusal, limits
+from mechatron.collective import Collective
+from mechatron.rulebook import Dev, Rulebook, book
+from mechatron.rulebook.names import find
+from workbook.charts.collective import fan
+from workbook.widgets.chart import Chart
+
+_LIMITS = {
+    "level": (limits.FIGURE, "points in a DEV"),
+    "sessions": (limits.SESSIONS, "sessions in a forecast"),
+    "decay_dice": (limits.DICE, "dice in a pool"),
+}
+
+
+class DevForecast(Chart):
+    """The exact chances for a DEV at this `level`, over so many game `sessions` with no work order done.
+
+    `dev` says which DEV it is, and `decay_dice` how many D6 it loses a game session, if not as many as the `rules` say.
+    With a `collective`, the DEV's history comes before the fan. A `level` of None draws nothing.
+    """
+
+    first = ("level", "sessions")
+    level = traitlets.Int(min=0, allow_none=True)
+    sessions = traitlets.Int(10, min=0)
+    dev = traitlets.Unicode(Dev.ENERGY)
+    decay_dice = traitlets.Int(None, min=0, allow_none=True)
+    rules = traitlets.Instance(Rulebook, allow_none=True)
+    collective = traitlets.Instance(Collective, allow_none=True)
+
+    def __init__(self, *values: Any, **traits: Any) -> None:
+        super().__init__(*values, **traits)
+        self.observe(self._find, ["level", "sessions", "dev", "decay_dice", "rules", "collective"])
+        self._find()
+
+    @traitlets.default("level")
+    def _usual_level(self) -> int:
+        return (self.collective or Collective.new(self.rules)).levels[self._named(self.dev)]
+
+    @traitlets.validate(*_LIMITS)
+    def _within_its_limit(self, proposal: Any) -> Any:
+        try:
+            limits.within(proposal.value or 0, *_LIMITS[proposal.trait.name])
+        except Refusal as refusal:
+            raise traitlets.TraitError(str(refusal)) from None
+        return proposal.value
+
+    @traitlets.validate("dev")
+    def _a_dev(self, proposal: Any) -> Dev:
+        return self._named(proposal.value)
+
+    @staticmethod
+    def _named(name: str) -> Dev:
+        try:
+            return Dev(find(name, Dev, "DEV"))
+        except Refusal as refusal:
+            raise traitlets.TraitError(str(refusal)) from None
+
+    def _find(self, change: object = None) -> None:
+        if self.level is None:
+            self.finding = None
+            return
+        dev, rules = Dev(self.dev), self.rules or book()
+        collective = self.collective or Collective.new(rules)
+        now = collective.but(levels=collective.levels | {dev: self.level})
+        self.finding = fan.finding(now, dev, self.sessions, self.decay_dice, rules)
