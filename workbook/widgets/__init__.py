@@ -19,15 +19,43 @@ _MODULES = {
     "Charts": "chart",
     # The Odds Lab
     # Robots
+    "Party": "party",
+    "RobotBuilder": "robot_builder",
+    "RobotCard": "robot_card",
     # The Collective
     "DevForecast": "dev_forecast",
     "DevTracker": "dev_tracker",
     # The Zone
     # The live table
+    "ActionPicker": "action_picker",
+    "Levels": "levels",
     "Log": "log",
     "Question": "question",
+    "Story": "story",
+    "TurnOrder": "turn_order",
+    "Bestiary": "gm.bestiary",
+    "Combatants": "gm.combatants",
+    "DiceCorrection": "gm.dice_correction",
+    "Encounters": "gm.encounters",
+    "LineUp": "gm.line_up",
+    "Notes": "gm.notes",
+    "Overrides": "gm.overrides",
+    "RollRequest": "gm.roll_request",
+    "Shortcuts": "gm.shortcuts",
+    "Surroundings": "gm.surroundings",
+    "OwnSheet": "player.own_sheet",
+    "SeatPicker": "player.seat_picker",
+    "Vitals": "player.vitals",
+    "LastRoll": "display.last_roll",
+    "Parade": "display.parade",
     # Lessons and rules
     # Fight forecasts
+    "EncounterBuilder": "forecast.builder",
+    "FightBalance": "forecast.balance",
+    "FightComparison": "forecast.comparison",
+    "FightCosts": "forecast.costs",
+    "FightForecast": "forecast.verdict",
+    "FightReplay": "forecast.replay",
     # Other games
 }
 __all__ = list(_MODULES)
