@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: run lab quick test test-all lint bench lessons
+.PHONY: run lab quick test test-all lint bench
 
 run: .venv/ready
 	$(BIN)/mechatron serve $(ARGS)
 
 lab: .venv/ready
-	$(BIN)/mechatron lab
+	$(BIN)/mechatron lab $(ARGS)
 
 quick: lint
 	$(PYTEST) tests --ignore=tests/browser -m "not slow and not hypothesis" $(ARGS)
@@ -24,10 +24,6 @@ lint: .venv/ready-to-test
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-
-lessons: .venv/ready-to-test
-	$(BIN)/python -m workbook.lesson_notebooks
-	$(BIN)/ruff format notebooks/lessons
 
 bench: .venv/ready-to-test
 	$(BIN)/python -m tests.benchmarks.odds_engine

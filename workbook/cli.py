@@ -45,19 +45,26 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     share: Annotated[bool, typer.Option("--share", help="Let in the players’ phones, each with a key.")] = False,
     host: Annotated[str | None, typer.Option(metavar="ADDR", help="The address to listen on; all, if shared.")] = None,
+    notebooks: Annotated[Path | None, typer.Option(metavar="DIR", help="Publish the notebooks in this folder.")] = None,
 ) -> None:
     """Run the web app."""
     from workbook import server  # Voilà takes a second to import, and the other commands have no use for it
 
-    server.serve(campaign, port=port, browser=browser, share=share, host=host)
+    server.serve(campaign, port=port, browser=browser, share=share, host=host, notebooks=notebooks)
 
 
 @app.command()
-def lab(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("mechatron-notebooks")) -> None:
-    """Open JupyterLab on your own copy of the notebooks."""
-    from workbook import lab
+def lab(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("mechatron-notebooks"),
+    campaign: Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign file to open or create.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="The port; by default a free one from 8888.")
+    ] = None,
+) -> None:
+    """Open JupyterLab on your own copies of the notebooks."""
+    from workbook.lab.app import launch  # JupyterLab takes a second to import
 
-    lab.launch(folder)
+    launch(folder, campaign, port)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # so that `3b 1p -3` needs no quotes

@@ -61,7 +61,6 @@ class Lesson(Value):
     """One file of the course, with its steps in order."""
 
     key: str
-    file: str  # without its suffix, which its notebook shares
     track: Track
     number: int  # in its track
     title: str
@@ -82,7 +81,7 @@ def lessons() -> dict[str, Lesson]:
         place, _, key = path.stem.partition("-")
         lesson, track = read(path.stem), "gm" if place.startswith("gm") else "player"
         steps = {name: step | {"id": f"{key}/{name}"} for name, step in lesson["steps"].items()}
-        known = {"key": key, "file": path.stem, "track": track, "number": int(place.removeprefix("gm")), "steps": steps}
+        known = {"key": key, "track": track, "number": int(place.removeprefix("gm")), "steps": steps}
         found[key] = Lesson(**lesson | known)
     return found
 

@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -23,18 +24,23 @@ def browser():
 
 @pytest.fixture
 def lab(installed, tmp_path):
-    """JupyterLab on the folder `mine`. Gives the address of a path in it."""
+    """JupyterLab on the folder `mine` and the campaign `ours.mechatron`.
+
+    Gives the address of a path under `/lab`, or with no path the address that the command printed.
+    """
     private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "MECHATRON_CAMPAIGN")}
-    settings = {"BROWSER": "true", "JUPYTER_PORT": "0"}  # any free port, since two workers would both try the usual one
-    options = {"env": os.environ | private | settings, "cwd": tmp_path, "stderr": subprocess.PIPE}
-    with subprocess.Popen([installed, "lab", "mine"], text=True, **options) as process:
+    command = [installed, "lab", "mine", "--campaign", "ours.mechatron", "--port", "0"]
+    log = tmp_path / "lab.log"  # not a pipe, which would fill up and stop the server
+    options = {"env": os.environ | private | {"BROWSER": "true"}, "cwd": tmp_path}
+    with log.open("w") as errors, subprocess.Popen(command, stderr=errors, **options) as process:
         try:
-            found = (re.search(r"(http://127\.0\.0\.1:\d+/lab)(\?token=\w+)", line) for line in process.stderr)
-            address, token = next(filter(None, found)).groups()
-            yield lambda path="": f"{address}{path}{token}"
+            while not (found := re.search(r"(http://127\.0\.0\.1:\d+/lab)(\S*)(\?token=\w+)\s", log.read_text())):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.1)
+            address, first, token = found.groups()
+            yield lambda path=first: f"{address}{path}{token}"
         finally:
             process.terminate()
-            process.communicate()
 
 
 @pytest.fixture

@@ -1,0 +1,70 @@
+"""Starting JupyterLab: on loopback, behind its token, and with no need for the internet."""
+
+import errno
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from jupyterlab.labapp import LabApp
+from tornado import netutil
+from traitlets import Unicode
+
+from mechatron import Refusal
+from mechatron.campaign import Campaign, shelf
+from workbook.lab import links
+from workbook.lab.copies import copy_notebooks
+
+_LOOPBACK = "127.0.0.1"
+_OPTIONS = (
+    f"--ip={_LOOPBACK}",
+    "--allow-root",
+    "--LabApp.default_url=/lab/tree/guide.ipynb",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    f"--ServerApp.kernel_manager_class={__name__}.CampaignKernels",
+    f"--VoilaConfiguration.template={links.TEMPLATE}",
+)
+
+
+class CampaignKernels(AsyncMappingKernelManager):
+    """Kernels that share one default campaign.
+
+    A terminal is not told of it, so stock `voila` started there still shows its visitors only a demo.
+    """
+
+    campaign = Unicode()
+
+    async def start_kernel(self, **options: Any) -> str:  # type: ignore[override]
+        options["env"] = {**(options.get("env") or os.environ), shelf.PATH_VARIABLE: self.campaign}
+        return await super().start_kernel(**options)
+
+
+def launch(folder: Path, campaign: Path | None = None, port: int | None = None) -> None:
+    """Update the copies in a folder, and run JupyterLab there until Ctrl-C. With no `port` it finds a free one."""
+    if port is not None:
+        _check_free(port)  # first, so that a busy port creates no file
+    if campaign:
+        Campaign(campaign).close()
+    campaign = shelf.expanded(campaign or shelf.default_path()).absolute()
+    folder = shelf.expanded(folder).absolute()
+    print(f"Notebooks: {folder}", *copy_notebooks(folder).lines(), f"Campaign: {campaign}", sep="\n", flush=True)
+
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(links.SHARE), os.environ.get("JUPYTER_PATH")]))
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="traitlets")  # Voilà turns these on
+    at_port = [] if port is None else [f"--port={port}", "--port-retries=0"]
+    server = LabApp.initialize_server([str(folder), *_OPTIONS, *at_port])
+    server.kernel_manager.campaign = str(campaign)
+    links.add_to(server)
+    server.start()
+
+
+def _check_free(port: int) -> None:
+    try:
+        for socket in netutil.bind_sockets(port, _LOOPBACK):
+            socket.close()
+    except OSError as error:
+        fault = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        raise Refusal(f"Port {port} {fault}. Choose another with --port.") from error
