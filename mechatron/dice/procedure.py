@@ -151,6 +151,11 @@ def throw(who: Asked, why: str, dice: Pool | tuple[Kind, ...], role: Role = "asi
     return Roll(tuple(map(Die, kinds, faces)))
 
 
+def rethrow(who: Asked, roll: Roll) -> Procedure[Roll]:
+    """Ask someone to throw a roll's loose dice again, and return the pushed roll."""
+    return roll.rerolled((yield from throw(who, "Push", roll.loose)).faces)
+
+
 def d6(who: Asked, why: str, count: int = 1) -> Procedure[Roll]:
     """Ask someone to roll `count` ordinary D6s, and return the roll."""
     return throw(who, why, (Kind.PLAIN,) * count)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from mechatron import odds
 from mechatron.dice import Kind, Pool, Procedure, RandomDice, run
-from mechatron.dice.procedure import throw
+from mechatron.dice.procedure import rethrow, throw
 from mechatron.lessons.exercise import NOT_OFFERED, Exercise, Task, Work
 from mechatron.lessons.situation import Act, Situation
 from mechatron.lessons.table import Throw
@@ -88,7 +88,7 @@ class Estimate(Exercise):
     def _trial(self) -> Procedure[int]:
         roll = yield from throw("", "", self.pool)
         while roll.pushes < self._pushes and not roll.successes:
-            roll = roll.rerolled((yield from throw("", "", roll.loose)).faces)
+            roll = yield from rethrow("", roll)
         return roll.banes(Kind.GEAR) if self._heat else roll.successes
 
     def pressed(self, work: Work, key: str) -> Work:

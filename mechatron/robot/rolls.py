@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mechatron import odds
 from mechatron.dice import Choice, Kind, Note, Option, Procedure, Roll, Source
 from mechatron.dice.notes import counted
-from mechatron.dice.procedure import Role, choose, throw, to
+from mechatron.dice.procedure import Role, choose, rethrow, throw, to
 from mechatron.robot.gear import Tool
 from mechatron.robot.sheet import Sheet
 from mechatron.rulebook import Attribute
@@ -85,7 +85,7 @@ def will_push(sheet: Sheet, roll: Roll, attribute: Attribute, tool: Tool | None,
 
 def reroll(sheet: Sheet, roll: Roll) -> Procedure[Roll]:
     """Throw a roll's loose dice again, and return the pushed roll. Nothing is paid for yet."""
-    roll = roll.rerolled((yield from throw(sheet, "Push", roll.loose)).faces)
+    roll = yield from rethrow(sheet, roll)
     yield Note.of("Pushing", "pushes", roll, who=sheet, successes=roll.successes)
     return roll
 
