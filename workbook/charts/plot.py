@@ -34,6 +34,18 @@ THEME: dict[str, Any] = {
     "bar": {"cornerRadiusEnd": 2, "color": AMBER},
     "range": {"category": COLOURS},
 }
+_TEXT = {"labelColor": "currentColor", "titleColor": "currentColor"}
+# On a page, a chart takes the page's font, background and colour of text.
+ON_PAGE = THEME | {
+    "font": "system-ui, sans-serif",
+    "background": "transparent",
+    "title": THEME["title"] | {"color": "currentColor", "subtitleColor": "currentColor"},
+    "axis": THEME["axis"]
+    | _TEXT
+    | {"gridColor": "currentColor", "gridOpacity": 0.25, "domainColor": "currentColor", "domainOpacity": 0.4},
+    "legend": THEME["legend"] | _TEXT,
+    "header": _TEXT | {"labelFontSize": 12, "titleFontSize": 12},
+}
 
 # In a notebook every Altair chart takes our theme. Altair's usual renderer would fetch Vega from the internet.
 alt.theme.register("mechatron", enable=True)(lambda: cast(alt.theme.ThemeConfig, {"config": THEME}))
@@ -52,8 +64,7 @@ class Finding:
 def spec(draw: Draw) -> dict[str, Any]:
     """The Vega-Lite spec for a page, which sends the rows apart from it and shows the title as text."""
     chart = draw(alt.Chart(alt.NamedData("rows"), height=220)).properties(width="container")
-    on_page: dict[str, Any] = THEME | {"font": "system-ui, sans-serif", "background": "transparent"}
-    return chart.configure(**on_page).to_dict()
+    return chart.configure(**ON_PAGE).to_dict()
 
 
 class Plot(Generic[P]):

@@ -66,6 +66,6 @@ class Widget(Closing, anywidget.AnyWidget):
 
 
 @cache
-def script(module: str) -> str:
-    """Return the script that is beside a module's file, after the part that all of our scripts share."""
-    return "\n".join(Path(file).with_suffix(".js").read_text(encoding="utf-8") for file in (__file__, module))
+def script(*modules: str) -> str:
+    """Return the scripts that are beside these modules' files, after the part that all of our scripts share."""
+    return "\n".join(Path(file).with_suffix(".js").read_text(encoding="utf-8") for file in (__file__, *modules))

@@ -17,6 +17,10 @@ _MODULES = {
     # Dice and charts
     "Chart": "chart",
     "Charts": "chart",
+    "DiceTray": "dice_tray",
+    "LiveChart": "live_chart",
+    "OddsChart": "odds_chart",
+    "PoolPicker": "pool_picker",
     # The Odds Lab
     # Robots
     "Party": "party",

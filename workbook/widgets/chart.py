@@ -4,24 +4,22 @@ from typing import Any, ClassVar
 
 import traitlets
 
-from workbook import vega
 from workbook.charts.plot import Draw, Finding, spec
-from workbook.parts import lifetime
-from workbook.parts.widget import Message, Widget, script
+from workbook.parts import figure, lifetime
+from workbook.parts.widget import Message, script
 from workbook.widgets.containers import Stack
 
 
-class Chart(Widget):
+class Chart(figure.Figure):
     """Draws a `finding`, as `workbook.charts.successes.finding(pool)` returns one, or nothing for None.
 
     `picked` is the `pick` column of the row whose mark was pressed last.
     """
 
     first: ClassVar[tuple[str, ...]] = ("finding",)
-    _esm = script(__file__)
+    _esm = script(figure.__file__, __file__)
     finding = traitlets.Instance(Finding, allow_none=True)
     picked = traitlets.Any()
-    _spec = traitlets.Dict().tag(sync=True)
     _found = traitlets.Dict().tag(sync=True)
 
     @traitlets.observe("finding")
@@ -31,9 +29,8 @@ class Chart(Widget):
             self._found = {"title": self.finding.title, "rows": self.finding.rows} if self.finding else {}
 
     def receive(self, message: Message) -> None:
-        if "vega" in message:
-            self.send({"vega": True}, [vega.bundle().read_bytes()])
-        elif "pick" in message and not self.disabled:
+        super().receive(message)
+        if "pick" in message and not self.disabled:
             self.picked = message["pick"]
 
 

@@ -1,0 +1,51 @@
+"""Traits that hold the game's own values, and refuse a wrong one in the game's words."""
+
+from numbers import Integral
+from typing import Any
+
+import traitlets
+from traitlets.utils.bunch import Bunch
+
+from mechatron import Pool, Refusal, limits
+
+EXAMPLE = Pool(4, 2, 1)  # for a widget that is given no pool
+
+
+class WrongValue(Refusal, traitlets.TraitError):
+    """A value that a trait does not take. The trait keeps the one that it had."""
+
+
+class PoolTrait(traitlets.TraitType[Pool, Pool | str]):
+    """A `Pool`, which can also be given in its notation, such as "5b 3p 2g"."""
+
+    default_value = EXAMPLE
+
+    def validate(self, widget: object, value: object) -> Pool:
+        if isinstance(value, Pool):
+            return value
+        if not isinstance(value, str):
+            raise WrongValue(f"Give a Pool, or its notation such as “5b 3p 2g”, not {value!r:.60}.")
+        try:
+            return Pool.parse(value)
+        except Refusal as refusal:
+            raise WrongValue(*refusal.args) from None
+
+    def set(self, obj: Any, value: Pool | str) -> None:
+        """Also announce the same dice from other sources. Such pools are equal, but they are drawn differently."""
+        old = getattr(obj, str(self.name))
+        super().set(obj, value)
+        if isinstance(value, Pool) and value == old and value.sources != old.sources:
+            obj.notify_change(Bunch(name=self.name, old=old, new=value, owner=obj, type="change"))
+
+
+class PushesTrait(traitlets.TraitType[int, int]):
+    """The most pushes that a roll is allowed."""
+
+    default_value = 0
+
+    def validate(self, widget: object, value: object) -> int:
+        if not isinstance(value, Integral) or isinstance(value, bool) or not 0 <= int(value) <= limits.PUSHES:
+            raise WrongValue(
+                f"Pushes must be a whole number from 0 to the limit of {limits.PUSHES}, not {value!r:.60}."
+            )
+        return int(value)
