@@ -1,12 +1,13 @@
 """The saved game: its file, its journal and undo, and what a player may see and do."""
 
 from mechatron.campaign import actions, battle, exports, gm, house_rules, life, records, settlement, story, zone
-from mechatron.campaign.campaign import Campaign
+from mechatron.campaign.campaign import DISPLAY, Campaign
 from mechatron.campaign.drafts import Drafts
 from mechatron.campaign.shelf import default_path
 from mechatron.campaign.views import View
 
 __all__ = [
+    "DISPLAY",
     "Campaign",
     "Drafts",
     "View",

@@ -27,6 +27,7 @@ from mechatron.robot.unit import tidy
 DISPLAY = "/table"  # the seat of the screen that everyone watches, which has no robot
 DRAFTS = "drafts"  # the one thing that pages keep which is not the GM's alone
 _HISTORY = 50  # entries
+MOVED_ON = "The game had already moved on, so that was not done again. Here is how it stands."
 NOT_YOURS = "That is not yours to do."
 
 
@@ -315,7 +316,7 @@ class Campaign:
         with self._store.transaction(write=True):
             revision = self._revision()
             if seen is not None and seen != (revision if self.player is None else self._view(0).revision):
-                raise Refusal("The game had already moved on, so that was not done again. Here is how it stands.")
+                raise Refusal(MOVED_ON)
             yield
             self._store.to_desk("revision", revision + 1)
 

@@ -23,5 +23,6 @@ def screens(campaign):
         for value in values:
             assert page.respond({"do": control, "args": {"value": value}}) is None
             yield User(page)
-    (screen := pages.GmPage(campaign)).respond({"do": "fill", "args": {"encounter": None}})
-    yield User(screen)
+    (screen := User(pages.GmPage(campaign))).press("Encounters")
+    assert screen.send("fill", encounter=None) is None
+    yield screen

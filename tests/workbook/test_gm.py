@@ -8,6 +8,7 @@ from mechatron.dice import Dice, Script
 from tests.table import campaign_of, noted, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import GmPage
+from workbook.widgets import RollRequest
 
 MARKUP = "<img src=x>&amp;"
 
@@ -81,12 +82,10 @@ def test_the_gm_is_reminded_of_a_hidden_npc_until_it_has_acted_in_that_turn(game
     user.press("to hit")
     while game.view().waiting:
         game.answer([2] * len(game.view().waiting.request.kinds))
-    user.page.redraw()
     assert (game.view().log[0].unit, game.view().scene.fight.current) == ("hidden-1", "rani")
     assert not user.html.select(".holding")
     for _ in range(2):
         game.act(actions.NextTurn())
-    user.page.redraw()
     assert "Hidden Guard Robot" in user.html.select_one(".holding").text
 
 
@@ -221,9 +220,11 @@ def test_a_reload_keeps_both_ticks(user, game):
 def test_an_encounter_is_still_being_prepared_after_a_reload_and_after_another_is_deleted(user, game):
     for name in "Yard", "Depot":
         user.press("Encounters")
-        submit(user, "prepare", name=name)
+        user.send("prepare", fields={"name": name})
     reloaded = User(GmPage(game))
-    reloaded.press("Encounters", "Delete Yard", "Add NPCs", "Toy Robot")
+    reloaded.press("Encounters")
+    assert reloaded.send("forget", encounter="Yard") is None  # as another page could
+    reloaded.press("Toy Robot")
     assert game.recall("encounters") == {"Depot": {"Toy Robot": 1}}
     assert len(game.view().scene.npcs) == 1
 
@@ -240,7 +241,7 @@ def test_an_ambush_and_those_who_stay_out_of_it_outlast_a_reload_and_a_newcomer(
 def test_a_roll_is_overruled(user, game, dice):
     dice.left += [[2] * 3, "keep", "keep"]
     game.act(actions.Do(id="rani", deed="Scan"))
-    user.press("Overrule")
+    user.press("Change dice")
     assert user.html.select_one("form[data-do=overrule] input")["value"] == "2 2 2"
     assert submit(user, "overrule", base="6 2") == "Base Dice: type 3 faces, not 2."
     assert submit(user, "overrule", base="6 2 2") is None
@@ -249,10 +250,9 @@ def test_a_roll_is_overruled(user, game, dice):
 
 def test_values_are_overridden_undone_and_redone(user, game):
     user.press("Act: Rani")
-    step(user, "override", figure="servos", to=4)
+    step(user, "override", figure="servos", by=-1)
     step(user, "break_module", module="Chainsaw")
-    user.press("Scene")
-    step(user, "override_dev", dev="energy", to=49)
+    user.press("Time and place", "Lower Energy")
     scene = game.view().scene
     sheet = scene.sheet("rani")
     assert (sheet.scores["servos"], sheet.unit.broken_modules, scene.collective.levels["energy"]) == (
@@ -266,18 +266,18 @@ def test_values_are_overridden_undone_and_redone(user, game):
     assert game.view().scene == scene
 
 
-def test_the_scene_drawer_sets_the_autopilot(user, game):
-    user.press("Scene")
-    user.type("NPCs make their small choices", False)
+def test_the_gm_sets_the_autopilot(user, game):
+    user.press("Time and place")
+    user.type("NPCs push, pay and react", False)
     assert not game.view().autopilot
 
 
 def test_notes_are_kept_and_reach_the_gms_other_pages(user, game):
     with Campaign(game.path) as elsewhere:
-        other = GmPage(elsewhere)
+        other = User(GmPage(elsewhere))
         user.type("Private notes", "The butler")
         other.follow()
-        assert User(other).html.textarea.text == "The butler"
+        assert other.html.textarea.text == "The butler"
 
 
 def test_names_and_notes_with_markup_stay_text(user):
@@ -295,13 +295,13 @@ def test_names_and_notes_with_markup_stay_text(user):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.slow
 def test_nothing_that_it_offers_breaks_it(demo, seed):
-    assert User(GmPage(demo)).wander(steps=200, seed=seed) >= {"hide", "override", "pick_tool_tab", "undo"}
+    assert User(GmPage(demo)).wander(steps=200, seed=seed) >= {"hide", "override", "open_tab", "undo"}
 
 
 def test_a_whole_crowd_is_not_asked_for_a_roll_at_once(demo, monkeypatch):
     monkeypatch.setattr("mechatron.limits.ASKED", 3)
     before = demo.view()
-    refusal = GmPage(demo).respond({"do": "ask", "args": {"ids": list(before.scene.robots)}})
+    refusal = RollRequest(demo).respond({"do": "ask", "args": {"ids": list(before.scene.robots)}})
     assert refusal == "The limit is 3 robots asked for a roll at once, and this is 4."
     assert demo.view() == before
 
@@ -325,3 +325,17 @@ def test_the_usual_weapon_follows_the_range_until_one_is_picked(game, dice):
     step(user, "pick_subject", value="Charge")
     step(user, "pick_distance", distance="Near")
     assert "Charge has to start from Short range" in user.text
+
+
+def test_quick_presses_of_a_stepper_all_count(user, game):
+    user.press("Act: Rani")
+    lower = user.control("Lower Servos")
+    assert [user.use(lower) for _ in range(3)] == [None] * 3
+    assert game.view().scene.sheet("rani").scores["servos"] == 2
+
+
+def test_a_unit_is_picked_outside_a_fight_and_the_line_up_steps_aside(user):
+    assert user.use(user.html.select_one("select[data-do=pick_unit]"), value="pontiac") is None
+    assert (user.page.parts.order.value, "Who fights?" in user.text) == ("pontiac", False)
+    user.press("Back to the line-up")
+    assert (user.page.parts.order.value, "Who fights?" in user.text) == (None, True)

@@ -3,6 +3,7 @@ import pytest
 from mechatron.campaign import Campaign, actions
 from tests.workbook.user import User
 from workbook.pages import CollectivePage, ConflictPage, WorkshopPage
+from workbook.widgets import ActionPicker
 
 
 @pytest.mark.parametrize(
@@ -23,17 +24,17 @@ def test_a_page_follows_what_another_does(demo):
     with Campaign(demo.path) as elsewhere:
         elsewhere.act(actions.EndSession())
     assert "Game session 1" in User(page).text
-    page.follow()
+    User(page).follow()
     assert "Game session 2" in User(page).text
 
 
 @pytest.mark.parametrize("name", ["act", "redraw", "campaign", "__init__", "nothing"])
 def test_only_controls_can_be_called(demo, name):
-    assert ConflictPage(demo).respond({"do": name}) == "This page has no such control."
+    assert ActionPicker(demo).respond({"do": name}) == "There is no such control."
 
 
 def test_arguments_of_the_wrong_shape_are_refused(demo):
-    assert ConflictPage(demo).respond({"do": "undo", "args": [1]}) == "This page has no such control."
+    assert ActionPicker(demo).respond({"do": "undo", "args": [1]}) == "There is no such control."
 
 
 def test_a_second_click_on_the_same_button_counts_once(demo):

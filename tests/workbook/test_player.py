@@ -5,7 +5,8 @@ from mechatron.dice import Script
 from tests.campaign.prying import LURKER, add_lurker
 from tests.table import campaign_of, noted, planned, pontiac, rani
 from tests.workbook.user import User
-from workbook.pages import GmPage, PlayerPage
+from workbook.pages import PlayerPage
+from workbook.widgets import ActionPicker
 
 MARKUP = "<img src=x>&amp;"
 
@@ -31,12 +32,7 @@ def fight(game, dice, *order):
 
 
 def call(user):
-    user.page.follow()
     return user.html.select_one(".call").text
-
-
-def controls(page):
-    return {name for name in dir(page) if getattr(getattr(page, name), "is_control", False)}
 
 
 def test_a_program_shows_its_chance_and_is_rolled_pushed_and_paid_for(game, dice):
@@ -83,7 +79,7 @@ def test_a_choice_is_on_one_phone_and_the_others_see_who_is_waited_for(game):
     game.act(gm.AskForRoll(id="rani", program="Scan"))
     assert (call(own), call(other)) == ("Your choice", "Waiting for Rani NON-836")
     assert not other.html.select("[data-do=answer]")
-    assert phone(game, "rani").html == own.html  # as after a reload
+    assert phone(game, "rani").text == own.text  # as after a reload
 
 
 def test_it_says_whose_turn_it_is_in_one_fight_after_another(game, dice):
@@ -121,9 +117,9 @@ def test_the_gm_can_sit_as_any_player_and_sees_no_more_than_they(game):
     add_lurker(game)
     user = User(PlayerPage(game))
     user.press("Pontiac")
-    assert (user.page.player, LURKER in str(user.html)) == ("pontiac", False)
+    assert (user.the(ActionPicker).player, LURKER in str(user.html)) == ("pontiac", False)
     user.press("Play another robot", "Rani")
-    assert user.page.player == "rani"
+    assert {panel.player for panel in user.panels} == {"rani", None}  # the picker of seats is the GM's
 
 
 NOT_OFFERED = [
@@ -136,13 +132,16 @@ NOT_OFFERED = [
     ("next_turn", {}),
     ("sit", {"id": "pontiac"}),
     ("sit", {"id": None}),
-    ("pick_unit", {"id": "pontiac"}),
-    ("pick_unit", {"id": "hidden-1"}),
+    ("pick_unit", {"value": "pontiac"}),
+    ("pick_unit", {"value": "hidden-1"}),
     ("show_group", {"value": "GM"}),
     ("show_group", {"value": "Hazards"}),
     ("open_deed", {"key": "restore"}),
     ("open_deed", {"key": "energy"}),
     ("pick_distance", {"distance": "Long"}),
+    ("hide", {"id": "hidden-1", "hidden": False}),
+    ("keep_secret", {"value": True}),
+    ("bring_forward", {"id": "pontiac"}),
 ]
 
 
@@ -153,16 +152,10 @@ def test_a_control_that_was_not_offered_is_refused(game, dice, do, arguments):
     game.act(gm.AskForRoll(id="pontiac", program="Scan"))
     user = phone(game, "rani")
     before = game.view(), user.html
-    refusal = user.page.respond({"do": do, "args": arguments})
+    refusal = user.send(do, **arguments)
     assert refusal
     assert LURKER not in refusal
     assert (game.view(), user.html) == before
-
-
-def test_it_has_none_of_the_gms_own_controls(game):
-    user, the_gms = phone(game, "rani"), controls(GmPage) - controls(PlayerPage)
-    assert the_gms >= {"hide", "override", "start", "write_notes"}
-    assert {user.page.respond({"do": do}) for do in the_gms} == {"This page has no such control."}
 
 
 def test_against_a_secret_sheet_it_says_what_its_chance_leaves_out(game, dice):
@@ -180,7 +173,7 @@ def test_a_hidden_target_is_ignored(game, dice):
     fight(game, dice, "pontiac", "rani", "hidden-1")
     user = phone(game, "pontiac")
     shown = user.html
-    user.page.respond({"do": "pick_target", "args": {"id": "hidden-1"}})
+    user.send("pick_target", id="hidden-1")
     assert user.html == shown
 
 
@@ -212,6 +205,5 @@ def test_a_roll_starts_with_the_best_tool_unless_taking_it_out_would_cost_a_mane
     assert user.control("Laser Welder")["aria-pressed"] == "true"
     user.press("Laser Welder", "Back")
     fight(game, dice, "rani", "pontiac")
-    user.page.follow()
     user.press("Roll", "Repair")
     assert user.control("Power Tool")["aria-pressed"] == "false"

@@ -6,7 +6,7 @@ from mechatron.dice import Script
 from tests.campaign.prying import LURKER, add_lurker
 from tests.table import campaign_of, noted, pontiac, rani
 from tests.workbook.user import User
-from workbook.pages import GmPage, PlayerPage, TablePage
+from workbook.pages import TablePage
 
 MARKUP = "<img src=x>&amp;"
 
@@ -67,8 +67,9 @@ def test_it_has_no_controls_and_takes_none(game, seat):
     game.act(gm.AskForRoll(id="rani", program="Scan"))
     user = shown(game, seat)
     assert not user.html.select("[data-do], button, input, a")
-    names = {*dir(GmPage), *dir(PlayerPage), *dir(user.page)}
-    assert {user.page.respond({"do": name}) for name in names} == {"This page has no such control."}
+    before = game.view()
+    assert user.send("hide", id="hidden-1", hidden=False) == "That is not yours to do."
+    assert ({panel.player for panel in user.panels}, game.view()) == ({DISPLAY}, before)
 
 
 def test_names_with_markup_stay_text(game):

@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from workbook.pages.collective import CollectivePage
     from workbook.pages.companions import CompanionsPage
     from workbook.pages.conflict import ConflictPage
-    from workbook.pages.forecast import ForecastPage
+    from workbook.pages.whole import ForecastPage
     from workbook.pages.gm import GmPage
-    from workbook.pages.learn import LearnPage
+    from workbook.pages.whole import LearnPage
     from workbook.pages.odds import OddsPage
     from workbook.pages.player import PlayerPage
-    from workbook.pages.rules import RulesPage
+    from workbook.pages.whole import RulesPage
     from workbook.pages.table import TablePage
     from workbook.pages.workshop import WorkshopPage
     from workbook.pages.zone import ZonePage
@@ -48,8 +48,15 @@ _FROM_NOTEBOOKS: list[str] = [
     # collective
     # zone
     # learn
+    "LearnPage",
     # rules
+    "RulesPage",
     # forecast
+    "ForecastPage",
     # companions
     # live
+    "GmPage",
+    "ConflictPage",
+    "PlayerPage",
+    "TablePage",
 ]

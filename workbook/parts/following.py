@@ -11,7 +11,8 @@ POLL_SECONDS = 0.02
 
 
 class Follower(Protocol):
-    follows_the_desk: ClassVar[bool]
+    @property
+    def follows_the_desk(self) -> bool: ...
 
     def redraw(self) -> None: ...
 

@@ -92,6 +92,7 @@ function render({ model, el, signal }) {
   let used = null; // the control that was used last
   let unanswered = 0;
   const page = () => el.closest(".page") ?? el;
+  const hasKeys = () => page().querySelector(".keys"); // the list of shortcuts, which turns them on
   const forgive = () => el.querySelector(".beside")?.remove();
 
   function draw() {
@@ -125,7 +126,7 @@ function render({ model, el, signal }) {
   }
 
   function announceKeys() {
-    if (!el.closest(".with-keys")) return;
+    if (!hasKeys()) return;
     for (const control of el.querySelectorAll("[data-shortcut]")) control.ariaKeyShortcuts = control.dataset.shortcut;
   }
 
@@ -180,9 +181,11 @@ function render({ model, el, signal }) {
     const link = event.target.closest("a[data-do]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (published()) history.pushState(null, "", link.href);
+    const keeper = page().querySelector("[data-revisit]"); // the widget whose place is in the address, if any
+    if (published() && keeper) history.pushState(null, "", location.pathname + link.search);
     send(link);
-    if (!link.hasAttribute("data-stay") && el.getBoundingClientRect().top < 0) el.scrollIntoView();
+    const top = keeper ?? el;
+    if (!link.hasAttribute("data-stay") && top.getBoundingClientRect().top < 0) top.scrollIntoView();
   });
   addEventListener("popstate", () => {
     const place = el.querySelector("[data-revisit]");
@@ -204,7 +207,7 @@ function render({ model, el, signal }) {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
     // In JupyterLab, keys are only ours while the focus is in the page.
-    if (!el.closest(".with-keys") || !(published() || page().contains(event.target))) return;
+    if (!hasKeys() || !(published() || page().contains(event.target))) return;
     if (page().querySelector("[aria-busy]")) return;
     if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
       if (event.key === "Escape") event.target.blur();
@@ -221,7 +224,7 @@ function render({ model, el, signal }) {
   model.on("change:disabled", draw);
   model.on("msg:custom", receive);
   draw();
-  requestAnimationFrame(announceKeys); // by then it is in its page
+  el.addEventListener("focusin", announceKeys); // its page may have been incomplete when it was first drawn
 }
 
 export default { initialize, render };

@@ -22,7 +22,7 @@ class Seated(Panel):
 
     first: ClassVar[tuple[str, ...]] = ("campaign",)
     for_players: ClassVar[bool] = True  # if not, it is blank in any seat but the GM's, and takes no control there
-    follows_the_desk: ClassVar[bool] = False  # it shows drafts or notes, which change at every key that anyone types
+    follows_the_desk = False  # it shows drafts or notes, which change at every key that anyone types
     campaign = traitlets.Instance(Campaign)
     revision = traitlets.Int(read_only=True).tag(sync=True)  # of the view that is drawn
     _scope = traitlets.Unicode().tag(sync=True)  # the campaign and seat that whatever is typed in it is meant for

@@ -53,6 +53,10 @@ _MODULES = {
     "LastRoll": "display.last_roll",
     "Parade": "display.parade",
     # Lessons and rules
+    "Course": "learn.course",
+    "HouseRulesEditor": "rules.house",
+    "RuleArticle": "rules.article",
+    "RuleBrowser": "rules.browser",
     # Fight forecasts
     "EncounterBuilder": "forecast.builder",
     "FightBalance": "forecast.balance",

@@ -1,0 +1,1 @@
+"""The widgets of the display that everyone watches."""
