@@ -12,6 +12,7 @@ from tests.workbook.user import User
 from workbook.learning.learners import GUEST, Learners
 from workbook.learning.progress import Progress
 from workbook.pages import LearnPage, RulesPage
+from workbook.widgets import Course
 
 # The game's own words, each with the term under which the course has to have taught it.
 JARGON = {
@@ -77,10 +78,14 @@ JARGON = {
 
 
 class Learner(User):
+    @property
+    def sitting(self):
+        return self.the(Course)._sitting
+
     def open(self, id):
         lesson, _, step = id.partition("/")
-        self.page.respond({"do": "go", "args": {"address": f"lesson={lesson}&step={step}"}})
-        return self.page._sitting.exercise
+        self.send("go", address=f"lesson={lesson}&step={step}")
+        return self.sitting.exercise
 
     def answer(self, *keys):
         """Returns the text of the exercise after each key."""
@@ -92,7 +97,7 @@ class Learner(User):
         return seen
 
     def give(self, work):
-        sitting = self.page._sitting
+        sitting = self.sitting
         seen = self.answer(*keys_for(sitting.exercise, work, sitting.work))
         for check in self.html.select("[data-do=check]"):
             assert self.use(check) is None
@@ -152,7 +157,7 @@ def test_a_second_press_on_a_choice_that_was_made_does_nothing(learner):
     learner.answer("brace")
     stop = learner.control("Stop 1")
     assert (learner.use(stop), learner.use(stop)) == (None, None)
-    assert learner.page._sitting.work == ("brace", "Reactive Armor/1")
+    assert learner.sitting.work == ("brace", "Reactive Armor/1")
 
 
 def test_show_me_solves_it_and_moves_on(learner):
@@ -213,7 +218,7 @@ def test_nothing_on_the_page_touches_the_game(demo):
 def test_a_house_rule_shows_at_once_and_a_guess_is_marked(learner, campaign):
     learner.open("gear/help")
     campaign.act(house_rules.SetFigure(keys=("rolls", "help_bonus"), value="2"))
-    learner.page.follow()
+    learner.follow()
     assert learner.html.select_one(".fig.changed").text == "+2✎"
     learner.open("hazards/fall")
     assert [mark.text for mark in learner.html.select("span.assumed")] == ["3 yards?", "2?"]
@@ -237,7 +242,7 @@ def test_an_unknown_address_opens_the_list_of_lessons(campaign, monkeypatch, que
 
 def test_the_robot_that_was_built_can_be_saved(learner, monkeypatch):
     sent = []
-    monkeypatch.setattr(learner.page.panel, "send", sent.append)
+    monkeypatch.setattr(learner.the(Course), "send", sent.append)
     learner.give(learner.open("build/extras").solution())
     learner.press("Save this robot")
     assert robot.problems(Sheet(robot.loads(sent[-1]["download"]["text"]))) == []
@@ -247,7 +252,7 @@ def test_drills_go_on_and_keep_the_score(learner):
     learner.press("∞ Drills")
     for topic in "Pools", "Reading dice", "What is rerolled", "Cost of a push", "Armor", "Who is next":
         learner.press(topic)
-        assert learner.give(learner.page._sitting.exercise.solution())[-1].count("Right.") == 1
+        assert learner.give(learner.sitting.exercise.solution())[-1].count("Right.") == 1
     learner.press("Next drill")
     assert "6 right in a row" in learner.text
     assert not learner.html.select(".verdict")

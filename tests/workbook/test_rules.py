@@ -17,8 +17,9 @@ from tests.forecast.lineups import house
 from tests.table import FIXTURES, npc
 from tests.workbook.user import User
 from workbook.pages import RulesPage
-from workbook.pages.rules.homebrew import Draft
 from workbook.reference.articles import reference
+from workbook.widgets import HouseRulesEditor, RuleBrowser
+from workbook.widgets.rules.draft import Draft
 
 SAMPLE = (FIXTURES / "house-rules-1.toml").read_bytes()
 NPC = next(iter(book().npcs))
@@ -53,11 +54,11 @@ def test_it_opens_on_an_index_of_every_rule(visit):
 
 
 def test_every_article_can_be_drawn(visit):
-    page = visit().page
+    browser = visit().the(RuleBrowser)
     for article in reference(book()).articles:
-        page.respond({"do": "go", "args": {"address": urlencode({"rule": article.name})}})
-        assert not page._trouble.html.strip()
-        assert "<article" in page.panel.html, article.name
+        browser.respond({"do": "go", "args": {"address": urlencode({"rule": article.name})}})
+        assert not browser.trouble
+        assert "<article" in browser.html, article.name
 
 
 def test_a_log_lines_link_opens_on_its_rule(visit):
@@ -89,8 +90,8 @@ def test_a_column_sorts_highest_first_and_then_the_other_way(visit):
 @pytest.mark.parametrize("query", [{}, {"q": NPC[:5]}, {"tab": "tables", "part": "npcs"}])
 def test_the_campaigns_npcs_are_folded_away_until_the_gm_opens_them(visit, query):
     user = visit(**query)
-    assert NPC not in user.page.panel.html
-    user.page.respond({"do": "unfold", "args": {"value": True}})
+    assert NPC not in str(user.html)
+    user.send("unfold", value=True)
     assert NPC in user.text
 
 
@@ -114,7 +115,7 @@ def test_a_player_is_sent_no_npc_and_no_way_to_edit_and_cannot_ask_for_either(vi
         assert {element["data-do"] for element in user.html.select("[data-do]")} <= reading
     asked = {"unfold": {"value": True}, "restore_figure": {"keys": ["hazards", "fall_from"]}, "undo": {}, "export": {}}
     for control, arguments in (asked | {"copy": {"catalogue": "modules", "value": "Jetpack"}}).items():
-        assert user.page.respond({"do": control, "args": arguments}) == "That is for the GM."
+        assert user.send(control, **arguments) == "That is for the GM."
 
 
 @pytest.mark.parametrize("name", ["Razorback", "Baron Rust", NPC])
@@ -233,7 +234,7 @@ def test_a_file_is_imported_and_exported(visit, campaign, monkeypatch):
     assert "figures.sheet.pushes" in user.type("Import", base64.b64encode(b"figures.sheet.pushes = -1").decode())
     assert user.type("Import", base64.b64encode(SAMPLE).decode()) is None
     assert "10 figures and 5 pieces of homebrew" in user.text
-    monkeypatch.setattr(user.page.panel, "send", sent.append)
+    monkeypatch.setattr(user.the(HouseRulesEditor), "send", sent.append)
     user.press("Export")
     assert files.loads(sent[0]["download"]["text"]) == files.loads(SAMPLE.decode())
 

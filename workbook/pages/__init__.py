@@ -4,18 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workbook.pages.collective import CollectivePage
+    from workbook.pages.whole import CollectivePage
     from workbook.pages.companions import CompanionsPage
     from workbook.pages.conflict import ConflictPage
     from workbook.pages.whole import ForecastPage
     from workbook.pages.gm import GmPage
     from workbook.pages.whole import LearnPage
-    from workbook.pages.odds import OddsPage
     from workbook.pages.player import PlayerPage
     from workbook.pages.whole import RulesPage
     from workbook.pages.table import TablePage
     from workbook.pages.workshop import WorkshopPage
-    from workbook.pages.zone import ZonePage
+    from workbook.pages.whole import ZonePage
 
 __all__ = [
     "CollectivePage",
@@ -44,9 +43,12 @@ def __getattr__(name: str) -> object:
 
 _FROM_NOTEBOOKS: list[str] = [
     # odds
+    "OddsPage",
     # workshop
     # collective
+    "CollectivePage",
     # zone
+    "ZonePage",
     # learn
     "LearnPage",
     # rules

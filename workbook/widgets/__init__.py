@@ -22,14 +22,32 @@ _MODULES = {
     "OddsChart": "odds_chart",
     "PoolPicker": "pool_picker",
     # The Odds Lab
+    "OddsAnswer": "odds.answer",
+    "OddsQuestion": "odds.asking",
     # Robots
     "Party": "party",
     "RobotBuilder": "robot_builder",
     "RobotCard": "robot_card",
     # The Collective
     "DevForecast": "dev_forecast",
+    "DevOutlook": "collective.outlook",
     "DevTracker": "dev_tracker",
+    "GameSession": "collective.session",
+    "KeyEvents": "collective.key_events",
+    "Records": "collective.records",
+    "WorkOrderPlans": "collective.plans",
+    "WorkOrders": "collective.work_orders",
     # The Zone
+    "BattleDistrict": "zone.district",
+    "BattleMap": "zone.battle_map",
+    "BattleTally": "zone.tally",
+    "ConflictNotice": "zone.notice",
+    "SettlementLevels": "zone.settlement",
+    "SettlementPool": "zone.pool",
+    "SettlementProjects": "zone.projects",
+    "ZoneJourney": "zone.journey",
+    "ZoneMap": "zone.map",
+    "ZoneSector": "zone.sector",
     # The live table
     "ActionPicker": "action_picker",
     "Levels": "levels",

@@ -1,0 +1,1 @@
+"""The course: lessons, the mission, drills and handouts."""

@@ -1,0 +1,1 @@
+"""The rules reference, and the GM's house rules."""
