@@ -54,6 +54,14 @@ class Seated(Panel):
         if self.player is not None:
             raise Refusal(FOR_THE_GM)
 
+    def join(self) -> None:
+        """Follow the campaign from now on. Reading its `view` does that too."""
+        self._follow()
+
+    def drawn_revision(self) -> int:
+        """Return the number that its controls send back as `seen`."""
+        return self.view.revision
+
     def follow(self) -> None:
         """Catch up with what another process has written. In a notebook, that happens by itself."""
         self._follow().check()
@@ -91,5 +99,5 @@ class Seated(Panel):
         if self._barred:
             self._drawn = ""
             return
-        self.set_trait("revision", self.view.revision)
+        self.set_trait("revision", self.drawn_revision())
         super()._render()
