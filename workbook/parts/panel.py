@@ -74,6 +74,7 @@ class Panel(Widget):
     in_sight = traitlets.Bool(True)  # `Tabs` turns this off for the tabs that are closed, which are then not drawn
     _key = traitlets.Unicode().tag(sync=True)  # tells it from the other widgets of its notebook, from run to run
     _picks = traitlets.Dict().tag(sync=True)
+    _reply: Message | None = None  # to the browser's message that is being handled
 
     def __init__(self, *values: Any, **traits: Any) -> None:
         self._drawn = ""
@@ -119,8 +120,13 @@ class Panel(Widget):
     def receive(self, message: Message) -> None:
         if isinstance(picks := message.get("picks"), dict):
             self.put_back(picks)
-        else:
-            self.send({"done": True, "refusal": self.respond(message)})
+            return
+        reply = self._reply = Message(done=True)
+        try:
+            reply["refusal"] = self.respond(message)
+        finally:
+            self._reply = None
+        self.send(reply)
 
     def put_back(self, picks: Mapping[str, object]) -> None:
         """Take up what had been picked before a reload. Whatever no longer fits is left out."""
@@ -133,13 +139,18 @@ class Panel(Widget):
 
     def set_address(self, **query: object) -> None:
         """Put settings in the address bar, where a reload or a link finds them. None takes one out."""
-        self.send({"address": {key: None if value is None else str(value) for key, value in query.items()}})
+        settings = {key: None if value is None else str(value) for key, value in query.items()}
+        if self._reply:  # which saves a message at each move of a slider
+            self._reply.setdefault("address", {}).update(settings)
+        else:
+            self.send({"address": settings})
 
     def _paint(self) -> None:
         with self.hold_sync(), lifetime.owned_by(self.owned):
             if self.in_sight:
                 self.trouble = self.trouble or attempt(self._render)
-                self.html = self._drawn + render("parts/trouble.html", trouble=self.trouble).strip()
+                told = render("parts/trouble.html", trouble=self.trouble).strip() if self.trouble else ""
+                self.html = self._drawn + told
             self._picks = {
                 name: _adapter(kind).dump_python(getattr(self, name), mode="json") for name, kind in self.kept.items()
             }

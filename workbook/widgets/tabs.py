@@ -43,6 +43,10 @@ class TabBar(Panel, ipywidgets.ValueWidget):
                 self.value = find(visit.query().get(self.address, ""), self.labels, "tab")
             self.observe(lambda change: self.set_address(**{self.address: change.new}), "value")
 
+    def put_back(self, picks: Mapping[str, object]) -> None:
+        if not self.address:  # after the Back button, what was picked last may belong to another address
+            super().put_back(picks)
+
     @control
     def open_tab(self, value: str) -> None:
         self.value = value
@@ -51,10 +55,11 @@ class TabBar(Panel, ipywidgets.ValueWidget):
 class Tabs(Stack):
     """One of several widgets, under a `TabBar`. A tab is a widget or a list of them, by its label.
 
-    `value` is the open tab's label, or its key if `keys` are given.
+    `value` is the open tab's label, or its key if `keys` are given. The tabs whose keys are `left_out` are not offered.
     """
 
     value = traitlets.Unicode()
+    left_out = traitlets.List(traitlets.Unicode())
 
     def __init__(
         self,
@@ -74,11 +79,18 @@ class Tabs(Stack):
             self.bar = TabBar(labels, value=value, address=address)
         traitlets.link((self.bar, "value"), (self, "value"))
         self.bar.observe(self._show, "in_sight")
+        self.observe(lambda change: self._offer(labels), "left_out")
+        self._offer(labels)
         self._show()
 
     @traitlets.validate("value")
     def _known(self, proposal: Any) -> str:
         return str(self.bar._known(proposal))
+
+    def _offer(self, labels: Mapping[str, str]) -> None:
+        self.bar.labels = {key: label for key, label in labels.items() if key not in self.left_out}
+        if self.bar.labels and self.value not in self.bar.labels:
+            self.value = next(iter(self.bar.labels))
 
     @traitlets.observe("value")
     def _show(self, change: object = None) -> None:
