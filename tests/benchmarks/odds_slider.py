@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.screens import CHROMIUM, DESKTOP, press
 from tests.server import Server, patched
 from workbook.lab import NOTEBOOKS
-from workbook.pages.odds.question import TABS
+from workbook.widgets.odds.question import TABS
 
 TARGET = 2
 MOVES = (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 5

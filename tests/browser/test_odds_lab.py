@@ -10,7 +10,7 @@ from mechatron import Pool, odds
 from mechatron.campaign import Campaign, actions
 from tests.browser.screens import PHONE, misfits, press
 from workbook.lab import NOTEBOOKS
-from workbook.pages.odds.question import TABS
+from workbook.widgets.odds.question import TABS
 
 
 def drawn(page, *titles):
@@ -43,12 +43,12 @@ def test_a_link_shows_what_the_sliders_did_and_a_chart_can_be_taken_away(server,
     page.get_by_role("slider", name="Base Dice").press("ArrowRight")
     expect(page.get_by_label("Your pool, typed")).to_have_value("5b 3p 2g")
     press(page, "Pin to compare")
-    expect(page).to_have_url(f"{server.url}/odds?pool=5b3p2g&pins=4b2p1g.5b3p2g")
+    expect(page).to_have_url(f"{server.url}/odds?pins=4b2p1g.5b3p2g&pool=5b3p2g")
     titles = "Pushing lifts 84% to 97%", "5b 3p 2g leads", "1.7 Base"
     assert first != drawn(page, *titles) == drawn(visit(page.url), *titles)
 
     chart = page.locator(".chart").first
-    press(page, chart.get_by_role("button", name="Table"))
+    press(page, chart.get_by_role("button", name="Numbers"))
     expect(chart.get_by_role("row").nth(2).get_by_role("cell")).to_have_text(["1", "Pushed", "96.57%"])
     heading, _, pushed, *_ = csv.reader(saved(page, chart, "Save as CSV").splitlines())
     assert heading == ["Successes, at least", "Roll", "Chance"]
@@ -76,15 +76,15 @@ def test_every_tab_works_on_a_phone_even_from_a_mangled_link(server, visit):
     expect(page.get_by_role("button", name="Die 1, base: 1")).to_be_visible()
     page.reload()
     drawn(page, "A push saves this roll 60% of the time")
+    expect(page.get_by_label("Program and tool")).to_have_value("Move")
 
 
 NAMES = ["=1+1", '<b>"Zoë", too</b>']
 NAMED_CHART = f"""
 from workbook.charts.attacks import compare_damage
-from workbook.parts.old_chart import Chart
-named = Chart().add_class("mechatron")
-named.show(compare_damage.finding(dict.fromkeys({NAMES}, odds.attack(Pool(1), damage=1))))
-named
+from mechatron import Pool, odds
+from workbook.widgets import Chart
+Chart(compare_damage.finding(dict.fromkeys({NAMES}, odds.attack(Pool(1), damage=1))))
 """
 
 
@@ -103,7 +103,7 @@ def test_the_essay_and_the_page_work_in_jupyterlab_and_a_users_text_stays_text(l
     drawn(page, "Pushing lifts 77%")
 
     chart = page.locator(".chart").first
-    chart.get_by_role("button", name="Table").click()
+    chart.get_by_role("button", name="Numbers").click()
     expect(chart.locator("td:nth-child(2)")).to_have_text(NAMES)
     _, *rows = csv.reader(saved(page, chart, "Save as CSV").splitlines())
     assert [row[1] for row in rows] == ["'=1+1", NAMES[1]]

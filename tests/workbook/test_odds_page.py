@@ -3,17 +3,21 @@ from urllib.parse import urlencode
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ipywidgets import dlink, link
+from traitlets import TraitError
 
 from mechatron import Pool, Roll, odds
 from mechatron.campaign import Campaign, actions
+from mechatron.dice import Kind, Source
 from mechatron.rulebook import Range, book
 from tests.table import pontiac, rani
 from tests.workbook.user import User
 from workbook.figures import percent
 from workbook.pages import OddsPage
-from workbook.pages.odds.advice import advise
-from workbook.pages.odds.answers import answer
-from workbook.pages.odds.question import TABS, Question
+from workbook.widgets import OddsChart, OddsQuestion, PoolPicker
+from workbook.widgets.odds.advice import advise
+from workbook.widgets.odds.answers import answer
+from workbook.widgets.odds.question import TABS, Question
 
 
 @pytest.fixture
@@ -28,7 +32,19 @@ def at(campaign, monkeypatch):
 
 
 def titles(user):
-    return [chart.finding["title"] for chart in user.page.charts.children]
+    return [chart.finding.title for chart in user.page.parts.charts.children]
+
+
+def overheard(user, monkeypatch):
+    """The list that each message to the browser is added to."""
+    sent = []
+    for widget in user.widgets:
+        monkeypatch.setattr(widget, "_send", lambda message, buffers=None: sent.append(message))
+    return sent
+
+
+def move(user, control, **arguments):
+    user.page.parts.question.receive({"do": control, "args": arguments})
 
 
 def choose(user, label, text):
@@ -39,7 +55,18 @@ def choose(user, label, text):
 @pytest.mark.slow
 def test_nothing_that_the_page_offers_breaks_it(demo):
     worked = User(OddsPage(demo)).wander(steps=400, seed=1)
-    assert worked >= {"open", "set", "slide", "swap", "turn", "pin", "unpin", "pick_weapon", "pick_roll", "pick_target"}
+    assert worked >= {
+        "open_tab",
+        "set",
+        "slide",
+        "swap",
+        "turn",
+        "pin",
+        "unpin",
+        "pick_weapon",
+        "pick_roll",
+        "pick_target",
+    }
 
 
 def test_will_i_make_it(at):
@@ -54,19 +81,19 @@ def test_a_pool_that_is_refused_leaves_the_question_as_it_was(at):
     user = at("pool=60b")
     assert "Roll20" in user.type("Your pool, typed", "5 3 2")
     assert "limit is 100 dice" in user.type("Gear Dice", "41")
-    assert user.page.question.pool == Pool(60)
+    assert user.page.parts.question.value.pool == Pool(60)
 
 
 def test_should_i_push_reads_the_dice_that_are_tapped_in(at):
     user = at("tab=push&pool=3b1p1g&energy=1")
     user.press("Die 1,", "Die 1,", "Die 4,", "Die 4,", "Die 5,")
-    assert user.page.question.roll == Roll.of(base=[1, 3, 3], program=[1], gear=[6])
+    assert user.page.parts.question.value.roll == Roll.of(base=[1, 3, 3], program=[1], gear=[6])
     user.press("Die 5,")
     assert "Push only if you must A push succeeds 42% of the time" in user.text  # three dice are loose
     assert "100% that the last EP goes" in user.text
     assert "100% that the tool breaks" in user.text
     user.press("Clear")
-    assert user.page.question.faces == Question().faces
+    assert user.page.parts.question.value.faces == Question().faces
 
 
 @pytest.mark.parametrize(
@@ -111,7 +138,7 @@ def test_how_hard_do_i_hit(at):
 def test_a_close_combat_weapon_closes_in_and_a_link_out_of_reach_says_so(at):
     user = at("tab=attack&range=long")
     choose(user, "Weapon", "Battle Saw")
-    assert user.page.question.range is Range.ARMS_LENGTH
+    assert user.page.parts.question.value.range is Range.ARMS_LENGTH
     assert "Cover" not in user.text
     assert "Stun Gun reaches Short, and the target is at Long" in at("tab=attack&weapon=stun+gun&range=long").text
 
@@ -119,7 +146,7 @@ def test_a_close_combat_weapon_closes_in_and_a_link_out_of_reach_says_so(at):
 def test_what_is_a_die_worth(at):
     user = at("tab=worth&pool=1b")
     assert titles(user)[1] == "A Program Die adds 22.1 points, and a Base or Gear Die 20.1"  # 26/36 of 11/36 and 10/36
-    cells = user.page.charts.children[0].finding["rows"]
+    cells = user.page.parts.charts.children[0].finding.rows
     assert [(cell["base"], cell["program"], cell["label"]) for cell in cells if cell["ours"]] == [(1, 0, "28")]
 
 
@@ -135,18 +162,18 @@ def test_a_saved_robot_fills_in_its_dice_and_stands_as_a_target(campaign, at):
     user = at("tab=attack")
     choose(user, "From a robot", "<b>Pontiac</b>")
     choose(user, "Target", rani().name)
-    asked = user.page.question
+    asked = user.page.parts.question.value
     assert (asked.pool, asked.weapon, asked.damage) == (Pool(3, 2, 2), "Maser Pistol", 3)
     assert (asked.pushes, asked.energy, asked.armor, list(asked.attributes.values())) == (2, 2, 6, [5, 4, 3, 2])
     choose(user, "Program and tool", "Scan")
-    assert user.page.question.pool == Pool(2, 1)
+    assert user.page.parts.question.value.pool == Pool(2, 1)
 
 
 def test_a_robot_that_is_saved_elsewhere_appears(campaign, at):
     user = at()
     with Campaign(campaign.path) as elsewhere:
         elsewhere.act(actions.SaveRobot(robot=rani().robot))
-    user.page.follow()
+    user.follow()
     assert rani().name in user.text
 
 
@@ -157,7 +184,7 @@ def test_four_pools_can_be_pinned_and_a_fifth_is_refused(at):
     user.type("Base Dice", "9")
     assert "limit is 4 pinned pools" in user.use(user.control("Pin to compare"))
     user.press("Unpin 5p")
-    assert {row["pool"] for row in user.page.charts.children[1].finding["rows"]} == {"5b", "1b", "4b 2p 1g"}
+    assert {row["pool"] for row in user.page.parts.charts.children[1].finding.rows} == {"5b", "1b", "4b 2p 1g"}
 
 
 def test_the_campaigns_rules_reach_the_answer():
@@ -195,7 +222,7 @@ def test_every_tab_answers_at_the_extremes(at, tab, pool, extreme):
     counts = dict.fromkeys(["energy", "damage", "cover", "armor", "servos", "modules"], extreme)
     query = {"tab": tab, "pool": pool, "defender": pool, "pins": pool, "pushes": extreme // 10, "until": extreme or 1}
     user = at(urlencode(query | counts))
-    refusals = [refusal.text for refusal in user.html.select(".refusal")]
+    refusals = [refusal.text for refusal in user.html.select(".refusal:not([hidden])")]
     no_room_for_one_more = tab == "worth" and Pool.parse(pool).size == 100
     assert refusals == ["The limit is 100 dice in a pool, and this is 101."] * no_room_for_one_more
     assert "nan" not in " ".join([user.text, *titles(user)])
@@ -219,15 +246,77 @@ def test_every_tab_answers_at_the_extremes(at, tab, pool, extreme):
 def test_a_mangled_address_is_explained_and_the_rest_of_it_kept(at, mangled, cause):
     user = at(f"pool=5b&{mangled}&utm_source=chat")
     assert [cause in fault.text for fault in user.html.select(".refusal li")] == [True]
-    assert user.page.question == Question(pool=Pool(5))
+    assert user.page.parts.question.value == Question(pool=Pool(5))
     user.type("Base Dice", "6")
-    assert not user.html.select(".refusal")
+    assert not user.html.select(".refusal:not([hidden])")
 
 
-def test_only_rows_travel_after_the_first_draw(at):
-    user, changed = at(), set()
-    for chart in user.page.charts.children:
-        chart.observe(lambda change: changed.add(change.name), list(chart.keys))
-    user.page.charts.observe(lambda change: changed.add(change.name), "children")
-    user.type("Base Dice", "7")
-    assert changed == {"finding"}
+@pytest.mark.parametrize(("tab", "charts"), [("roll", 2), ("push", 2), ("opposed", 1), ("attack", 2), ("worth", 2)])
+def test_a_sliders_move_is_answered_once_and_only_rows_travel_to_the_charts(at, monkeypatch, tab, charts):
+    user, asked = at(f"tab={tab}"), []
+    monkeypatch.setattr("workbook.widgets.odds.answer.answer", lambda *given: asked.append(given) or answer(*given))
+    sent = overheard(user, monkeypatch)
+    move(user, "slide", side="pool", dice="base", value=7)
+    assert len(asked) == 1
+    assert [list(message.get("state", ["reply"])) for message in sent] == [
+        *[["_found"]] * charts,
+        ["html"],
+        ["html"],
+        ["reply"],
+    ]
+
+
+def test_the_address_loses_a_setting_that_is_back_at_its_default_or_was_mangled(at, monkeypatch):
+    user = at("POOL=5b&amp;pushes=2&until=2&utm_source=chat")
+    sent = overheard(user, monkeypatch)
+    move(user, "set", name="until", value="1")
+    assert sent[-1]["content"]["address"] == {"POOL": None, "amp;pushes": None, "until": None, "pool": "5b"}
+
+
+def test_the_tab_of_a_link_outranks_the_one_that_was_open_last(at):
+    parts = at("tab=attack").page.parts
+    parts.tabs.put_back({"value": "push"})
+    assert parts.question.tab == "attack"
+
+
+def test_another_widget_can_be_linked_to_the_labs_pool_both_ways(at):
+    user, picker, chart = at("pool=1b"), PoolPicker(), OddsChart()
+    question = user.page.parts.question
+    link((question, "pool"), (picker, "value"))
+    dlink((question, "pool"), (chart, "pool"))
+    user.type("Base Dice", "2")
+    assert picker.value == chart.pool == Pool(2)
+    picker.value, question.pushes, question.tab = "2b 1g", 0, "opposed"
+    assert question.value == Question(tab="opposed", pool=Pool(2, 0, 1), pushes=0)
+    assert titles(user)[0].startswith("2b 1g wins")
+
+
+@pytest.mark.parametrize(
+    ("trait", "wrong"),
+    [("pool", "5 3"), ("pushes", 11), ("tab", "rol"), ("value", "5b"), ("value", Question(pool=Pool(1), pushes=11))],
+)
+def test_a_wrong_question_is_refused_and_leaves_the_old_one(campaign, trait, wrong):
+    question = OddsQuestion(campaign, pool="2b")
+    with pytest.raises(TraitError):
+        setattr(question, trait, wrong)
+    assert (question.value, question.pool, question.pushes) == (Question(pool=Pool(2)), Pool(2), 1)
+
+
+def test_a_question_of_ones_own_leaves_the_address_and_the_lab_alone(at, campaign):
+    lab, own = at("pool=9b"), OddsQuestion(campaign, value=Question(pool=Pool(1)), tab="push")
+    User(own).type("Gear Dice", "1")
+    assert (own.value, lab.page.parts.question.pool) == (Question(tab="push", pool=Pool(1, 0, 1)), Pool(9))
+
+
+def test_the_answer_names_the_source_of_the_same_dice(at):
+    parts = at().page.parts
+    for attribute in "Servos", "Network":
+        parts.question.pool = Pool.of(Source(attribute, 4, Kind.BASE))
+        assert f"{attribute} +4" in User(parts.answer).text
+
+
+def test_a_reload_puts_back_the_robot_that_was_picked(demo, at):
+    user, reloaded = at(), at()
+    choose(user, "From a robot", "Rani NON-836")
+    reloaded.page.parts.question.put_back(user.page.parts.question._picks)
+    assert reloaded.control("From a robot").select_one("[selected]").text == "Rani NON-836"

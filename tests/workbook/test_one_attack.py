@@ -13,9 +13,9 @@ from mechatron.rulebook import Range, book
 from tests.forecast.lineups import house, side, versus
 from tests.forecast.lockstep import Faces, both_ways
 from tests.table import bare, doing, fight, noted, planned
-from workbook.pages.odds import robots
-from workbook.pages.odds.answers import answer
-from workbook.pages.odds.question import Question
+from workbook.widgets.odds import robots
+from workbook.widgets.odds.answers import answer
+from workbook.widgets.odds.question import Question
 
 RULES = house(
     {},

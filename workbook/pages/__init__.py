@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from workbook.pages.whole import ForecastPage
     from workbook.pages.gm import GmPage
     from workbook.pages.whole import LearnPage
+    from workbook.pages.whole import OddsPage
     from workbook.pages.player import PlayerPage
     from workbook.pages.whole import RulesPage
     from workbook.pages.table import TablePage
@@ -45,6 +46,7 @@ _FROM_NOTEBOOKS: list[str] = [
     # odds
     "OddsPage",
     # workshop
+    "WorkshopPage",
     # collective
     "CollectivePage",
     # zone

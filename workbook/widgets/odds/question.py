@@ -7,14 +7,17 @@ from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple, Self
 
+import traitlets
+
 from mechatron import Pool, Refusal, Roll, limits
 from mechatron.dice import Die, Kind
 from mechatron.dice.roll import BANE, SUCCESS
 from mechatron.play.conflict.strike import Strike, aim_bonus
 from mechatron.play.damage.armor import Protection
-from mechatron.rulebook import Attribute, Range, Rulebook, Standing
+from mechatron.rulebook import Attribute, Range, Rulebook, Standing, book
 from mechatron.rulebook.entries import Weapon
 from mechatron.rulebook.names import find, fold
+from workbook.parts.traits import WrongValue
 
 TABS = {
     "roll": "Will I make it?",
@@ -81,16 +84,23 @@ class Question:
     network: int = 3
     modules: int = 1
 
+    def __eq__(self, other: object) -> bool:
+        """Two questions also differ if their dice come from different sources, which the answer shows."""
+        return isinstance(other, Question) and self._compared() == other._compared()
+
+    def _compared(self) -> tuple[object, ...]:
+        return vars(self), self.pool.sources, self.defender.sources
+
     @classmethod
-    def at(cls, address: Mapping[str, str], rules: Rulebook) -> tuple[Self, list[str]]:
+    def at(cls, address: Mapping[str, str], rules: Rulebook, start: Self | None = None) -> tuple[Self, list[str]]:
         """The question in an address, and what is wrong with each setting that had to be left out of it."""
-        question, faults, names = cls(), [], [field.name for field in fields(cls)]
+        question, faults = start or cls(), []
         for key, text in address.items():
             try:
-                if fold(key) in names:
+                if fold(key) in _SETTINGS:
                     question = question.given(fold(key), text, rules)
-                elif get_close_matches(key, names, cutoff=0.65):  # any other key is not meant for us
-                    find(key, names, "setting")
+                elif is_setting(key):
+                    find(key, _SETTINGS, "setting")
             except Refusal as refusal:
                 faults.append(f"{key}: {refusal}")
         return question, faults
@@ -143,10 +153,30 @@ class Question:
         return self.but(faces=tuple(shown.rstrip(str(BLANK)) for shown in faces))
 
 
+class QuestionTrait(traitlets.TraitType[Question, Question]):
+    """A `Question` whose settings an address could also give. Its weapon is left for the campaign's rules to know."""
+
+    default_value = Question()
+
+    def validate(self, widget: object, value: object) -> Question:
+        if not isinstance(value, Question) or not isinstance(value.pool, Pool) or not isinstance(value.defender, Pool):
+            raise WrongValue(f"Give a Question whose pools are Pools, not {value!r:.60}.")
+        settings = {name: text for name, text in value.address.items() if name not in ("pool", "defender", "weapon")}
+        for fault in Question.at(settings, book())[1]:
+            raise WrongValue(fault)
+        return value
+
+
+_SETTINGS = [field.name for field in fields(Question)]
 _ANY_GUN = Weapon(
     name="Any ranged weapon", about="", standing=Standing.HOUSE, program="Shoot", bonus=0, damage=0, range=Range.DISTANT
 )
 _PLACES = {Kind.BASE: 0, Kind.PROGRAM: 1, Kind.NEGATIVE: 1, Kind.GEAR: 2}
+
+
+def is_setting(key: str) -> bool:
+    """Return whether a key of an address is one of ours, or looks like a slip for one."""
+    return fold(key) in _SETTINGS or bool(get_close_matches(key, _SETTINGS, cutoff=0.65))
 
 
 def pinned(*pools: Pool) -> tuple[Pool, ...]:

@@ -14,8 +14,8 @@ from workbook import charts
 from workbook.charts import attacks, printed, pushes, worth
 from workbook.charts.plot import Finding
 from workbook.charts.rolls import both_ways, compare_margins
-from workbook.pages.odds.advice import advise
-from workbook.pages.odds.question import Question
+from workbook.widgets.odds.advice import advise
+from workbook.widgets.odds.question import Question
 
 
 class Answer(NamedTuple):

@@ -7,7 +7,7 @@ from mechatron.play import Scene, Stage, rolls
 from mechatron.play.damage.armor import Protection
 from mechatron.rulebook import Range
 from mechatron.rulebook.entries import Weapon
-from workbook.pages.odds.question import Question
+from workbook.widgets.odds.question import Question
 
 
 class Use(NamedTuple):

@@ -1,0 +1,1 @@
+"""The Odds Lab: a question about a roll, and its answer."""
