@@ -42,11 +42,13 @@ def eventually(condition):
 
 
 class Server:
-    def __init__(self, folder, command=COMMAND, *, share=False):
+    def __init__(self, folder, command=COMMAND, *, share=False, notebooks=None):
         self.folder, self.command, self.port = folder, command, 0
         self.campaign = folder / "our game é.mechatron"
         self._errors = folder / "errors.txt"
-        self._sharing = ["--share", "--host", "127.0.0.1"] if share else []
+        self.notebooks = notebooks
+        self._options = ["--share", "--host", "127.0.0.1"] if share else []
+        self._options += ["--notebooks", notebooks] if notebooks else []
 
     def __enter__(self):
         return self.start()
@@ -59,7 +61,7 @@ class Server:
         arguments = [self.command, "serve", "--campaign", self.campaign, "--port", str(self.port), "--no-browser"]
         with self._errors.open("a") as errors:
             self.process = subprocess.Popen(
-                arguments + self._sharing, cwd=self.folder, stdout=subprocess.PIPE, stderr=errors, text=True
+                arguments + self._options, cwd=self.folder, stdout=subprocess.PIPE, stderr=errors, text=True
             )
         found = re.search(r"(http://127\.0\.0\.1:(\d+))/\S*", self.process.stdout.readline())
         assert found, self.errors

@@ -60,7 +60,8 @@ def misfits(page):
     return page.evaluate("""() => {
         const pressable = "button, .button, nav a, select, input:not([type=checkbox], [type=file]), .switch, summary";
         const shown = [...document.querySelectorAll(".masthead *, main *")].filter((e) => e.checkVisibility());
-        const wide = shown.filter((e) => !e.closest("svg, .scrolls") && e.getBoundingClientRect().right > innerWidth);
+        const scrolling = "svg, .scrolls, .jp-RenderedHTMLCommon table *";
+        const wide = shown.filter((e) => !e.closest(scrolling) && e.getBoundingClientRect().right > innerWidth);
         const small = shown.filter((e) => e.matches(pressable) && e.getBoundingClientRect().height < 43.5);
         const labels = shown.filter((e) => e.matches("button, .button, .label, h1, h2, h3, th, dt"));
         const cut = labels.filter((e) => e.innerText && e.clientWidth > 1 && e.scrollWidth > e.clientWidth + 1);

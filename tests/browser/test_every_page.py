@@ -9,7 +9,7 @@ from mechatron.campaign import Campaign, actions
 from mechatron.dice import RandomDice
 from tests.browser.screens import DESKTOP, PHONE, misfits, press
 from tests.server import Server, patched
-from workbook.server.door import PAGES
+from workbook.server.menu import ROUTES
 
 _OF_A_ROBOT = {"play": "play?robot=rani", "workshop": "workshop?robot=rani"}
 
@@ -40,11 +40,15 @@ def faults(page):
     return found
 
 
-@pytest.mark.parametrize("name", ["", "campaigns", *PAGES], ids=lambda name: name or "home")
+@pytest.mark.parametrize("name", ["", *ROUTES, "notebooks/pushing"], ids=lambda name: name or "home")
 def test_it_fits_and_is_accessible(name, server, visit):
     page = visit(f"{server.url}/{_OF_A_ROBOT.get(name, name)}")
     page.locator(".plate:visible").first.wait_for()
     found = {"": faults(page)}
+    page.set_viewport_size(DESKTOP)
+    links, switch = page.locator("nav a:visible").all(), page.locator("#theme").bounding_box()
+    assert max(box["x"] + box["width"] for box in (link.bounding_box() for link in links)) <= switch["x"]
+    assert page.locator(".masthead").bounding_box()["height"] < 50
     for row in reversed(page.locator(".tabs:visible").all()):  # an earlier row may take a later one away
         for tab in row.locator("button, a").all()[1:]:
             press(page, tab)

@@ -15,7 +15,7 @@ from tornado.websocket import websocket_connect
 
 from mechatron.campaign import Campaign, actions, backups
 from tests.server import Server, eventually, patched
-from workbook.server.door import PAGES
+from workbook.server.menu import PAGES
 from workbook.shelf import Shelf, mark
 
 GM, DISPLAY = "/gm", "/table"
@@ -84,12 +84,33 @@ def about(server, form):
 )
 def test_each_kind_of_key_opens_its_own_pages_and_is_shown_only_those(full, seat, allowed, barred):
     cookie = full.cookie(seat)
-    cards, style = full.ask("/", Cookie=cookie).text, full.ask("/assets/workbook.css", Cookie=cookie).text
+    home = BeautifulSoup(full.ask("/", Cookie=cookie).text, "html.parser")
     for page in (*allowed, *barred):
         for path in f"/{page}", f"/{page}/", f"/{page}?seat=/gm":
             assert full.ask(path, Cookie=cookie).status == (503 if page in allowed else 403), path
-        assert (f'class="plate" href="/{page}"' in cards) == (page in allowed)
-        assert (f'nav a[href="/{page}"]' in style) == (page in barred)
+        assert bool(home.select(f'a.plate[href="/{page}"]')) == (page in allowed)
+        assert bool(home.select(f'nav a[href="/{page}"]')) == (page in allowed)
+
+
+@pytest.mark.parametrize(
+    ("seat", "links"),
+    [
+        (GM, ["Learn", "Rules", "Workshop", "GM", "Campaign", "Odds", "Notebooks"]),
+        ("rani", ["Play", "Learn", "Rules", "Workshop", "TV display", "Odds", "Notebooks"]),
+        (DISPLAY, ["TV display", "Learn", "Rules", "Odds", "Notebooks"]),
+    ],
+)
+def test_the_menu_has_seven_links_at_most_and_a_seats_own_page_first(full, seat, links):
+    home = BeautifulSoup(full.ask("/", Cookie=full.cookie(seat)).text, "html.parser")
+    assert [link.text for link in home.select("nav .section > a")] == links
+
+
+def test_a_page_has_its_visitors_menu_and_only_the_first_of_its_prose(shared):
+    page = BeautifulSoup(shared.ask("/rules", Cookie=shared.cookie("sprocket")).text, "html.parser")
+    assert page.nav.a.text == "Play"
+    assert [link["href"] for link in page.select("nav .here .inside a")] == ["/rules", "/companions"]
+    assert [link["href"] for link in page.select("nav [aria-current=page]")] == ["/rules"]
+    assert [cell.h1.contents[0] for cell in page.select(".jp-MarkdownCell")] == ["Rules"]
 
 
 @pytest.mark.parametrize("path", ["/%67m", "/GM", "/gm.ipynb", "/play/../gm", "/assets/../keys.py"])
@@ -112,7 +133,7 @@ def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(tmp_path):
 
 def test_with_no_key_there_is_no_page_file_or_kernel(shared, ranis):
     files = ["/assets/shell.js", "/assets/workbook.css", "/assets/vega.js", "/voila/static/voila-style.js"]
-    others = ["/", "/waking", f"/api/kernels/{ranis}"]
+    others = ["/", "/waking", "/notebooks", f"/api/kernels/{ranis}"]
     running, own = shared.kernels, shared.cookie("rani")
     assert {shared.ask(path, Cookie=own).status for path in files + others} == {200}
     name = own.split("=")[0]
@@ -260,8 +281,16 @@ def test_four_pages_are_preheated_and_the_others_start_a_kernel(tmp_path):
 
 def test_a_kernel_is_told_the_cookies_seat_whatever_else_is_sent(shared):
     forged = {"X-Seat": GM, "x-seat": GM, "X_Seat": GM, "Cookie": shared.cookie("brandt")}
-    kernel = opened(shared, "/table?HTTP_X_SEAT=/gm&seat=/gm&robot=rani", **forged)
+    kernel = opened(shared, "/rules?HTTP_X_SEAT=/gm&seat=/gm&robot=rani", **forged)
     assert shared.kernel(kernel).environ()["HTTP_X_SEAT"] == "brandt"
+
+
+@pytest.mark.parametrize("seat", ["brandt", GM])
+def test_the_tv_display_has_the_displays_seat_in_a_kernel_that_is_its_visitors(shared, seat):
+    kernel = opened(shared, "/table", Cookie=shared.cookie(seat))
+    assert shared.kernel(kernel).environ()["HTTP_X_SEAT"] == DISPLAY
+    assert shared.ask(f"/api/kernels/{kernel}", Cookie=shared.cookie(seat)).status == 200
+    assert shared.ask(f"/api/kernels/{kernel}", Cookie=shared.cookie(DISPLAY)).status == 404
 
 
 @pytest.mark.parametrize("seat", ["brandt", DISPLAY, GM])

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import os
+import re
 import signal
 import socket
 import sys
@@ -16,6 +17,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from tornado import httpserver, ioloop, netutil, web
 from traitlets.config import Config
 from voila.app import Voila
@@ -26,8 +28,10 @@ from mechatron import Refusal
 from mechatron.campaign import Campaign
 from workbook import vega, visit
 from workbook.lab import NOTEBOOKS
-from workbook.server.door import LOOPBACK, WAYS, Door, is_loopback
+from workbook.server import prose
+from workbook.server.door import LOOPBACK, Door, is_loopback
 from workbook.server.keys import Keys
+from workbook.server.library import Library
 from workbook.server.routes import Site
 from workbook.shelf import Shelf
 
@@ -40,12 +44,22 @@ _KEY_CHECK_MILLISECONDS = 250
 
 
 def serve(
-    path: Path | None = None, *, port: int = 8866, browser: bool = True, share: bool = False, host: str | None = None
+    path: Path | None = None,
+    *,
+    port: int = 8866,
+    browser: bool = True,
+    share: bool = False,
+    host: str | None = None,
+    notebooks: Path | None = None,
 ) -> None:
-    """Serve a campaign until Ctrl-C. To `share` it is to let in other devices, each with a key."""
+    """Serve a campaign until Ctrl-C, and publish the folder of `notebooks`.
+
+    To `share` it is to let in other devices, each with a key.
+    """
     host = ("" if share else LOOPBACK) if host is None else "" if host.strip() in _ALL_INTERFACES else host.strip()
     if not share and not is_loopback(host):
         raise Refusal("Without keys, anyone on the network would be the GM. Add --share.")
+    library = Library.at(notebooks)
     with ExitStack() as opened:
         sockets = list(map(opened.enter_context, _bind(port, host)))  # first, so that a busy port creates no file
         campaign = opened.enter_context(Campaign(path))
@@ -59,16 +73,18 @@ def serve(
             asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
         else:
             _allow_open_files()
-        asyncio.run(_run(campaign, door, sockets, connections, browser))
+        asyncio.run(_run(campaign, door, library, sockets, connections, browser))
 
 
-async def _run(campaign: Campaign, door: Door, sockets: list[socket.socket], connections: str, browser: bool) -> None:
+async def _run(
+    campaign: Campaign, door: Door, library: Library, sockets: list[socket.socket], connections: str, browser: bool
+) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK":
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
     voila = _voila(_listen_for_kernels(), connections)
-    voila.app = site = Site(voila, campaign, door)
+    voila.app = site = Site(voila, campaign, door, library)
     server = httpserver.HTTPServer(site, max_body_size=2**16)
     server.add_sockets(sockets)
     (reaper := ioloop.PeriodicCallback(site.kernels.reap, 2000)).start()
@@ -169,26 +185,29 @@ def _listen_for_kernels() -> int:
 
 def _voila(port: int, connections: str) -> Voila:
     """Voilà without its own start-up, which would read configuration from the current folder."""
+    preheated = "|".join(re.escape(str(NOTEBOOKS / f"{page}.ipynb")) for page in PREHEATED)
     config = Config(
         VoilaConfiguration={
             "template": "workbook",
             "allow_template_override": "NO",
             "allow_theme_override": "NO",
             "preheat_kernel": True,
-            "resources": {"ways": WAYS},
             "http_header_envs": [visit.SEAT_HEADER, visit.CAMPAIGN_HEADER],
         },
         KernelManager={
             "autorestart": False,  # a restarted kernel has no widgets, and its page would look alive
             "transport": _transport(connections),
         },
-        VoilaExecutor={"cell_error_instruction": "The window in which the workbook was started says why."},
+        VoilaExecutor={"cell_error_instruction": "Reload to try again."},
+        VoilaExporter={"markdown_renderer_class": prose.Renderer},
         VoilaKernelManager={
-            "preheat_denylist": [rf"(?!.*[/\\]({'|'.join(PREHEATED)})\.ipynb$)"],  # matched to the whole path
+            "preheat_denylist": [f"(?!({preheated})$)"],  # matched to the whole path
             "fill_delay": 3,  # seconds, so that the next kernel does not start while a page is still loading
         },
     )
     voila = Voila.instance(config=config, port=port, root_dir=str(NOTEBOOKS), log_level=logging.ERROR)
+    told = CellExecutionError | DeadKernelError  # by the kernel, and on the page
+    voila.log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], told)))
     voila.connection_dir = connections
     voila.voila_configuration = VoilaConfiguration(parent=voila)
     voila.setup_template_dirs()

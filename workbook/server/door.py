@@ -1,4 +1,4 @@
-"""Who a visitor is, and where they may go."""
+"""Who a visitor is, and whether they have come to our own address."""
 
 import ipaddress
 import socket
@@ -7,24 +7,10 @@ from dataclasses import dataclass
 import psutil
 from tornado.httputil import HTTPServerRequest
 
-from mechatron.campaign.campaign import DISPLAY
 from workbook.server.keys import Keys
 from workbook.visit import GM
 
 LOOPBACK = "127.0.0.1"
-# The three ways in, in the order of the menu.
-WAYS = {
-    "Learn the game": ("learn", "rules", "workshop"),
-    "Run it live": ("gm", "play", "table", "conflict", "collective", "zone"),
-    "Explore the odds": ("odds", "forecast", "companions"),
-}
-PAGES = tuple(page for pages in WAYS.values() for page in pages)
-_FOR_ANYONE = ("learn", "rules", "table", "odds", "companions")
-_FOR_PLAYERS = ("play", "workshop", *_FOR_ANYONE)
-
-
-def pages_for(seat: str) -> tuple[str, ...]:
-    return PAGES if seat == GM else _FOR_ANYONE if seat == DISPLAY else _FOR_PLAYERS
 
 
 def is_loopback(host: str) -> bool:

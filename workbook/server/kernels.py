@@ -103,6 +103,7 @@ class Lender:
     def __init__(self, manager: Any, take_note: Callable[[str], None]) -> None:
         self._manager, self._take_note = manager, take_note
         self.lent: str | None = None  # the kernel's id
+        self.options: dict[str, Any] = {}  # for a kernel that is started for this request, laid over Voilà's
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._manager, name)
@@ -115,6 +116,8 @@ class Lender:
         return sum(starting.done() for starting in self._manager._pools.get(notebook, ()))
 
     async def start_kernel(self, **options: Any) -> str:
+        if self.options:  # with a path, Jupyter would choose the working directory
+            options |= self.options | {"path": None, "env": options["env"] | self.options["env"]}
         return self._lend(await self._manager.start_kernel(**options))
 
     async def get_rendered_notebook(self, **options: Any) -> tuple[Any, Any, str]:

@@ -1,10 +1,13 @@
-"""The pages that need no kernel: home, joining with a key, and refusals."""
+"""The pages that need no kernel: home, the list of notebooks, joining with a key, and refusals."""
 
+import os
 import re
+import shlex
 from types import TracebackType
 from typing import Any
 from urllib.parse import urlencode
 
+import jinja2
 import segno
 from markupsafe import Markup
 from tornado import web
@@ -13,8 +16,11 @@ from mechatron import Refusal, Sheet, limits
 from mechatron.campaign import Campaign, Drafts, actions
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.campaign.demo import demo_robots
+from mechatron.dice.notes import counted
 from workbook.parts.markup import render, stylesheet
-from workbook.server.door import PAGES, WAYS, Door, pages_for
+from workbook.server.door import Door
+from workbook.server.library import Library
+from workbook.server.menu import ROUTES, first_page, masthead, menu
 from workbook.shelf import mark
 from workbook.visit import GM
 
@@ -24,12 +30,22 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 NO_KEY = "This table takes a key. Ask the GM for your link or QR code."
+NO_PAGE = "There is no such page."
 _COOKIE_DAYS = 365
+_STATUS = {route: jinja2.Template(page.status) for route, page in ROUTES.items()}
 
 
 def refuse(handler: web.RequestHandler, status: int, why: str) -> None:
     handler.set_status(status)
     handler.finish(render("server/refused.html", why=why, style=Markup(stylesheet()), keyless=why == NO_KEY))
+
+
+def lead(handler: web.RequestHandler, address: str | None) -> None:
+    """Send the visitor on to an address, with their query, or tell them that there is nothing here."""
+    if address:
+        handler.redirect(f"{address}?{handler.request.query}" if handler.request.query else address)
+    else:
+        refuse(handler, 404, NO_PAGE)
 
 
 class Plain(web.RequestHandler):
@@ -62,7 +78,7 @@ class Plain(web.RequestHandler):
         refuse(self, status_code, str(error) if isinstance(error, Refusal) else "That did not work.")
 
     def show(self, template: str, /, **values: object) -> None:
-        self.finish(render(template, ways_in=WAYS, **values))
+        self.finish(render(template, masthead=Markup(masthead(self.seat, self.request.path)), **values))
 
     def admit(self, seat: str) -> None:
         assert self.door.keys
@@ -80,11 +96,9 @@ class Refused(Plain):
 
 class Stylesheet(Plain):
     def get(self) -> None:
-        """With the menu cut down to the visitor's pages, which a page that was made in advance cannot know."""
-        barred = (page for page in PAGES if page not in pages_for(self.seat))
         self.set_header("Content-Type", "text/css; charset=utf-8")
         self.set_header("Cache-Control", "no-cache, private")
-        self.finish(stylesheet() + "".join(f'nav a[href="/{page}"] {{ display: none !important; }}' for page in barred))
+        self.finish(stylesheet())
 
 
 class Join(Plain):
@@ -98,20 +112,29 @@ class Join(Plain):
             return
         if self.seat != GM:
             self.admit(seat)
-        self.redirect("/" if seat == GM else f"/waking?{'table' if seat == DISPLAY else 'play'}", status=303)
+        self.redirect(f"/waking?{page.route}" if (page := first_page(seat)) else "/", status=303)
 
 
 class Waking(Plain):
     def get(self) -> None:
         """A browser shows this until the next page begins to arrive, which takes a while if a whole table joins."""
-        self.show("server/waking.html", page="table" if self.request.query == "table" else "play")
+        self.show("server/waking.html", page=self.request.query if self.request.query in ROUTES else "play")
+
+
+class Notebooks(Plain):
+    def get(self) -> None:
+        library: Library = self.settings["library"]
+        folder = os.fsencode(library.folder or "").decode(errors="replace")
+        values = {"library": library, "folder": folder, "argument": shlex.quote(folder or "mechatron-notebooks")}
+        self.show("server/notebooks.html", notebooks=library.listed(self.seat), gm=self.seat == GM, **values)
 
 
 class Home(Plain):
     def get(self, refusal: str = "") -> None:
         campaign = self.campaign.seat(None if self.seat == GM else self.seat)
         view, mascots = campaign.view(entries=0), [Sheet(robot) for robot in demo_robots().values()]
-        values = {"view": view, "mascots": mascots, "pages": pages_for(self.seat), "refusal": refusal}
+        values = {"view": view, "mascots": mascots, "links": menu(self.seat), "refusal": refusal}
+        values["status"] = lambda page: _STATUS[page.route].render(scene=view.scene, counted=counted)
         if self.seat != GM:
             self.show("server/lobby.html", **values)
             return

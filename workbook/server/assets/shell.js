@@ -7,6 +7,33 @@ root.dataset.theme = localStorage.theme ?? (matchMedia("(prefers-color-scheme: l
 const timeout = AbortSignal.timeout.bind(AbortSignal);
 AbortSignal.timeout = (milliseconds) => timeout(milliseconds === 2000 ? 120_000 : milliseconds);
 
+// The page's connection to its kernel, once Voilà has made it.
+const connection = () => window.jupyterapp?.widgetManager?.kernel;
+
+// An error in a button's or a slider's callback belongs to no cell's output, so it is shown over the page.
+function showLateFaults() {
+  if (!connection()) return setTimeout(showLateFaults, 200);
+  const notice = document.getElementById("late-fault");
+  notice.querySelector("button").addEventListener("click", () => (notice.hidden = true));
+  connection().iopubMessage.connect((_, { content }) => {
+    if (!content.metadata?.fault) return;
+    setTimeout(() => {
+      const drawn = [...document.querySelectorAll("main .fault")].map((fault) => fault.textContent);
+      if (drawn.includes(content.data["text/plain"])) return; // an Output widget has caught it
+      notice.firstElementChild.innerHTML = content.data["text/html"];
+      notice.hidden = false;
+    }, 300);
+  });
+}
+
+// Stock sliders have no name for a screen reader, and a table that scrolls sideways cannot be reached by keyboard.
+function makeAccessible() {
+  for (const handle of document.querySelectorAll(".widget-slider .noUi-handle:not([aria-label])")) {
+    handle.setAttribute("aria-label", handle.closest(".widget-slider").querySelector("label").textContent || "Slider");
+  }
+  for (const table of document.querySelectorAll(".jp-RenderedHTMLCommon table:not([tabindex])")) table.tabIndex = 0;
+}
+
 // Reloading is quicker than waiting for a socket to come back, and typed.js keeps what has not been sent.
 function watch(kernel) {
   const banner = document.getElementById("offline");
@@ -34,11 +61,11 @@ function watch(kernel) {
   // After a phone has slept, its socket can look open and be dead. Only an answer from the kernel shows which.
   let silence = null;
   function ping() {
-    if (document.hidden || silence || !document.querySelector(".page .plate")) return;
+    if (document.hidden || silence || !connected || !connection()) return;
     silence = setTimeout(() => ((lost = true), (banner.hidden = false)), 5000);
-    dispatchEvent(new Event("mechatron-ping"));
+    const question = connection().requestKernelInfo();
+    question.then(() => (silence = clearTimeout(silence))).catch(() => {});
   }
-  addEventListener("mechatron-pong", () => (silence = clearTimeout(silence)));
   addEventListener("online", ping);
   addEventListener("offline", () => ((lost = true), (banner.hidden = false)));
   document.addEventListener("visibilitychange", ping);
@@ -51,8 +78,11 @@ addEventListener("DOMContentLoaded", () => {
   const menu = document.getElementById("menu");
   menu.addEventListener("click", () => (menu.ariaExpanded = String(menu.ariaExpanded !== "true")));
   const config = document.getElementById("jupyter-config-data");
-  if (!config) return;
+  if (!config || document.getElementById("stopped")) return;
   watch(JSON.parse(config.textContent).kernelId);
+  showLateFaults();
+  if (!document.body.matches(".published")) return;
+  new MutationObserver(makeAccessible).observe(document.body, { childList: true, subtree: true });
 });
 
 // A second click would cancel the first one's answer, and with it the GM's cookie for a campaign that has just opened.
