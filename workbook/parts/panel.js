@@ -91,8 +91,10 @@ function render({ model, el, signal }) {
   dress(model, el, signal);
   let used = null; // the control that was used last
   let unanswered = 0;
+  let asked; // the page's question when that control was used
   const page = () => el.closest(".page") ?? el;
   const hasKeys = () => page().querySelector(".keys"); // the list of shortcuts, which turns them on
+  const question = () => page().querySelector("[data-key=waiting]");
   const forgive = () => el.querySelector(".beside")?.remove();
 
   function draw() {
@@ -132,6 +134,7 @@ function render({ model, el, signal }) {
 
   function send(control, values = {}) {
     used = control;
+    asked = question()?.textContent;
     unanswered += 1;
     el.ariaBusy = "true";
     forgive();
@@ -160,6 +163,7 @@ function render({ model, el, signal }) {
     if (!used) return;
     if (used.hasAttribute("data-scroll")) bringUp(page().querySelector(used.dataset.scroll || ".tabs"));
     if (refusal) refuse(refusal);
+    else if (question() && question().textContent !== asked) question().scrollIntoView({ block: "nearest" });
     else el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
   }
 
