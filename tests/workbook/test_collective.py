@@ -11,6 +11,7 @@ from tests.workbook.user import User
 from workbook import charts
 from workbook.pages import CollectivePage, PlayerPage, TablePage
 from workbook.printing import collective_html
+from workbook.widgets import DevForecast, DevOutlook, GameSession, KeyEvents, Records, WorkOrderPlans, WorkOrders
 
 HOSTILE = '"><script>alert(1)</script>'
 
@@ -36,8 +37,37 @@ def test_a_session_is_started_debriefed_over_a_reload_and_ended(demo, user):
 
 
 def test_the_forecast_is_said_in_words(user):
-    user.press("Energy")
-    assert "The ration is safe for this game session. It will probably fall after 3, and be gone after 15." in user.text
+    user.press("Forecast")
+    assert "Energy The ration is safe for this game session." in user.text
+    assert "It will probably drop after 3 game sessions, and be gone after 15." in user.text
+
+
+def test_the_fan_is_of_the_picked_dev_with_its_history_and_the_campaigns_decay(demo, user):
+    for event in *before_the_transmission(), story.PlayKeyEvent(name="The transmission"):
+        demo.act(event)
+    user.press("End the game session", "Forecast", "Defense", "Raise the sessions ahead")
+    scene = demo.view().scene
+    expected = charts.fan.finding(scene.collective, Dev.DEFENSE, 11, scene.story.decay_dice(scene.rules))
+    assert user.the(DevForecast).finding == expected
+
+
+def test_what_is_picked_comes_back_after_a_reload(demo, user):
+    user.press("Sprocket", "Work orders", "Issue all 4", "Do Humanity Debunked sooner in plan A", "Defense")
+    user.press("Forecast", "Defense", "Lower the sessions ahead", "Records")
+    user.type("With the GM’s secrets", True)
+    reloaded = User(CollectivePage(demo))
+    for tab in "Session", "Forecast", "Work orders", "Records":
+        user.press(tab)
+        reloaded.press(tab)
+        for before, after in zip(user.panels, reloaded.panels, strict=True):
+            after.put_back(before._picks)
+            assert after.html == before.html
+
+
+@pytest.mark.parametrize("kind", [DevOutlook, GameSession, KeyEvents, Records, WorkOrderPlans, WorkOrders])
+def test_each_of_the_gms_widgets_is_blank_in_a_players_seat(demo, kind):
+    demo.act(story.IssueWorkOrders(names=list(book().story.work_orders)))
+    assert (bool(kind(demo).html), kind(demo.seat("rani")).html) == (True, "")
 
 
 def test_the_fan_follows_the_history_and_holds_nine_tenths():
@@ -70,7 +100,6 @@ def test_an_issued_work_order_reaches_the_players_and_the_printed_sheet_as_text(
 def test_the_faster_decay_is_shown_as_assumed(demo, user):
     for event in *before_the_transmission(), story.PlayKeyEvent(name="The transmission"):
         demo.act(event)
-    user.page.redraw()
     assert user.control("End the game session").select(".assumed")
     assert f"{book().story.key_events['The transmission'].decay_dice}D6" in user.control("End the game session").text
 
@@ -93,7 +122,6 @@ def test_in_a_crowd_a_debrief_offers_those_present_and_its_own_friends_as_buddie
 def test_the_recap_is_shown_as_text_whatever_a_name_holds(demo, user):
     demo.act(gm.Rename(id="npc-1", name=HOSTILE))
     demo.act(actions.EndConflict())
-    user.page.redraw()
     user.press("Records")
     assert f"fought {HOSTILE}, Guard Robot 2 and Razorback." in user.text
     assert not user.html.select("script")
@@ -103,22 +131,20 @@ def test_the_recap_follows_the_game_and_not_each_key_that_is_typed(demo, user, m
     user.press("Records")
     monkeypatch.setattr(demo._store, "stream", read := Mock(wraps=demo._store.stream))
     demo.remember("notes", "The butler")
-    user.page.redraw()
     assert read.call_count == 0
     demo.act(actions.EndConflict())
-    user.page.redraw()
     assert read.call_count == 1
 
 
-def test_the_gauges_and_the_forecast_end_with_the_dome(demo, user):
+def test_the_gauges_and_the_forecast_end_with_the_dome(demo):
     demo.act(actions.EndConflict())
     fight_the_battle(demo)
     demo.act(battle.FinalProtocol())
     while waiting := demo.view().waiting:
         demo.answer(waiting.request.options[-1].key)
-    user.page.redraw()
-    user.press("Forecast")
+    (user := User(CollectivePage(demo))).press("Forecast")
     assert (user.html.select(".gauge"), "nothing left to forecast" in user.text) == ([], True)
+    assert user.the(DevForecast).finding is None
     assert "EP a day" not in User(TablePage(demo)).text + collective_html(demo.view().scene, "Ours")
 
 

@@ -21,9 +21,9 @@ def name_of(kind, length=limits.NAME_CHARACTERS):
 
 def test_a_note_is_kept_up_to_the_limit_and_refused_over_it(demo):
     note, page = ODD.ljust(limits.NOTE_CHARACTERS, "🤖"), pages.CollectivePage(demo)
-    page.go_to_tab("orders")
+    User(page).press("Work orders")
     answers = [
-        page.respond({"do": "prepare", "args": {"fields": {"name": "A", "about": n}}}) for n in (note + ".", note)
+        User(page).send("prepare", fields={"name": "A", "about": n}) for n in (note + ".", note)
     ]
     assert answers[0].startswith("The limit is 20,000 characters in a note")
     assert answers[1] is None

@@ -1,11 +1,13 @@
 import pytest
+from traitlets import TraitError
 
 from mechatron import Refusal
 from mechatron.campaign import actions, battle, settlement, zone
 from mechatron.collective.zone import Zone
 from tests.workbook.user import User
+from workbook import widgets
 from workbook.pages import CollectivePage, ConflictPage, ZonePage
-from workbook.pages.zone import grid
+from workbook.widgets.zone import grid
 
 
 @pytest.fixture
@@ -49,8 +51,8 @@ def test_the_map_is_full_at_its_edges_and_a_phone_sees_the_centre(centre):
 
 def test_a_move_shows_its_odds_and_a_monster_is_not_left_alone(user):
     user.press("The battle", "Begin the battle")
-    assert "36 vs 10: 94% win" in " ".join(user.control("Move to District 1").text.split())
-    user.press("None", "MON1")
+    assert "36 dice to 10: 94% to win" in " ".join(user.control("Move to District 1").text.split())
+    user.press("Pick none", "MON1")
     assert "MON1 must have a mutant unit with it" in user.text
 
 
@@ -72,6 +74,70 @@ def test_a_typed_level_must_be_a_number(user, demo):
     assert user.use(user.control("Its name"), fields=fields | {"technology": "10"}) is None
     user.press("Begin Compost")
     assert "0 of 4 work points" in user.text
+
+
+def test_quick_presses_of_a_units_stepper_all_count(user, demo):
+    user.press("The battle", "Begin the battle")
+    button = user.control("Lower MUT1")
+    assert [user.use(button), user.use(button)] == [None, None]
+    assert demo.view().scene.battle.unit("MUT1").losses == 2
+
+
+def test_it_opens_on_the_chapter_that_the_campaign_has_reached(user, demo):
+    opened = [ZonePage(demo).parts.tabs.value]
+    for action in battle.BeginBattle(), settlement.FoundSettlement(name="Ark"):
+        demo.act(action)
+        opened.append(ZonePage(demo).parts.tabs.value)
+    assert opened == ["travel", "battle", "settlement"]
+
+
+def test_the_map_follows_the_robots_and_a_note_leads_back_to_its_sector(user, demo):
+    demo.act(zone.NoteSector(square="X24", notes="Tracks"))
+    demo.act(zone.EnterSector(square="B2"))
+    assert (user.page.parts.sector.square, "Sector B2" in user.text) == ("B2", True)
+    user.press("X24 Tracks")
+    assert user.control("X24, has notes")["aria-pressed"] == "true"
+
+
+@pytest.mark.parametrize(
+    ("kind", "trait", "right", "wrong"),
+    [
+        ("ZoneMap", "value", "C3", "C99"),
+        ("ZoneMap", "environment", "Huge Crater", "Moon"),
+        ("ZoneSector", "square", "C3", 7),
+        ("BattleMap", "place", "7", "99"),
+    ],
+)
+def test_a_wrong_pick_is_refused_and_leaves_the_old_one(demo, kind, trait, right, wrong):
+    widget = getattr(widgets, kind)(demo, **{trait: right})
+    with pytest.raises(TraitError):
+        setattr(widget, trait, wrong)
+    assert getattr(widget, trait) == right
+
+
+@pytest.mark.parametrize(
+    "picks",
+    [
+        ("Explore M13", "N12", "Look east"),
+        ("The battle", "Begin the battle", "3. ", "12. Warehouses", "MUT1"),
+        ("The battle", "Correct the figures", "14. Waste Disposal"),
+        ("Settlement", "A Community"),
+    ],
+)
+def test_what_is_picked_comes_back_after_a_reload(user, demo, picks):
+    user.press(*picks)
+    reloaded = User(ZonePage(demo))
+    reloaded.page.parts.tabs.value = user.page.parts.tabs.value
+    for before, after in zip(user.panels, reloaded.panels, strict=True):
+        after.put_back(before._picks)
+    assert [panel.html for panel in reloaded.panels] == [panel.html for panel in user.panels]
+
+
+@pytest.mark.parametrize("kind", [name for name in dir(widgets) if name.startswith(("Battle", "Settlement", "Zone"))])
+def test_each_widget_is_blank_in_a_players_seat(demo, kind):
+    demo.act(settlement.FoundSettlement(name="Ark"))
+    made = getattr(widgets, kind)
+    assert (bool(made(demo).html), made(demo.seat("rani")).html) == (True, "")
 
 
 def stocked(*names):
@@ -96,7 +162,6 @@ def test_each_kind_of_control_works_as_it_is_offered(user, demo, tab, opening, t
     for action in opening:
         demo.act(action)
     start, refused = demo.view().scene, set()
-    user.page.follow()
     user.press(tab)
     kinds = {element["data-do"] for element in user.html.select("[data-do]:not([disabled])")}
     for kind in sorted(kinds - {"undo", "use_real_dice", "set_figure"}):
@@ -104,9 +169,10 @@ def test_each_kind_of_control_works_as_it_is_offered(user, demo, tab, opening, t
         element = user.html.select_one(f"[data-do={kind}]:not([disabled])")
         if user.use(element, **as_offered(element)):
             refused.add(kind)
-        assert not user.page._trouble.html.strip()
+        assert not [panel.trouble for panel in user.panels if panel.trouble]
         while demo.view().waiting or demo.view().scene != start:
             demo.undo()
+        user.page.close()
         user = User(ZonePage(demo))
     assert len(kinds) > 10
     assert refused == typed
@@ -131,7 +197,6 @@ def test_a_robot_in_a_morass_is_shown_with_its_way_out(user, demo):
     user.press("Explore M13")
     robot = demo.view().scene.robots["rani"]
     demo.act(actions.SaveRobot(id="rani", whole=True, robot=dict(robot) | {"conditions": [{"name": "Sinking"}]}))
-    user.page.redraw()
     assert "Sinking" in user.text
     user.press(f"Get {robot.name} out")
     assert demo.view().waiting.request.rule == "Pushing"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from workbook.pages.whole import CollectivePage
-    from workbook.pages.companions import CompanionsPage
+    from workbook.pages.whole import CompanionsPage
     from workbook.pages.conflict import ConflictPage
     from workbook.pages.whole import ForecastPage
     from workbook.pages.gm import GmPage
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workbook.pages.player import PlayerPage
     from workbook.pages.whole import RulesPage
     from workbook.pages.table import TablePage
-    from workbook.pages.workshop import WorkshopPage
+    from workbook.pages.whole import WorkshopPage
     from workbook.pages.whole import ZonePage
 
 __all__ = [
@@ -58,6 +58,7 @@ _FROM_NOTEBOOKS: list[str] = [
     # forecast
     "ForecastPage",
     # companions
+    "CompanionsPage",
     # live
     "GmPage",
     "ConflictPage",

@@ -96,6 +96,10 @@ _MODULES = {
     "FightForecast": "forecast.verdict",
     "FightReplay": "forecast.replay",
     # Other games
+    "ExpOffensiveSystems": "companions.exp.widget",
+    "InquisitorRobots": "companions.inquisitor.widget",
+    "Mechanoids": "companions.mechanoids.widget",
+    "ModuleDevelopment": "companions.modules.widget",
 }
 __all__ = list(_MODULES)
 

@@ -6,9 +6,9 @@ import traitlets
 
 from mechatron import Refusal, limits
 from mechatron.collective import Collective
-from mechatron.rulebook import Dev, Rulebook, book
-from mechatron.rulebook.names import find
+from mechatron.rulebook import Rulebook, book
 from workbook.charts.collective import fan
+from workbook.parts.dev_trait import DevTrait
 from workbook.widgets.chart import Chart
 
 _LIMITS = {
@@ -28,7 +28,7 @@ class DevForecast(Chart):
     first = ("level", "sessions")
     level = traitlets.Int(min=0, allow_none=True)
     sessions = traitlets.Int(10, min=0)
-    dev = traitlets.Unicode(Dev.ENERGY)
+    dev = DevTrait()
     decay_dice = traitlets.Int(None, min=0, allow_none=True)
     rules = traitlets.Instance(Rulebook, allow_none=True)
     collective = traitlets.Instance(Collective, allow_none=True)
@@ -40,7 +40,7 @@ class DevForecast(Chart):
 
     @traitlets.default("level")
     def _usual_level(self) -> int:
-        return (self.collective or Collective.new(self.rules)).levels[self._named(self.dev)]
+        return (self.collective or Collective.new(self.rules)).levels[self.dev]
 
     @traitlets.validate(*_LIMITS)
     def _within_its_limit(self, proposal: Any) -> Any:
@@ -50,22 +50,11 @@ class DevForecast(Chart):
             raise traitlets.TraitError(str(refusal)) from None
         return proposal.value
 
-    @traitlets.validate("dev")
-    def _a_dev(self, proposal: Any) -> Dev:
-        return self._named(proposal.value)
-
-    @staticmethod
-    def _named(name: str) -> Dev:
-        try:
-            return Dev(find(name, Dev, "DEV"))
-        except Refusal as refusal:
-            raise traitlets.TraitError(str(refusal)) from None
-
     def _find(self, change: object = None) -> None:
         if self.level is None:
             self.finding = None
             return
-        dev, rules = Dev(self.dev), self.rules or book()
+        dev, rules = self.dev, self.rules or book()
         collective = self.collective or Collective.new(rules)
         now = collective.but(levels=collective.levels | {dev: self.level})
         self.finding = fan.finding(now, dev, self.sessions, self.decay_dice, rules)
