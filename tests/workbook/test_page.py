@@ -11,7 +11,7 @@ from workbook.widgets import ActionPicker
     [
         (ConflictPage, {"go", "answer", "undo"}),
         (CollectivePage, {"end_session", "undo"}),
-        (WorkshopPage, {"open", "go_to", "new"}),
+        (WorkshopPage, {"pick_robot", "go_to_step", "new"}),
     ],
 )
 @pytest.mark.slow

@@ -10,8 +10,9 @@ from mechatron.robot import problems
 from tests.table import RANI_FILE, campaign_of, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import WorkshopPage
-from workbook.pages.workshop.bench import STEPS, TABS
+from workbook.widgets.robot_builder import STEPS
 
+TABS = ["build", "optimise", "develop", "rebuild", "gear", "market", "history", "party"]
 HOSTILE = '"><script>alert(1)</script>'
 
 
@@ -59,14 +60,15 @@ def test_a_broken_rule_shows_beside_its_cause_and_only_the_gm_can_accept_it(visi
     player.press("Raise Manufacture")
     assert "Manufacture is at level 4" in player.html.select_one(".programs > div").text
     assert "Accept it" not in player.text
-    assert player.page.respond({"do": "save", "args": {"accept": True}}) == "That is not yours to do."
+    assert player.send("save", accept=True) == "That is not yours to do."
     visit(party, robot="rani").press("Accept it as it is")
     assert saved(party).level("Manufacture") == 4
 
 
 def test_a_part_card_shows_what_it_would_change(visit, party):
     card = visit(party, robot="rani", step="chassis").control("Solun")
-    assert " ".join(card.select_one(".scores").text.split()) == "Ser 0 −2 Sta 0 −1 Pro 2 +1 Net 2 +2 Arm 1 −2 Mod 1"
+    scores = [" ".join(score.text.split()) for score in card.select(".scores > span")]
+    assert scores == ["Servos 0 −2", "Stability 0 −1", "Processor 2 +1", "Network 2 +2", "Armor 1 −2", "Module slots 1"]
 
 
 def test_the_second_to_reach_for_a_part_is_told_who_took_it(visit, campaign):
@@ -77,11 +79,11 @@ def test_the_second_to_reach_for_a_part_is_told_who_took_it(visit, campaign):
     assert second.use(card) == "Quick already has the part Solun “Emina”."
 
 
-def test_the_party_takes_turns_and_then_swaps(visit, campaign):
+def test_the_party_takes_turns_and_then_swaps(visit, campaign, monkeypatch):
     for id in "Ann", "Bob":
         Drafts(campaign).edit(id, lambda sheet, party: sheet.but(name=sheet.id))
     user = visit(campaign, robot="Ann", tab="party")
-    user.page.drafts.dice = Script([6])
+    monkeypatch.setattr("mechatron.campaign.drafts.RandomDice", lambda: Script([6]))
     user.press("Take turns")
     assert "Bob picks" in user.text
     user.press("Build", "3 Parts")
@@ -173,8 +175,12 @@ def test_a_failed_import_names_the_cause_and_changes_nothing(visit, party):
 def test_a_player_can_open_no_other_robot(visit, party):
     user = visit(party, player="rani", robot="pontiac")
     assert user.html.select_one("aside h2").text == "Rani NON-836"
-    for control, arguments in {"open": {"id": "pontiac"}, "new": {}, "copy": {}, "remove": {}, "undo": {}}.items():
-        assert user.page.respond({"do": control, "args": arguments})
+    for control in "pick_robot", "pick_for", "remove", "restore":
+        assert user.send(control, id="pontiac") in ("That is for the GM.", "That is not yours to do.")
+    for control in "new", "copy", "undo":
+        assert user.send(control) == "That is for the GM."
+    user.page.parts.roster.receive({"picks": {"robot_id": "pontiac"}})
+    assert user.html.select_one("aside h2").text == "Rani NON-836"
     assert party.view().scene.robots.keys() == {"rani", "pontiac"}
 
 

@@ -1,11 +1,14 @@
 """Sharing out parts and modules within the party."""
 
 from mechatron.campaign import life
-from workbook.pages.page import control
-from workbook.pages.workshop.bench import BenchPage
+from workbook.parts.panel import control
+from workbook.widgets.workshop.living import Living
 
 
-class SharingPage(BenchPage):
+class Holdings(Living):
+    """Which robot or draft holds each part and module, and what is free. Pressing two of them swaps them."""
+
+    kept = {"offered": tuple[str, str] | None}
     offered: tuple[str, str] | None = None  # a robot's id, and the part or module that it would swap
 
     @control
@@ -16,8 +19,7 @@ class SharingPage(BenchPage):
             self.offered = None if first == (id, name) else (id, name)
             return
         (one, ours), (other, theirs) = sorted([first, (id, name)], key=lambda side: side[0] != self.player)
-        bench = self.drafts.bench()
-        if bench.saved(one) and bench.saved(other):
+        if self.bench.saved(one) and self.bench.saved(other):
             self.act(life.Swap(id=one, ours=ours, other=other, theirs=theirs))
         else:
             self.drafts.swap(one, ours, other, theirs)
@@ -25,11 +27,3 @@ class SharingPage(BenchPage):
     @control
     def start_picking(self) -> None:
         self.drafts.start_picking()
-
-    @control
-    def pass_turn(self, id: str) -> None:
-        self.drafts.pass_turn(id)
-
-    @control
-    def stop_picking(self) -> None:
-        self.drafts.stop_picking()

@@ -1,0 +1,60 @@
+"""A robot on paper and in files, and copying or removing it."""
+
+from typing import Literal
+
+import traitlets
+
+from mechatron import robot
+from mechatron.campaign import actions
+from mechatron.robot import chance, creation, foundry
+from workbook.parts.panel import control
+from workbook.printing import sheet_html
+from workbook.widgets.workshop.bench import OnTheBench
+
+
+class RobotFiles(OnTheBench):
+    """Prints and downloads the open robot. The GM can also copy or remove it."""
+
+    removing = False  # the GM is being asked whether to remove it
+    unshown: tuple[str, ...] = ()  # what Foundry will not show of the file that was just downloaded
+
+    @traitlets.observe("robot_id")
+    def _start_afresh(self, change: object) -> None:
+        self.removing, self.unshown = False, ()
+
+    @control
+    def print_sheet(self) -> None:
+        self.send({"print": sheet_html(self.sheet)})
+
+    @control
+    def download(self, kind: Literal["sheet", "robot", "foundry"]) -> None:
+        sheet = self.sheet
+        if kind == "sheet":
+            suffix, text = ".html", sheet_html(sheet)
+        elif kind == "robot":
+            suffix, text = ".json", robot.dumps(sheet.robot)
+        else:
+            suffix, text = ".foundry.json", foundry.dumps(sheet)
+        self.unshown = tuple(foundry.left_in_flags(sheet)) if kind == "foundry" else ()
+        self.send({"download": {"name": robot.file_name(sheet.robot, suffix), "text": text}})
+
+    @control
+    def dismiss(self) -> None:
+        self.unshown = ()
+
+    @control
+    def copy(self) -> None:
+        self.check_gm()
+        self.drafts.put(id := actions.new_id(), creation.copy_of(self.sheet).robot)
+        self.drafts.roll(id, chance.named)
+        self.open_robot(id, step="name")
+
+    @control
+    def ask_to_remove(self, asking: bool) -> None:
+        self.removing = asking
+
+    @control
+    def remove(self, id: str) -> None:
+        self.act(actions.RemoveRobot(id=id))
+        self.drafts.discard(id)
+        self.open_robot(actions.new_id(), step="model")

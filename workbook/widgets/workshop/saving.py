@@ -1,0 +1,34 @@
+"""Finishing a draft and saving it to the campaign. `saving.html` has the buttons."""
+
+from mechatron import Refusal
+from mechatron.campaign import actions
+from mechatron.robot import chance, creation
+from workbook.parts.panel import control
+from workbook.widgets.workshop.bench import OnTheBench
+
+
+class Saving(OnTheBench):
+    def draw(self) -> dict[str, object]:
+        bench = self.bench
+        party = bench.party(self.id)
+        problems = creation.problems(self.sheet, party)
+        accepted = creation.problems(bench.scene.sheet(self.id), party) if problems and bench.saved(self.id) else []
+        return super().draw() | {
+            "problems": problems,
+            "warnings": creation.warnings(self.sheet),
+            "can_save": all(problem in accepted for problem in problems),
+        }
+
+    @control
+    def fill_in(self) -> None:
+        self.drafts.roll(self.id, chance.completed)
+
+    @control
+    def save(self, accept: bool = False) -> None:
+        """To `accept` is to save a robot that breaks a rule, which only the GM can do."""
+        view = self.view
+        robot = self.drafts.bench(view.scene).sheet(self.id).robot
+        if robot == view.scene.robots.get(self.id):
+            raise Refusal("That is already saved.")
+        self.campaign.act(actions.SaveRobot(id=self.id, robot=robot, strict=not accept), seen=view.revision)
+        self.drafts.discard(self.id)
