@@ -39,12 +39,16 @@ def fight_text(forecast: Forecast) -> str:
         lines.append(f"{name:<{_NAME}}{percent(share.value, 1):>7}  ({interval(share)})")
     turns = f"{forecast.turns.value:.1f} {give_or_take(forecast.turns)}"
     lines += ["", f"It takes {turns} turns, and 9 in 10 fights are over by turn {forecast.over_by(0.9)}.", ""]
-    lines.append(_row("", "Put out", "Deactivated", "EP", "Damage", "Repairs, EP"))
+    lines.append(_row("", "Broken", "Deactivated", "EP", "Damage", "Repairs, EP"))
     for whole in forecast.sides:
         lines.append(_row(names[whole.side], _mean(whole.out), _mean(whole.deactivated), *_costs(whole)))
         for toll in (toll for toll in forecast.combatants if toll.side == whole.side):
             lines.append(_row(f"  {toll.name}", _chance(toll.out), _chance(toll.deactivated), *_costs(toll)))
-    lines += ["", f"{forecast.fights:,} fights, seed {forecast.seed}. Ranges are {CONFIDENCE:.0%} intervals."]
+    lines += [
+        "",
+        "Broken counts a robot whose Stability is broken, a broken creature and anyone else who cannot fight.",
+    ]
+    lines += [f"{forecast.fights:,} fights, seed {forecast.seed}. Ranges are {CONFIDENCE:.0%} intervals."]
     if forecast.gaps:
         lines.append(f"Played by the full rules, since the fast engine does not model {', '.join(forecast.gaps)}.")
     if forecast.unused:
@@ -57,7 +61,7 @@ def _row(name: str, *cells: str) -> str:
 
 
 def _costs(toll: Toll) -> list[str]:
-    return ["pool" if toll.npc else _mean(toll.energy), _mean(toll.damage), _mean(toll.repairs)]
+    return ["GM’s pool" if toll.npc else _mean(toll.energy), _mean(toll.damage), _mean(toll.repairs)]
 
 
 def _mean(mean: Estimate) -> str:

@@ -7,7 +7,10 @@ from mechatron.campaign import Campaign
 from mechatron.dice import RandomDice, Script
 from tests.workbook.user import User
 from workbook.pages import CompanionsPage
-from workbook.pages.companions.page import TABS
+from workbook.widgets import Charts, ExpOffensiveSystems, InquisitorRobots, Mechanoids, ModuleDevelopment
+from workbook.widgets.companions.game import OtherGame
+
+TABS = {game.key: game for game in (Mechanoids, ModuleDevelopment, InquisitorRobots, ExpOffensiveSystems)}
 
 
 def visit(campaign, *labels, dice=None, player=None):
@@ -16,19 +19,19 @@ def visit(campaign, *labels, dice=None, player=None):
     return user
 
 
-def send(user, control, **args):
-    return user.page.respond({"do": control, "args": args})
+def sitting(user):
+    return user.the(OtherGame).sitting
 
 
 def downloaded(user, label):
     sent = []
-    user.page.panel.send = sent.append
+    user.the(OtherGame).send = sent.append
     user.press(label)
     return sent[0]["download"]
 
 
 def upload(user, content):
-    return send(user, "upload", value=base64.b64encode(content).decode())
+    return user.send("upload", value=base64.b64encode(content).decode())
 
 
 def type_dice(user, **typed):
@@ -40,8 +43,8 @@ def type_dice(user, **typed):
 def test_a_tab_has_its_introduction_credit_rulings_and_a_chart(campaign, tab):
     user, charts = visit(campaign, tab.rules.name), 0
     for view in tab.views:
-        assert send(user, "show", value=view) is None
-        charts += len(user.page.charts.children)
+        assert user.send("show", value=view) is None
+        charts += len(user.the(Charts).children)
     user.press("Rulings")
     assert charts
     for text in tab.rules.introduction, tab.rules.credit, *(ruling.text for ruling in tab.rules.rulings):
@@ -53,8 +56,8 @@ def test_a_tab_has_its_introduction_credit_rulings_and_a_chart(campaign, tab):
 def test_no_use_of_a_view_breaks_the_page_or_what_it_keeps(campaign, tab, view):
     user = visit(campaign)
     for seed in range(6):
-        send(user, "open", value=tab)
-        send(user, "show", value=view)
+        user.send("open_tab", value=tab)
+        user.send("show", value=view)
         user.wander(4, seed)
         assert "can no longer be read" not in user.text
 
@@ -75,17 +78,17 @@ def test_a_run_of_keys_is_undone_at_once(campaign):
     for typed in "B", "Bo", "Bolt":
         user.type("Name", typed)
     user.press("Undo")
-    assert user.page.sitting.state.masters[0].name == "Anvil"
+    assert sitting(user).state.masters[0].name == "Anvil"
 
 
 def test_bad_input_names_its_cause_and_loses_nothing(campaign):
     user = visit(campaign, "Module Development", "Build")
-    before = user.page.sitting
+    before = sitting(user)
     assert user.type("CON", "lots") == "Type a whole number from 1 to 21."
     form = user.html.select_one("form")
     assert user.use(form, fields={"name": "Jet", "effect": "2d"}) == "Effect: “2d” is not a roll. Write one like 2d6+1."
     assert "already has" in user.use(form, fields={"name": " optic  LASER "})
-    assert user.page.sitting == before
+    assert sitting(user) == before
     assert user.type("CON modifier", " −2 ") is None
     assert "CON −2" in user.text
 
@@ -96,7 +99,7 @@ def test_real_dice_wait_over_a_reload_with_the_dice_so_far(campaign):
     user.use(user.html.select_one("[data-do=play].primary"))
     assert type_dice(user, d8="9", plain="5") == "D8: “9” is not a face. Type 1 to 8."
     assert type_dice(user, d8="8", plain="5") is None
-    assert "waiting" in send(user, "edit", path=["round"], value=9)
+    assert "waiting" in user.send("edit", path=["round"], value=9)
 
     user = visit(campaign)
     assert "Sequestration, which aced" in user.text
@@ -106,7 +109,7 @@ def test_real_dice_wait_over_a_reload_with_the_dice_so_far(campaign):
 
 
 def test_an_answer_from_an_older_drawing_is_not_taken_for_the_next_question(campaign):
-    user = visit(campaign, "Inquisitor", "Play on a real table", "Whole turn", dice=Script([6, 6, 6, 6]))
+    user = visit(campaign, "Inquisitor", "Play with miniatures", "Whole turn", dice=Script([6, 6, 6, 6]))
     yes = user.control("Yes")
     assert user.use(yes) is None
     assert user.use(yes) == "That has been answered already."
@@ -148,9 +151,9 @@ def test_a_downloaded_file_opens_in_another_campaign(campaign, tmp_path, labels)
     file = downloaded(user, "Download as a file")
     with Campaign(tmp_path / "other.mechatron") as other:
         friend = visit(other, labels[0])
-        assert friend.page.sitting.state != user.page.sitting.state
+        assert sitting(friend).state != sitting(user).state
         assert upload(friend, file["text"].replace("\n", "\r\n").encode("utf-16")) is None
-        assert friend.page.sitting.state == user.page.sitting.state
+        assert sitting(friend).state == sitting(user).state
 
 
 @pytest.mark.parametrize(
@@ -181,3 +184,12 @@ def test_a_module_is_removed_with_its_faults(campaign):
     assert "Module down (Optic laser)" in user.text
     user.press("Build", "Remove Optic laser", "Play")
     assert "No faults" in user.text
+
+
+@pytest.mark.parametrize(
+    ("query", "key"), [*((f"tab={key}", key) for key in TABS), ("tab=EXP", "exp"), ("tab=?", "modules")]
+)
+def test_the_address_names_the_game_or_else_the_last_one_opens(campaign, monkeypatch, query, key):
+    visit(campaign, "Module Development")
+    monkeypatch.setenv("QUERY_STRING", query)
+    assert visit(campaign).the(OtherGame).key == key

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from itertools import count
 from time import sleep
+from urllib.parse import urlencode
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.table import RANI_FILE, noted
 from tests.workbook.user import User
 from workbook.pages import ForecastPage, GmPage
 from workbook.parts.background import Background
+from workbook.widgets import Chart, FightBalance, FightComparison, FightForecast, FightReplay
 
 
 @pytest.fixture(autouse=True)
@@ -26,12 +28,20 @@ def short_runs(monkeypatch):
 
 
 def titles(user):
-    return [chart.finding["title"] for chart in user.page.charts.children]
+    return [chart.finding.title for chart in user.widgets if isinstance(chart, Chart)]
+
+
+def found(user):
+    return user.the(FightForecast).forecast
+
+
+def set_for(user, side, label, value):
+    return user.use(user.html.select_one(f'[aria-label="Side {side}"] [aria-label="{label}"]'), value=value)
 
 
 def test_an_empty_campaign_shows_the_demo(campaign):
     user = User(ForecastPage(campaign))
-    assert user.html.h2.text.endswith("for the demo party")
+    assert user.html.select_one(".fight-verdict h2").text.endswith("for the demo party")
     assert "300 fights, seed 0" in user.text
     assert titles(user)[0].startswith("Half of the fights are over by turn")
 
@@ -44,13 +54,11 @@ def test_it_is_for_the_gm(demo):
 def test_it_follows_the_fight_under_way(demo):
     user = User(ForecastPage(demo))
     assert "From turn 1 of the fight under way" in user.text
-    assert user.page.forecast.latest.wins[0].value > 0.8
+    assert found(user).wins[0].value > 0.8
     for id in "brandt", "odile", "rani":
         demo.act(gm.Override(id=id, figure="stability", value=0))
-    user.page.follow()
-    assert user.page.forecast.latest.wins[0].value < 0.1
+    assert found(user).wins[0].value < 0.1
     demo.act(actions.EndConflict())
-    user.page.follow()
     assert "Before it is played" in user.text
 
 
@@ -60,10 +68,10 @@ def test_a_line_up_is_built_and_survives_a_reload(campaign):
     user.type("Add to side B", "block/Sentinel")
     user.type("Add to side B", "block/Sentinel")
     user.type("Add a robot file to side B", base64.b64encode(RANI_FILE.read_bytes()).decode())
-    user.type("Side A: cover", "Wall")
-    user.type("Side A: Attack", "random")
-    user.type("EP in the pool for each", "2")
-    encounter = ForecastPage(campaign).forecast.latest.encounter
+    set_for(user, "A", "Cover", "Wall")
+    set_for(user, "A", "Attack", "random")
+    user.type("EP in the GM’s pool for each", "2")
+    encounter = found(User(ForecastPage(campaign))).encounter
     assert str(encounter.sides[1]) == "2 × Guard Robot, 2 × Sentinel, Rani NON-836"
     assert (encounter.distance, encounter.surprise, encounter.terms.pool_each) == ("Long", 1, 2)
     assert (encounter.sides[0].cover, encounter.sides[0].tactics.target) == ("Wall", "random")
@@ -90,11 +98,11 @@ def test_an_emptied_side_says_so(campaign):
 def test_balance_gives_a_number_that_can_be_taken(campaign):
     user = User(ForecastPage(campaign))
     user.press("Balance")
-    even = user.page.balance.latest.even
+    even = user.the(FightBalance).balance.even
     assert even > 2
     assert f"Against {even} × Guard Robot" in titles(user)[0]
     user.press(f"Make it {even}")
-    assert 0.2 < user.page.forecast.latest.wins[0].value < 0.8
+    assert 0.2 < found(user).wins[0].value < 0.8
 
 
 def test_compare_shows_a_change_that_can_be_kept_and_undone(campaign):
@@ -103,18 +111,52 @@ def test_compare_shows_a_change_that_can_be_kept_and_undone(campaign):
     user.type("For", "1/0")
     user.type("Change", "Weapons/With the Plasma Rifle")
     assert titles(user)[0].startswith("Wins for the enemy go from")
-    changed = user.page.variant.latest.wins
+    changed = user.the(FightComparison).comparison.after.wins
     user.press("Keep it")
-    assert user.page.forecast.latest.wins == changed
+    assert found(user).wins == changed
     user.press("Undo the changes to Guard Robot")
-    assert user.page.forecast.latest.wins != changed
+    assert found(user).wins != changed
+
+
+def test_a_fight_under_way_is_lined_up_anew_for_balance(demo):
+    user = User(ForecastPage(demo))
+    fighting = found(user).encounter.sides
+    user.press("Balance", "Line them up")
+    assert not found(user).encounter.scene.conflict
+    assert found(user).encounter.sides == fighting
+    assert user.the(FightBalance).balance.settled
+    user.press("The fight under way")
+    assert found(user).encounter.scene.conflict
+    assert not titles(user)
+
+
+def test_a_closed_tab_plays_no_fights(campaign):
+    parts = ForecastPage(campaign).parts
+    assert (parts.balance.work.latest, parts.replay.work.latest, parts.comparison.before.latest) == (None, None, None)
+
+
+def test_those_who_can_fight_no_more_are_called_broken(campaign):
+    user = User(ForecastPage(campaign))
+    assert user.html.select_one(".tolls thead th").text == "Broken"
+    assert "are broken for the demo party" in titles(user)[1]
+    assert "put out" not in user.text.lower()
+
+
+def test_a_prepared_encounter_leaves_the_address_once_it_is_changed(campaign, monkeypatch):
+    campaign.remember("encounters", {"Dépôt & co": {"Sentinel": 2}})
+    monkeypatch.setenv("QUERY_STRING", urlencode({"encounter": "Dépôt & co"}))
+    user, sent = User(ForecastPage(campaign)), []
+    user.page.parts.builder.send = sent.append
+    assert str(found(user).encounter.sides[1]) == "2 × Sentinel"
+    user.press("Long", "Near")
+    assert sent == [{"address": {"encounter": None}}]
 
 
 def test_replay_shows_the_ordinary_log(campaign):
     user = User(ForecastPage(campaign))
     user.press("Replay")
     first = user.text
-    notes = [note for step in user.page.replayed.latest.log for note in step.notes]
+    notes = [note for step in user.the(FightReplay).work.latest.log for note in step.notes]
     assert noted(notes, "initiative")[0].text in first
     assert noted(notes, "armor-stops")[0].text in first
     user.press("Another fight")
@@ -141,11 +183,11 @@ def test_the_gms_screen_gives_the_verdict_while_an_encounter_is_prepared(demo, m
     user.use(user.control("A new encounter"), fields={"name": "Dépôt & co"})
     user.use(user.html.select_one("""[data-do=add][data-args*="Guard Robot"]"""))
     assert "A walkover for the party" in user.text
-    user.page.respond({"do": "count_in", "args": {"encounter": "Dépôt & co", "name": "Sentinel", "by": 5}})
+    assert user.send("count_in", encounter="Dépôt & co", name="Sentinel", by=5) is None
     user.press("Done")
     assert "A walkover for the enemy" in user.text
     monkeypatch.setenv("QUERY_STRING", user.html.select_one(".verdict-in-brief a")["href"].partition("?")[2])
-    assert str(ForecastPage(demo).forecast.latest.encounter.sides[1]) == "Guard Robot, 5 × Sentinel"
+    assert str(found(User(ForecastPage(demo))).encounter.sides[1]) == "Guard Robot, 5 × Sentinel"
 
 
 def test_the_gms_screen_imports_no_charts():

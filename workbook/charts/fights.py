@@ -47,17 +47,17 @@ def endings(forecast: Forecast) -> tuple[str, Rows]:
 
 def _losses(base: alt.Chart) -> Drawn:
     return base.mark_bar(cornerRadiusEnd=0).encode(
-        x=alt.X("out:O", title="How many are put out").axis(labelOverlap=True, labelSeparation=6),
+        x=alt.X("out:O", title="How many are broken").axis(labelOverlap=True, labelSeparation=6),
         xOffset=alt.XOffset("side:N", sort=None),
         y=chance_axis().stack(None),
         color=_by_side(),
-        tooltip=[alt.Tooltip("out:O", title="Put out"), alt.Tooltip("side:N", title="Side"), chance_tip(), *_INTERVAL],
+        tooltip=[alt.Tooltip("out:O", title="Broken"), alt.Tooltip("side:N", title="Side"), chance_tip(), *_INTERVAL],
     )
 
 
 @plot(_losses)
 def losses(forecast: Forecast) -> tuple[str, Rows]:
-    """The chance that each side ends with so many of its own out."""
+    """The chance that each side ends with so many of its own broken, or otherwise unable to fight."""
     encounter = forecast.encounter
     rows = [
         _row(Estimate.share(int(forecast.tally.losses[side, out]), forecast.fights), out=out, side=sentence(name))
@@ -67,7 +67,7 @@ def losses(forecast: Forecast) -> tuple[str, Rows]:
     ours, theirs = (
         f"{toll.out.value:.1f} of {side.size}" for toll, side in zip(forecast.sides, encounter.sides, strict=True)
     )
-    return f"On average {ours} are put out for {encounter.names[0]}, and {theirs} for {encounter.names[1]}", rows
+    return f"On average {ours} are broken for {encounter.names[0]}, and {theirs} for {encounter.names[1]}", rows
 
 
 def _with_intervals(base: alt.Chart, x: alt.X, tip: alt.Tooltip) -> Drawn:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mechatron.campaign import Campaign
+from mechatron.dice import Driver
 from workbook.pages.notebook import NotebookPage
 
 
@@ -17,6 +18,14 @@ class CompanionsPage(NotebookPage):
     """The robot rules of four other games."""
 
     notebook = "companions"
+
+    def __init__(
+        self, campaign: Campaign | None = None, *, player: str | None = None, dice: Driver | None = None, **traits: Any
+    ) -> None:
+        """`dice` is the driver that rolls for every game, in place of random dice."""
+        super().__init__(campaign, player=player, **traits)
+        for game in self.parts.games if dice else ():
+            game.dice = dice
 
 
 class ConflictPage(NotebookPage):

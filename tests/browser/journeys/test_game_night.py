@@ -28,7 +28,7 @@ def prepare_an_encounter(screen):
     expect(screen.get_by_text("2 × Guard Robot")).to_be_visible()
     forecast = screen.context.new_page()
     forecast.goto(screen.get_by_role("link", name="Full forecast").evaluate("(link) => link.href"))
-    expect(forecast.locator(".verdict h2")).to_contain_text("the party")
+    expect(forecast.locator(".fight-verdict h2")).to_contain_text("the party")
     forecast.close()
 
 
@@ -43,7 +43,7 @@ def argue_with_the_guard(screen, odile):
 
 def fight(screen, rani, brandt, odile):
     press(screen, "Add NPCs")
-    screen.get_by_label("Hidden", exact=True).check()
+    screen.get_by_label("Hidden from the players").check()
     press(screen, screen.locator(".found").get_by_role("button", name="Razorback"))
     assert not misfits(screen)
     press(screen, "Arm's Length", "Roll initiative")
@@ -76,7 +76,7 @@ def fight(screen, rani, brandt, odile):
     expect(rani.locator("main")).not_to_contain_text("Razorback")
     press(screen, "Reveal Hidden Razorback")
     expect(rani.locator(".order")).to_contain_text("Razorback")
-    press(screen, exactly(screen, "Scene"), "End the conflict")
+    press(screen, exactly(screen, "Time and place"), "End the conflict")
 
 
 def repair(rani, brandt):

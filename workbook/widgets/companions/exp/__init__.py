@@ -1,0 +1,1 @@
+"""The offensive systems of EXP's robots."""

@@ -1,0 +1,100 @@
+"""The Inquisitor robots widget."""
+
+import traitlets
+
+from mechatron import limits
+from mechatron.companions.inquisitor import RULES, Game, Job, game, geometry, parse, problems, reprogramming, robots
+from mechatron.companions.inquisitor.field import Piece
+from mechatron.companions.inquisitor.geometry import Zone
+from mechatron.companions.inquisitor.interpreter import Run
+from mechatron.companions.inquisitor.language import FORMS
+from mechatron.companions.inquisitor.robots import Characteristic
+from mechatron.companions.typed import Count, item
+from workbook.charts import companions as charts
+from workbook.charts.plot import Finding
+from workbook.widgets.companions.game import Asked, OtherGame
+from workbook.widgets.companions.moves import Moves
+
+
+class Question(Asked):
+    program: Count = 0
+    piece: Piece = "hostile"
+    sagacity: Characteristic = 60
+    programmer: bool = False
+    stranger: bool = False
+    checking: bool = True
+
+
+def job_of(state: Game, asked: Question) -> Job | None:
+    """Return the job under way, from its start, or else the one that is asked about if its program can run."""
+    if state.work:
+        job = state.work.job
+        return Job(sagacity=job.sagacity, programmer=job.programmer, steps=job.steps)
+    program = parse(state.listings[asked.program].source)
+    return (
+        None if program.faults else Job(sagacity=asked.sagacity, programmer=asked.programmer, steps=len(program.steps))
+    )
+
+
+def copy_program(state: Game, program: int) -> Game:
+    """Return the game with a copy of one of its listings added to the user's own programs."""
+    limits.within(len(state.programs) + 1, limits.PROGRAMS, "programs of your own")
+    listing = item(state.listings, program, "program")
+    return state.but(programs=(*state.programs, listing.but(name=f"My {listing.name}"[: limits.NAME_CHARACTERS])))
+
+
+def use_sample(state: Game, sample: str) -> Game:
+    """Return the game with its robot given the profile of a sample robot."""
+    return state.but(robot=state.robot.as_sample(sample))
+
+
+def place(state: Game, piece: Piece, zone: Zone) -> Game:
+    """Return the game with a piece put in a zone of the map."""
+    return state.but(field=state.field.placed(piece, zone))
+
+
+def rewind(state: Game) -> Game:
+    """Return the game with the program back at its first step, and every hostile on its feet."""
+    return state.but(run=Run(), field=state.field.revived())
+
+
+class InquisitorRobots(OtherGame):
+    """Checks loadouts, reprograms a robot, and checks and runs its programs."""
+
+    value = traitlets.Instance(Game)
+    key, rules, question = "inquisitor", RULES, Question
+    views = {"run": "Run", "write": "Write", "build": "Build", "reprogram": "Reprogram"}
+    moves = Moves(
+        {
+            game.install: "Install a program",
+            copy_program: "Copy a program",
+            use_sample: "Use a sample robot",
+            place: "Change the map",
+            rewind: "Back to the first step",
+            game.advance: "The robot’s turn",
+            game.take_a_hit: "A hit",
+            game.self_repair: "Self-repair",
+            game.haywire: "Haywire",
+            game.begin_work: "Reprogramming",
+            game.work_on: "Reprogramming",
+        }
+    )
+    names = {
+        "FORMS": FORMS,
+        "geometry": geometry,
+        "job_of": job_of,
+        "parse": parse,
+        "problems": problems,
+        "reprogramming": reprogramming,
+        "robots": robots,
+    }
+
+    def settled(self, state: Game, asked: Question) -> Question:
+        return asked.but(program=min(asked.program, len(state.listings) - 1))
+
+    def find(self, state: Game, asked: Question) -> list[Finding]:
+        if asked.view == "build":
+            return [charts.action_odds.finding(state.robot)]
+        if asked.view == "reprogram" and (job := job_of(state, asked)):
+            return [charts.reprogramming_odds.finding(job, asked.checking)]
+        return []

@@ -1,0 +1,1 @@
+"""Mechanoids, for Savage Worlds."""

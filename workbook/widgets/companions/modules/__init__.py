@@ -1,0 +1,1 @@
+"""Module Development, for Mutant Future."""

@@ -1,0 +1,1 @@
+"""The fight forecast: how an encounter will go, before it is played."""

@@ -1,0 +1,52 @@
+"""What the page calls each tactic and term, and each of their options."""
+
+from typing import NamedTuple
+
+
+class Setting(NamedTuple):
+    label: str
+    options: dict[str, str] = {}  # by the value as it is typed. With none, it is a number
+
+
+TACTICS = {
+    "target": Setting(
+        "Attack",
+        {
+            "weakest": "the weakest enemy in reach",
+            "strongest": "the strongest enemy in reach",
+            "nearest": "the nearest enemy",
+            "random": "any enemy in reach, at random",
+        },
+    ),
+    "closes_in": Setting("If no weapon reaches", {"True": "close in", "False": "stay put"}),
+    "aims": Setting("Aim", {"False": "never", "True": "with a spare maneuver"}),
+    "push": Setting(
+        "Push a miss", {"unless fatal": "unless that would surely break it", "always": "always", "never": "never"}
+    ),
+    "pay": Setting("Pay for a push", {"energy": "in EP first", "damage": "in damage"}),
+    "reserve": Setting("EP that a player never spends"),
+    "stunts": Setting(
+        "Spend stunts",
+        {"damage": "on damage", "disarm": "to disarm, then on damage", "topple": "to knock down, then on damage"},
+    ),
+    "modules": Setting(
+        "Use modules",
+        {
+            "sparingly": "to survive, and to add damage",
+            "freely": "whenever they help in the fight",
+            "never": "never",
+        },
+    ),
+    "stake": Setting("EP spent on a module’s damage"),
+    "out_at": Setting(
+        "A robot stops fighting", {"Stability 0": "when its Stability is broken", "deactivation": "when deactivated"}
+    ),
+    "out_if_disarmed": Setting(
+        "With no usable attack", {"True": "it counts as broken", "False": "it stays in the fight"}
+    ),
+}
+TERMS = {
+    "pool_each": Setting("EP in the GM’s pool for each NPC"),
+    "pool_most": Setting("EP in the GM’s pool, at most"),
+    "turns": Setting("Turns before a draw"),
+}
