@@ -35,9 +35,9 @@ def add_to(server: ServerApp) -> None:
     names = "|".join(re.escape(path.stem) for path in NOTEBOOKS.glob("*.ipynb"))
     routes = [
         (f"/({names}){_ENDING}", Rendered, voila | {"folder": ours}),
+        (f"/notebooks{_ENDING}", web.RedirectHandler, {"url": server.default_url, "permanent": False}),
+        (f"/campaigns{_ENDING}", OnlyWhenServed, {}),
         (f"/notebooks/([^/]+?){_ENDING}", Rendered, voila | {"folder": server.contents_manager}),
-        ("/notebooks/?", web.RedirectHandler, {"url": server.default_url, "permanent": False}),
-        ("/campaigns/?", OnlyWhenServed, {}),
     ]
     server.web_app.add_handlers(".*$", [(url_path_join(server.base_url, path), *rest) for path, *rest in routes])
 
