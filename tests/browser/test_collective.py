@@ -23,6 +23,15 @@ def test_work_orders_are_compared_and_the_forecast_drawn_on_a_phone(server, visi
     expect(button(page, "Start the game session")).to_be_in_viewport(ratio=1)
 
 
+def test_quick_presses_of_a_gauge_all_count_and_the_forecast_survives_a_reload(server, visit):
+    page = visit(f"{server.url}/collective?tab=forecast")
+    button(page, "Raise Defense").click(click_count=5)
+    expect(page.get_by_role("group", name="Defense")).to_contain_text("55")
+    press(page, page.locator(".outlooks button").filter(has_text="Defense"), "Lower the sessions ahead")
+    page.reload()
+    expect(page.locator("figcaption")).to_contain_text("After game session 9, Defense")
+
+
 def test_an_open_page_follows_a_switch_and_an_export_comes_back_as_a_new_campaign(server, visit):
     watching, page = visit(f"{server.url}/collective"), visit(f"{server.url}/campaigns")
     press(watching, "End the game session")

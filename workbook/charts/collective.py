@@ -120,7 +120,7 @@ def _pairs(base: alt.Chart) -> Drawn:
     bars = base.encode(
         y=alt.Y("dev:N", title=None, sort=_NAMES),
         yOffset="plan:N",
-        x=alt.X("sessions:Q", title="Game sessions that it keeps giving as much").axis(tickCount=5),
+        x=alt.X("sessions:Q", title="Game sessions with its benefit intact").axis(tickCount=5),
         tooltip=[
             alt.Tooltip("dev:N", title="DEV"),
             alt.Tooltip("plan:N", title="Plan"),
