@@ -198,7 +198,7 @@ class OtherGame(Seated, ipywidgets.ValueWidget):
     @property
     def _kind(self) -> Any:
         """The class of its `value`."""
-        return type(self).value.klass
+        return self.traits()["value"].klass
 
     @property
     def _views(self) -> dict[str, str]:
