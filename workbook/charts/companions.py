@@ -33,7 +33,9 @@ def _listed(title: str, field: str = "chance", format: str = ".2%") -> Draw:
                 alt.Tooltip(f"{field}:Q", title=field.title(), format=format),
             ],
         )
-        labels = placed.mark_text(align="left", dx=5, fontSize=12, fontWeight=700).encode(text="label:N")
+        labels = placed.mark_text(align="left", dx=5, fontSize=12, fontWeight=700, color="currentColor").encode(
+            text="label:N"
+        )
         room = placed.mark_point(size=0, opacity=0, aria=False).encode(x=alt.X("room:Q", axis=None))
         return (placed.mark_bar(height=20) + labels + room).properties(
             autosize=alt.AutoSizeParams("padding", type="fit-x")

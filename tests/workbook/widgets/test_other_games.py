@@ -4,6 +4,7 @@ from traitlets import TraitError, link
 from mechatron.campaign import Campaign
 from mechatron.companions.modules import Unit
 from tests.workbook.user import User
+from workbook.charts.plot import spec
 from workbook.widgets import ExpOffensiveSystems, InquisitorRobots, Mechanoids, ModuleDevelopment
 
 
@@ -60,3 +61,8 @@ def test_the_findings_are_those_of_the_open_view(campaign):
     assert game.findings == []
     User(game).press("Dice")
     assert len(game.findings) == 2
+
+
+def test_the_figure_beside_a_bar_takes_the_pages_colour_of_text(campaign):
+    marks = [layer["mark"] for layer in spec(ExpOffensiveSystems(campaign).findings[0].draw)["layer"]]
+    assert [mark["color"] for mark in marks if mark["type"] == "text"] == ["currentColor"]
