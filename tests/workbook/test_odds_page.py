@@ -145,7 +145,9 @@ def test_a_close_combat_weapon_closes_in_and_a_link_out_of_reach_says_so(at):
 
 def test_what_is_a_die_worth(at):
     user = at("tab=worth&pool=1b")
-    assert titles(user)[1] == "A Program Die adds 22.1 points, and a Base or Gear Die 20.1"  # 26/36 of 11/36 and 10/36
+    assert (
+        titles(user)[1] == "A Program Die adds 22.1 percentage points, and a Base or Gear Die 20.1"
+    )  # 26/36 of 11/36 and 10/36
     cells = user.page.parts.charts.children[0].finding.rows
     assert [(cell["base"], cell["program"], cell["label"]) for cell in cells if cell["ours"]] == [(1, 0, "28")]
 

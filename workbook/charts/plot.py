@@ -36,7 +36,7 @@ THEME: dict[str, Any] = {
 }
 _TEXT = {"labelColor": "currentColor", "titleColor": "currentColor"}
 # On a page, a chart takes the page's font, background and colour of text.
-ON_PAGE = THEME | {
+ON_PAGE: dict[str, Any] = THEME | {
     "font": "system-ui, sans-serif",
     "background": "transparent",
     "title": THEME["title"] | {"color": "currentColor", "subtitleColor": "currentColor"},

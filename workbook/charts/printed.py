@@ -10,8 +10,8 @@ _KINDS = {"All Base or Gear": DIE_COLOURS["Base"], "All Program": DIE_COLOURS["P
 
 def _gaps(base: alt.Chart) -> Drawn:
     gaps = base.encode(
-        x=alt.X("dice:O", title="Dice, pushed"),
-        y=alt.Y("gap:Q", title="Exact less printed").axis(format="+~%"),
+        x=alt.X("dice:O", title="Dice in a pushed roll"),
+        y=alt.Y("gap:Q", title="Exact chance minus the book’s").axis(format="+~%"),
         color=alt.Color("kind:N").scale(domain=list(_KINDS), range=list(_KINDS.values())),
         tooltip=[
             alt.Tooltip("dice:O", title="Dice"),
@@ -37,4 +37,5 @@ def printed_gap(rules: Rulebook | None = None) -> tuple[str, Rows]:
             chance, printed = odds.chance(pool, pushes=1), in_percent / 100
             rows.append({"dice": dice, "kind": kind, "printed": printed, "chance": chance, "gap": chance - printed})
     gaps = [100 * row["gap"] for row in rows]
-    return f"The true chance is from {-min(gaps):.1f} points below the book’s to {max(gaps):.1f} above", rows
+    below, above = -min(gaps), max(gaps)
+    return f"The true chance is from {below:.1f} percentage points below the book’s to {above:.1f} above", rows

@@ -94,5 +94,5 @@ def one_more(pool: Pool, pushes: int = 1, until: int = 1) -> tuple[str, Rows]:
     rows = [{"die": die, "chance": chance, "gain": max(0.0, chance - now)} for die, chance in chances.items()]
     locking, program = (f"{100 * max(0.0, chances[die] - now):.1f}" for die in ("Base", "Program"))
     if locking == program:
-        return f"One more die of any kind adds {program} points", rows
-    return f"A Program Die adds {program} points, and a Base or Gear Die {locking}", rows
+        return f"One more die of any kind adds {program} percentage points", rows
+    return f"A Program Die adds {program} percentage points, and a Base or Gear Die {locking}", rows

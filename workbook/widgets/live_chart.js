@@ -48,7 +48,10 @@ function breakTitles(spec, room) {
 function arranged({ datasets, ...original }, across, inRows) {
   const spec = structuredClone(original);
   if (captionOf(spec)) delete spec.title;
-  for (const part of everyPart(spec)) if (part.width === "container") delete part.width;
+  for (const part of everyPart(spec)) {
+    if (part.width === "container") delete part.width;
+    if (part.width > (across + 1) * COLUMN) part.width = (across + 1) * COLUMN;
+  }
   if (inRows) wrap(spec, across);
   breakTitles(spec, across * COLUMN);
   spec.config.legend = { columns: Math.floor((across * COLUMN) / LEGEND_ENTRY), ...spec.config.legend };
@@ -78,6 +81,13 @@ async function fit({ view, vgSpec }, room, growth) {
   return width > room ? 0 : widest * scale;
 }
 
+// On a background of the chart's own, its text is black or white, whatever the page's is.
+function contrast(plot, background) {
+  const ink = background === "transparent" ? "" : `lch(from ${background} calc((55 - l) * 1000) 0 0)`;
+  const svg = plot.querySelector("svg");
+  for (const property of ["color", "--muted"]) svg.style.setProperty(property, ink);
+}
+
 function render(context) {
   const { model } = context;
   let shown, drawnSpec, drawnAcross;
@@ -101,6 +111,7 @@ function render(context) {
       shown = await show(arranged(spec, across, true));
       await fit(shown, room, growth);
     }
+    contrast(shown.view.container(), spec.background ?? spec.config.background);
     return shown.view;
   }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import traitlets
 
-from workbook.charts.plot import AMBER, ON_PAGE, THEME, alt
+from workbook.charts.plot import AMBER, COLOURS, ON_PAGE, STEEL, THEME, alt
 from workbook.parts import figure
 from workbook.parts.traits import WrongValue
 from workbook.parts.widget import script
@@ -18,6 +18,7 @@ _ANY_CHART: dict[str, Any] = {
     "view": {"discreteWidth": THEME["view"]["continuousWidth"]},
     "mark": {"color": AMBER, "tooltip": True},
     "axisX": {"labelOverlap": True, "labelSeparation": 4},
+    "range": {"category": [*COLOURS, "#9578d9", "#d9534a", "#2fa9b0", "#98a12c", "#a9794f", STEEL]},
     "text": {"color": "currentColor"},
     "rule": {"color": "currentColor"},
 }
