@@ -29,13 +29,13 @@ def same(encounters):
 def test_line_ups_made_at_random():
     log = " ".join(same(map(any_plain, range(220))))
     met = [
-        "pushes to",
+        "pushes the roll",
         "Gear bane",
         "is drained",
         "is ready again",
         "in hand, and puts away",
         "closes in",
-        "moves from",
+        "moves, and its range",
     ]
     met += ["cover stops", "wears down", "Fire the plates".lower(), "Rev the saw".lower(), "Deflect".lower(), "aims"]
     met += [
