@@ -76,6 +76,10 @@ class Course(Seated):
         if not self.address:  # or else the address says what is open
             super().put_back(picks)
 
+    def drawn_revision(self) -> int:
+        """Return how many choices have been made in the exercise, which moves on while the game does not."""
+        return len(self._sitting.work) if self.lesson else 0
+
     def draw(self) -> dict[str, object]:
         rules, progress, step = self._rules, self._progress, self._step
         values: dict[str, object] = {
@@ -91,7 +95,6 @@ class Course(Seated):
         }
         if step or self.tab == DRILLS:
             sitting = Sitting(progress, step, rules)
-            self.set_trait("revision", len(sitting.work))  # a story moves on with each choice, and the game does not
             return values | {"section": "exercise", "sitting": sitting, "topics": drills.topics()}
         if self.tab:
             return values | {"section": "handout", "handout": handout(self.tab, rules)}
