@@ -44,7 +44,7 @@ def command(folder):
     notebook = nbformat.read(NOTEBOOKS / "odds.ipynb", as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(BARE))
     nbformat.write(notebook, folder / "odds.ipynb")
-    return patched(folder, f"app.NOTEBOOKS = {str(folder)!r}")
+    return patched(folder, f"import pathlib\napp.NOTEBOOKS = pathlib.Path({str(folder)!r})")
 
 
 def move(page, slider, key, watched):
