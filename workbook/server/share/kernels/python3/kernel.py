@@ -80,6 +80,7 @@ class Shell(ZMQInteractiveShell):
 
 
 class Kernel(IPythonKernel):
+    shell: Any
     shell_class = Shell
     _names = iter(["", *(f"<Cell {number}>" for number in (CELLS or "").split())])  # Voilà runs a line of its own first
 
