@@ -2,11 +2,13 @@
 
 import json
 
+import nbformat
 from playwright.sync_api import expect
 
 from mechatron import robot
 from mechatron.campaign import Campaign, actions
 from tests.browser.screens import PHONE, button, misfits, press, tab
+from tests.server import Server, patched
 from tests.table import RANI_FILE, rani
 
 
@@ -82,3 +84,27 @@ def test_every_tab_of_a_robots_life_fits_a_phone(server, visit):
     for name in "Optimise", "Develop", "Rebuild", "Gear", "Market", "History", "Party":
         press(page, tab(page, name))
         assert not misfits(page), name
+
+
+def test_a_reload_keeps_the_robot_the_tab_and_the_stall(server, visit):
+    with Campaign(server.campaign) as campaign:
+        campaign.act(actions.LoadDemo())
+    page = visit(f"{server.url}/workshop")
+    press(page, "Odile", "4 Programs", tab(page, "Rebuild"), "Buy a module")
+    page.wait_for_url(lambda url: all(part in url for part in ("robot=odile", "step=programs", "tab=market")))
+    page.reload()
+    expect(page.get_by_label("The sheet")).to_contain_text("Odile")
+    expect(page.get_by_label("Stalls").locator("[aria-pressed=true]")).to_have_text("Modules")
+
+
+def test_a_builder_that_is_published_alone_keeps_its_robot_and_step_over_a_reload(tmp_path, visit):
+    (folder := tmp_path / "mine").mkdir()
+    cell = nbformat.v4.new_code_cell("from workbook.widgets import RobotBuilder\nRobotBuilder()")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / "builder.ipynb")
+    with Server(tmp_path, patched(tmp_path, "app.PREHEATED = ()"), notebooks=folder) as server:
+        page = visit(f"{server.url}/notebooks/builder", PHONE)
+        press(page, "Industrial Robot", "Next: Name", "Next: Parts", "Odessa Vega")
+        page.reload()
+        expect(button(page, "Head")).to_contain_text("Odessa Vega")
+        expect(page.get_by_label("Step", exact=True)).to_have_value("chassis")
+        assert not misfits(page)

@@ -179,9 +179,55 @@ def test_a_player_can_open_no_other_robot(visit, party):
         assert user.send(control, id="pontiac") in ("That is for the GM.", "That is not yours to do.")
     for control in "new", "copy", "undo":
         assert user.send(control) == "That is for the GM."
-    user.page.parts.roster.receive({"picks": {"robot_id": "pontiac"}})
+    (user := visit(party, player="rani")).page.parts.roster.receive({"picks": {"robot_id": "pontiac"}})
     assert user.html.select_one("aside h2").text == "Rani NON-836"
     assert party.view().scene.robots.keys() == {"rani", "pontiac"}
+
+
+def test_a_draft_has_only_the_tabs_that_need_no_saved_robot(visit, party):
+    user = visit(party, robot="rani", tab="market")
+    assert list(user.page.parts.tabs.bar.labels) == TABS
+    party.act(actions.RemoveRobot(id="rani"))
+    assert [tab.text.strip() for tab in user.html.select(".tabs button")] == ["Build", "Optimise", "Party"]
+    assert user.page.parts.tabs.value == visit(party, robot="new", tab="gear").page.parts.tabs.value == "build"
+
+
+def test_a_button_leads_to_a_stall_or_a_step_as_often_as_it_is_pressed(visit, party):
+    user = visit(party, robot="rani", tab="rebuild")
+    parts = user.page.parts
+    for _ in range(2):
+        user.press("Buy a part")
+        assert (parts.tabs.value, parts.market.stall) == ("market", "part")
+        user.press("Treats", "Develop", "Change its relationships")
+        assert (parts.tabs.value, parts.builder.step) == ("build", "relationships")
+        user.press("Next", "Rebuild")
+
+
+def test_a_blank_draft_that_is_in_no_address_is_open_again_after_a_reload(visit, campaign):
+    (user := visit(campaign)).press("Battle Robot")
+    Drafts(campaign).edit("later", lambda sheet, party: sheet.but(name="Later"))
+    (reloaded := visit(campaign)).page.parts.roster.receive({"picks": user.page.parts.roster._picks})
+    assert reloaded.page.parts.builder.value.model == "Battle Robot"
+
+
+def test_the_chart_is_only_made_for_its_tab_and_picks_a_build(visit, party):
+    user = visit(party, robot="rani")
+    chart = user.page.parts.chart
+    assert (chart.finding, chart._spec) == (None, {})
+    user.press("Optimise")
+    chart.receive({"pick": (armor := chart.finding.rows[-1]["pick"])})
+    user.press("Take these parts")
+    assert Drafts(party).bench().sheet("rani").full_armor == armor
+    user.press("Datamine")
+    assert chart.picked is None
+
+
+def test_a_draft_can_be_saved_and_then_changed_and_saved_again(visit, campaign):
+    user = visit(campaign)
+    user.press("⚄ Random robot", "Save to the campaign", "9 Personality")
+    user.type("Notes", "Squeaks")
+    user.press("Save the changes")
+    assert [sheet.robot.notes for sheet in campaign.view().scene.sheets] == ["Squeaks"]
 
 
 @pytest.mark.slow

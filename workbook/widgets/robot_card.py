@@ -25,8 +25,12 @@ class RobotCard(Panel, ipywidgets.ValueWidget):
 
     def draw(self) -> dict[str, object]:
         scene = Scene({"shown": self.value or Robot.blank()}, rules=self.rules)
-        return {"scene": scene, "sheet": scene.sheet("shown"), "bare_chance": bare_chance}
+        return {"scene": scene, "sheet": scene.sheet("shown"), "chance_of": _chance_as_damaged}
 
     @control
     def roll_a_robot(self) -> None:
         self.value = run(chance.completed(Sheet(Robot.blank(), self.rules)), RandomDice()).robot
+
+
+def _chance_as_damaged(sheet: Sheet, program: str) -> float:
+    return bare_chance(sheet, program, sheet.scores[sheet.program(program).attribute])

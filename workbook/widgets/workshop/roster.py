@@ -1,5 +1,6 @@
 """The campaign's robots and drafts, and the ways to get another."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -36,6 +37,10 @@ class Roster(OnTheBench):
         if not self.robot_id:
             self.robot_id = next((sheet.id for sheet in reversed(self.bench.unsaved)), self.id)
         self.observe(self._moved, ["robot_id", "tab", "step"])
+
+    def put_back(self, picks: Mapping[str, object]) -> None:
+        if "robot" not in visit.query():  # after the Back button, what was open last may belong to another address
+            super().put_back(picks)
 
     def update(self) -> None:
         self.set_trait("saved", self.id in self.scene.robots)
