@@ -1,5 +1,6 @@
 import io
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -8,6 +9,7 @@ from mechatron.campaign import Campaign
 from mechatron.rulebook import book
 from tests.browser.screens import PHONE, exactly, misfits, press
 from tests.lessons.learner import STEPS
+from tests.server import Server, patched
 from workbook.learning.learners import GUEST, Learners
 from workbook.learning.progress import Progress
 from workbook.printing.summary import summary_html
@@ -88,6 +90,22 @@ def test_the_mission_is_fought_and_won_on_a_phone(server, visit):
         expect(page.locator(".news > *, .doing h3").first).to_be_in_viewport()
         assert misfits(page) == []
     expect(page.locator(".verdict")).to_contain_text("Mission complete")
+
+
+def test_a_lesson_in_a_teachers_notebook_keeps_its_prose_its_address_and_its_step(visit, tmp_path):
+    cells = [
+        nbformat.v4.new_markdown_cell("# Homework\n\nDo this by Friday."),
+        nbformat.v4.new_code_cell("from workbook.widgets import Course\nCourse('dice')"),
+    ]
+    (folder := tmp_path / "notebooks").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "homework.ipynb")
+    with Server(tmp_path, patched(tmp_path, "app.PREHEATED = ()"), notebooks=folder) as server:
+        page = visit(address := f"{server.url}/notebooks/homework", PHONE)
+        press(page, page.get_by_role("link", name="Step 2"))
+        page.reload()
+        expect(page.locator(".learn h2")).to_have_text("Look for stars")
+        expect(page).to_have_url(address)
+        expect(page.locator(".jp-RenderedMarkdown")).to_have_css("clip-path", "none")
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -59,4 +59,5 @@ def test_a_gm_looks_up_a_rule_corrects_it_brews_a_weapon_and_moves_it_all_by_fil
 
     for tab in "House rules", "Rulings", "Tables", "Index":
         press(page, link(page, tab))
+        expect(link(page, tab)).to_be_focused()
         assert misfits(page) == []
