@@ -36,7 +36,8 @@ def shared_table(patch="", **cells):
             notebook = nbformat.read(notebooks / f"{page}.ipynb", as_version=4)
             notebook.cells = change(notebook.cells)
             nbformat.write(notebook, notebooks / f"{page}.ipynb")
-        server = Server(folder, patched(folder, f"app.NOTEBOOKS = {str(notebooks)!r}\n{patch}"), share=True)
+        moved = f"import pathlib\napp.NOTEBOOKS = pathlib.Path({str(notebooks)!r})"
+        server = Server(folder, patched(folder, f"{moved}\n{patch}"), share=True)
         with Campaign(server.campaign, RandomDice(1)) as campaign:
             campaign.act(actions.LoadDemo())
             campaign.act(actions.EndConflict())

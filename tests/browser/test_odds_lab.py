@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from mechatron import Pool, odds
 from mechatron.campaign import Campaign, actions
 from tests.browser.screens import PHONE, misfits, press
-from workbook.lab import NOTEBOOKS
 from workbook.widgets.odds.question import TABS
 
 
@@ -82,23 +81,24 @@ def test_every_tab_works_on_a_phone_even_from_a_mangled_link(server, visit):
 NAMES = ["=1+1", '<b>"Zoë", too</b>']
 NAMED_CHART = f"""
 from workbook.charts.attacks import compare_damage
-from mechatron import Pool, odds
+from mechatron import Pool, Roll, odds
 from workbook.widgets import Chart
 Chart(compare_damage.finding(dict.fromkeys({NAMES}, odds.attack(Pool(1), damage=1))))
 """
 
 
-def test_the_essay_and_the_page_work_in_jupyterlab_and_a_users_text_stays_text(lab, tmp_path, visit):
-    essay = nbformat.read(NOTEBOOKS / "pushing.ipynb", as_version=4)
-    essay.cells += map(nbformat.v4.new_code_cell, [NAMED_CHART, "from workbook.pages import OddsPage\nOddsPage()"])
-    nbformat.write(essay, tmp_path / "mine/pushing.ipynb")
-    page = visit(lab("/tree/pushing.ipynb"), {"width": 1280, "height": 8000})
+def test_values_and_the_page_work_in_jupyterlab_and_a_users_text_stays_text(lab, tmp_path, visit):
+    values = ["Pool(4, 2, 1)", "Roll.of(base=[1])", "compare_damage({'Ours': odds.attack(Pool(1), 1)})"]
+    cells = map(nbformat.v4.new_code_cell, [NAMED_CHART, *values, "from workbook.pages import OddsPage\nOddsPage()"])
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=list(cells), metadata=kernel), tmp_path / "mine/values.ipynb")
+    page = visit(lab("/tree/values.ipynb"), {"width": 1280, "height": 8000})
     page.get_by_text("| Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator('[data-command="runmenu:run-all"]').click()
     drawn(page, NAMES[1], "Pushing lifts 72%")
-    expect(page.locator(".jp-RenderedSVG img")).to_have_count(4)
-    expect(page.locator(".value .tray")).to_have_count(2)
+    expect(page.locator(".jp-RenderedSVG img")).to_have_count(1)
+    expect(page.locator(".jp-RenderedHTML .tray")).to_have_count(2)
     page.get_by_role("slider", name="Base Dice").press("ArrowRight")
     drawn(page, "Pushing lifts 77%")
 

@@ -85,7 +85,7 @@ function save(title, suffix, type, contents) {
 // `chart.contents()` returns its title, rows and columns, or nothing. `chart.picture()` returns a spec to save.
 // `chart.draw(room, show)` brings the plot up to date for this width, and returns its view. It can `show` a new spec.
 function frame({ model, el, signal }, chart) {
-  dress(model, el, signal);
+  dress(model, el);
   el.innerHTML = FIGURE;
   const [caption, plot, footer, listing, tip] = el.firstChild.children;
   const [asTable, asSvg, asCsv] = footer.children;
