@@ -75,8 +75,8 @@ def _template_of(module: str) -> str | None:
 def compile_templates() -> None:
     """Compile the templates of the widgets that have been imported. A first use otherwise takes ten times as long."""
     imported = (name for module in list(sys.modules) if (name := _template_of(module)))
-    # A widget that is in a package may use any template of that package.
-    prefixes = ("parts/", *(name if name.count("/") == 1 else name.rpartition("/")[0] for name in imported))
+    # A widget may use any template of its package, or else any whose name begins with that of its own.
+    prefixes = ("parts/", *(name.rpartition("." if name.count("/") == 1 else "/")[0] for name in imported))
     for name in _templates.list_templates(extensions=["html"]):
         if name.startswith(prefixes):
             _templates.get_template(name)
@@ -85,6 +85,6 @@ def compile_templates() -> None:
 @cache
 def stylesheet(*, site: bool = True) -> str:
     """Return the one stylesheet: the shared files, and each widget's. Only the web app takes those of its `site`."""
-    shared = sorted((HERE / "style").glob("*.css"), key=lambda path: (path.stem != "base", path.stem))
+    shared = sorted((HERE / "style").glob("*.css"), key=lambda path: (path.stem not in ("base", "tokens"), path.stem))
     files = [path for path in shared if site or not path.stem.startswith("site")]
     return "\n".join(path.read_text(encoding="utf-8") for path in [*files, *sorted((HERE / "widgets").rglob("*.css"))])
