@@ -1,14 +1,27 @@
 """Drawing the rules' values in a notebook, with the templates that the pages use."""
 
+import re
 import sys
+from functools import cache
 
 from mechatron import Pool, Robot, Roll, Sheet
-from workbook.parts.markup import render, stylesheet
+from workbook.parts.markup import HERE, render
 
 
 def html(value: Robot | Sheet | Roll | Pool) -> str:
     drawn = render("parts/value.html", value=Sheet(value) if isinstance(value, Robot) else value)
-    return f"<style>{stylesheet()}</style>{drawn}"
+    return f"<style>{_style('dice' if isinstance(value, Roll | Pool) else 'robot')}</style>{drawn}"
+
+
+@cache
+def _style(subject: str) -> str:
+    """Return the little of the stylesheet that one value needs, since each is saved in its notebook with it.
+
+    It has a class of its own, so that it cannot outrank the rules for the widgets around it.
+    """
+    files = "style/tokens.css", "parts/value.css", f"style/{subject}.css"
+    rules = "".join((HERE / name).read_text(encoding="utf-8") for name in files)
+    return re.sub(r"/\*.*?\*/|\n *", "", rules).replace(".mechatron", ".mechatron-value")
 
 
 def register() -> None:

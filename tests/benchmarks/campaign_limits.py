@@ -38,8 +38,14 @@ def refused(what):
 def draw_every_page(campaign):
     times, start = [], perf_counter()
     for user in screens(campaign):
-        times.append((perf_counter() - start, type(user.page).__name__, getattr(user.page, "tab", "")))
-        assert not user.page._trouble.html.strip(), user.page._trouble.html
+        times.append(
+            (
+                perf_counter() - start,
+                type(user.page).__name__,
+                user.page.parts.tabs.value if hasattr(user.page.parts, "tabs") else "",
+            )
+        )
+        assert not user.troubles, user.troubles
         start = perf_counter()
     seconds, page, tab = max(times)
     print(f"  {f'slowest of {len(times)} pages and tabs: {page} {tab}':<44}{seconds:>7.2f} s", flush=True)

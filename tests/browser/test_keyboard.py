@@ -47,6 +47,6 @@ def test_a_gm_runs_a_fight_by_keyboard_alone(server, visit):
         assert not campaign.view().waiting
         strike(page, "n")
         assert campaign.view().scene.conflict.current == "npc-1"
-        tab_to(page, "Scene")
+        tab_to(page, "Time and place")
         tab_to(page, "End the conflict")
         assert not campaign.view().scene.conflict

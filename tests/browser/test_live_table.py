@@ -15,14 +15,14 @@ from tests.browser.traffic import Traffic
 from tests.server import Server, eventually, patched
 
 TV = {"width": 1280, "height": 720}
-# As the panel sends it for any control that it shows.
-FORGE = """([control, args]) => {
+# To every widget of the page, as each sends it for any control that it shows.
+FORGE = """([control, args]) => document.querySelectorAll(".panel").forEach((panel) => {
     const button = document.createElement("button");
     Object.assign(button.dataset, { do: control, args: JSON.stringify(args) });
-    document.querySelector(".player, .display").parentElement.append(button);
+    panel.append(button);
     button.click();
     button.remove();
-}"""
+})"""
 # anywidget loads each widget's script from a blob, and by itself would wait two seconds for that.
 SLUGGISH = """{
     const create = URL.createObjectURL;
@@ -94,8 +94,8 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
 
     # The GM makes a note, hides an enemy and rolls in secret.
     screen.get_by_label("Private notes").fill("The foreman is the saboteur")
-    screen.get_by_label("Hidden", exact=True).check()
-    press(screen, screen.locator(".found").get_by_role("button", name="Razorback"))
+    screen.get_by_label("Hidden from the players").check()
+    press(screen, screen.locator(".stat-blocks").get_by_role("button", name="Razorback"))
     screen.get_by_label("We roll real dice").check()
     press(screen, "Ask for a roll")
     screen.get_by_label("Roll it myself, in secret").check()
@@ -157,7 +157,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     press(rani, "Pay 1 EP")
     roll(screen, "Armor", gear="3 3 3 3")
     roll(screen, "Damage roll", plain="1")
-    expect(display.locator(".stage h2")).to_have_text("Rani NON-836 pushes to 1 success.")
+    expect(display.locator(".stage h2")).to_have_text("Rani NON-836 pushes the roll, and has 1 success.")
     press(rani, "Next")
 
     # The hidden enemy holds up nobody, and acts between the others.
@@ -175,7 +175,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     secrets = [*hidden, *rolled, *sheet, "saboteur"]
     assert heard.pop("/gm").holding(secrets) == secrets
     for seat, traffic in heard.items():
-        public = ["kernelId", "Guard Robot", "pushes to 1 success"]
+        public = ["kernelId", "Guard Robot", "pushes the roll, and has 1 success"]
         assert traffic.holding(public + secrets + [server.keys["/gm"]]) == public, seat
 
     press(screen, "Reveal Hidden Razorback")
@@ -218,24 +218,28 @@ def test_a_control_that_was_not_offered_changes_nothing(server, campaign, visit)
     start_fight(server, "brandt", "rani", "npc-1")
     campaign.act(actions.AddNpcs(stat_block="Razorback", hidden=True))
     phone, display = visit(server.link("rani"), PHONE), visit(server.link("/table"))
-    phone.locator(".player").wait_for()
-    display.locator(".display").wait_for()
+    phone.locator(".log").wait_for()
+    display.locator(".levels").wait_for()
 
-    def refusal(page, control, arguments):
+    def takers(page, control, arguments):
+        """How many of its widgets do not refuse."""
         page.evaluate(FORGE, [control, arguments])
-        page.locator("[aria-busy]").wait_for(state="detached")
-        return "".join(page.locator(".refusal.beside").all_inner_texts())
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        said = page.locator(".refusal.beside").all_inner_texts()
+        assert "Razorback" not in "".join(said)
+        return page.locator(".panel").count() - len(said)
 
     def all_refused(page, *messages):
         before = campaign.view()
         for control, arguments in messages:
-            assert (said := refusal(page, control, arguments)), control
-            assert "Razorback" not in said
+            assert not takers(page, control, arguments), control
         assert campaign.view() == before
 
     always = [("undo", {}), ("redo", {}), ("load_demo", {}), ("next_turn", {}), ("redraw", {})]
     always += [("sit", {"id": id}) for id in ("brandt", None)]
-    always += [("pick_unit", {"id": id}) for id in ("brandt", "npc-1", "hidden-1")]
+    always += [("pick_unit", {"value": id}) for id in ("brandt", "npc-1", "hidden-1")] + [
+        ("pick_unit", {"id": "hidden-1"})
+    ]
     always += [("hide", {"id": "hidden-1", "hidden": False}), ("set_online", {"id": "brandt", "value": False})]
     all_refused(phone, *always)
     all_refused(display, *always, ("use_real_dice", {"value": True}))
@@ -250,7 +254,7 @@ def test_a_control_that_was_not_offered_changes_nothing(server, campaign, visit)
     assert not proof.exists()
 
     campaign.undo()
-    assert not refusal(phone, "pay", {})  # so the messages above did arrive
+    assert takers(phone, "pay", {})  # so the messages above did arrive
     assert campaign.view().scene.sheet("rani").energy == 4
 
 
@@ -260,7 +264,7 @@ def test_a_new_player_joins_with_no_robot_and_builds_one(server, visit):
     phone = visit(home.get_by_label("The link for Player 1").get_attribute("href"), PHONE)
     phone.get_by_role("link", name="Build a robot").click()
     press(phone, "Industrial Robot", "Fill in the rest", "Save to the campaign")
-    phone.get_by_role("link", name="Take it to the table").click()
+    phone.get_by_role("link", name="Play this robot").click()
     expect(button(phone, "Force")).to_be_visible()
     with Campaign(server.campaign) as campaign:
         [(id, robot)] = campaign.view().scene.robots.items()
@@ -349,7 +353,7 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     screen = visit(server.printed)
     screen.goto(f"{server.url}/gm")
     expect(button(screen, "to hit")).to_be_in_viewport(ratio=1)
-    press(screen, exactly(screen, "Scene"))
+    press(screen, exactly(screen, "Time and place"))
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)
     campaign.act(actions.NextTurn())
     expect(screen.get_by_role("heading", name="is up")).to_be_in_viewport(ratio=1)
@@ -383,5 +387,5 @@ def test_the_display_cuts_nothing_off(server, campaign, visit):
     expect(display.locator(".stage li")).to_have_count(3)
     for size in TV, {"width": 1920, "height": 1080}:
         display.set_viewport_size(size)
-        for last in ".order + .label", ".stage li", ".levels .muted":
+        for last in ".order + .label", ".stage li", ".levels small":
             expect(display.locator(last).last).to_be_in_viewport(ratio=1)

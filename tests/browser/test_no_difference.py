@@ -13,8 +13,9 @@ from tests.browser.screens import PHONE
 from tests.browser.traffic import Traffic
 from tests.campaign.twins import Twins
 from tests.server import Server, eventually, patched
+from tests.workbook.user import User
 from workbook.pages import PlayerPage, TablePage
-from workbook.pages.page import POLL_SECONDS
+from workbook.parts.following import POLL_SECONDS
 
 SEED, STEPS = 2, 25
 PAGES = {"r0": PlayerPage, DISPLAY: TablePage}
@@ -42,23 +43,26 @@ def test_two_games_that_differ_only_in_their_secrets_send_the_same_messages(tmp_
         browsers = [visit(s.link(seat), PHONE, t) for seat in PAGES for s, t in zip(servers, heard[seat], strict=True)]
         for browser in browsers:
             browser.locator(".player, .display").wait_for()
-        expected = {seat: page(games[0], player=seat) for seat, page in PAGES.items()}
+        expected = {seat: User(page(games[0], player=seat)).panels for seat, page in PAGES.items()}
+        drawn = {panel: panel.html for panels in expected.values() for panel in panels}
 
         def settle():
             browsers[0].wait_for_timeout(POLL_SECONDS * 2000)  # in which frames are taken in
 
         def has_drawn(traffic, html):
             settle()
-            return any(content.get("data", {}).get("state") == {"html": html} for _, content in messages(traffic)[-3:])
+            return html in (
+                content.get("data", {}).get("state", {}).get("html") for _, content in messages(traffic)[-9:]
+            )
 
         def catch_up():
             """Let every page draw each step, so that none runs two of them together."""
             settle()
-            for seat, page in expected.items():
-                before = page.panel.html
-                page.follow()
-                for traffic in heard[seat] * (page.panel.html != before):
-                    eventually(lambda traffic=traffic, page=page: has_drawn(traffic, page.panel.html))
+            for seat, panels in expected.items():
+                for panel in panels:
+                    for traffic in heard[seat] * (panel.html != drawn[panel]):
+                        eventually(lambda traffic=traffic, panel=panel: has_drawn(traffic, panel.html))
+                    drawn[panel] = panel.html
 
         browsers[0].wait_for_timeout(2000)
         for traffic in (traffic for pair in heard.values() for traffic in pair):

@@ -43,6 +43,7 @@ ANYONES = {
     "reversible",
     "stamp",
     "view",
+    "watch",
 }
 
 PONTIACS = [

@@ -10,6 +10,7 @@ from tests.workbook.screens import screens
 from tests.workbook.user import User
 from workbook import pages
 from workbook.printing import collective_html
+from workbook.widgets import Encounters
 
 ODD = """=1+1 "'><blink>{{ 7 }} %s {0} \\1 $(x) [é] 🤖 ロボ روبوت &amp;"""
 KINDS = "robot", "npc", "encounter", "order", "settlement", "campaign"
@@ -22,9 +23,7 @@ def name_of(kind, length=limits.NAME_CHARACTERS):
 def test_a_note_is_kept_up_to_the_limit_and_refused_over_it(demo):
     note, page = ODD.ljust(limits.NOTE_CHARACTERS, "🤖"), pages.CollectivePage(demo)
     User(page).press("Work orders")
-    answers = [
-        User(page).send("prepare", fields={"name": "A", "about": n}) for n in (note + ".", note)
-    ]
+    answers = [User(page).send("prepare", fields={"name": "A", "about": n}) for n in (note + ".", note)]
     assert answers[0].startswith("The limit is 20,000 characters in a note")
     assert answers[1] is None
     assert note in User(page).text
@@ -38,7 +37,7 @@ def give_name(campaign, kind, name):
         case "npc":
             campaign.act(gm.Rename(id="npc-1", name="").but(name=name))
         case "encounter":
-            pages.GmPage(campaign).prepare({"name": name})
+            Encounters(campaign).prepare({"name": name})
         case "order":
             campaign.act(story.PrepareWorkOrder(order=WorkOrder(name="", devs=["energy"]).but(name=name)))
         case "settlement":
@@ -55,7 +54,7 @@ def test_the_longest_and_oddest_names_are_shown_and_exported_as_written(demo, tm
     shown = BeautifulSoup(collective_html(demo.view().scene, demo.name), "html.parser").get_text()
     for user in screens(demo):
         assert not user.html.select("blink")
-        assert not user.page._trouble.html.strip()
+        assert not user.troubles
         shown += user.text
     assert [kind for kind in KINDS if name_of(kind) not in shown] == []
     exports.restore(exports.dumps(demo), tmp_path / "copy")

@@ -29,6 +29,10 @@ class User:
     def panels(self):
         return [widget for widget in self.widgets if isinstance(widget, Panel)]
 
+    @property
+    def troubles(self):
+        return [panel.trouble for panel in self.panels if panel.trouble]
+
     def the(self, kind):
         """The first widget of this kind that is on show."""
         return next(widget for widget in self.widgets if isinstance(widget, kind))
@@ -93,7 +97,7 @@ class User:
             element = chance.choice([element for element in offered if element["data-do"] == kind])
             if self.use(element, **_typed(element, chance)) is None:
                 worked.add(kind)
-            assert not [panel.trouble for panel in self.panels if panel.trouble]
+            assert not self.troubles
         return worked
 
 

@@ -1,21 +1,10 @@
-"""The dashboards. Each shows itself as the last line of a notebook cell."""
+"""Each page as one widget, which shows itself as the last line of a notebook's cell."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from workbook.pages.whole import CollectivePage
-    from workbook.pages.whole import CompanionsPage
-    from workbook.pages.conflict import ConflictPage
-    from workbook.pages.whole import ForecastPage
-    from workbook.pages.gm import GmPage
-    from workbook.pages.whole import LearnPage
-    from workbook.pages.whole import OddsPage
-    from workbook.pages.player import PlayerPage
-    from workbook.pages.whole import RulesPage
-    from workbook.pages.table import TablePage
-    from workbook.pages.whole import WorkshopPage
-    from workbook.pages.whole import ZonePage
+from mechatron.campaign import Campaign
+from mechatron.dice import Driver
+from workbook.pages.notebook import NotebookPage
 
 __all__ = [
     "CollectivePage",
@@ -33,35 +22,96 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> object:
-    """Each page has a kernel of its own, which should not pay in time and memory for the others' charts."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name in _FROM_NOTEBOOKS:
-        return getattr(import_module(f"{__name__}.whole"), name)
-    return getattr(import_module(f"{__name__}.{name.removesuffix('Page').lower()}"), name)
+class CollectivePage(NotebookPage):
+    """The Development Levels, the game sessions, the work orders and the records."""
+
+    notebook = "collective"
+    for_players = False
 
 
-_FROM_NOTEBOOKS: list[str] = [
-    # odds
-    "OddsPage",
-    # workshop
-    "WorkshopPage",
-    # collective
-    "CollectivePage",
-    # zone
-    "ZonePage",
-    # learn
-    "LearnPage",
-    # rules
-    "RulesPage",
-    # forecast
-    "ForecastPage",
-    # companions
-    "CompanionsPage",
-    # live
-    "GmPage",
-    "ConflictPage",
-    "PlayerPage",
-    "TablePage",
-]
+class CompanionsPage(NotebookPage):
+    """The robot rules of four other games."""
+
+    notebook = "companions"
+
+    def __init__(
+        self, campaign: Campaign | None = None, *, player: str | None = None, dice: Driver | None = None, **traits: Any
+    ) -> None:
+        """`dice` is the driver that rolls for every game, in place of random dice."""
+        super().__init__(campaign, player=player, **traits)
+        for game in self.parts.games if dice else ():
+            game.dice = dice
+
+
+class ConflictPage(NotebookPage):
+    """A fight on one device."""
+
+    notebook = "conflict"
+    for_players = False
+
+
+class ForecastPage(NotebookPage):
+    """Who would win a fight, and at what cost."""
+
+    notebook = "forecast"
+    for_players = False
+
+
+class GmPage(NotebookPage):
+    """The GM's screen."""
+
+    notebook = "gm"
+    for_players = False
+
+
+class LearnPage(NotebookPage):
+    """The lessons, the mission and the drills."""
+
+    notebook = "learn"
+
+    def __init__(
+        self, campaign: Campaign | None = None, *, player: str | None = None, lesson: str = "", **traits: Any
+    ) -> None:
+        """It opens on the `lesson` with this key, if one is named."""
+        self._lesson = lesson
+        super().__init__(campaign, player=player, **traits)
+
+    def query(self) -> dict[str, str]:
+        return {"lesson": self._lesson} if self._lesson else super().query()
+
+
+class OddsPage(NotebookPage):
+    """The Odds Lab."""
+
+    notebook = "odds"
+
+
+class PlayerPage(NotebookPage):
+    """A player's robot and its dice, for a phone."""
+
+    notebook = "play"
+
+
+class RulesPage(NotebookPage):
+    """The rules reference, and the house rules."""
+
+    notebook = "rules"
+
+
+class TablePage(NotebookPage):
+    """The display that everyone watches."""
+
+    notebook = "table"
+
+
+class WorkshopPage(NotebookPage):
+    """Building robots, and spending their XP and EP."""
+
+    notebook = "workshop"
+
+
+class ZonePage(NotebookPage):
+    """Travel, the battle and the settlement."""
+
+    notebook = "zone"
+    for_players = False

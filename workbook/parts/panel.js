@@ -88,7 +88,7 @@ function relink(link) {
 }
 
 function render({ model, el, signal }) {
-  dress(model, el, signal);
+  dress(model, el);
   let used = null; // the control that was used last
   let unanswered = 0;
   let asked; // the page's question when that control was used

@@ -1,9 +1,7 @@
 // What the script of every widget starts with.
 
 // Our server links to the stylesheet. Anywhere else, a widget that does not find it asks its kernel.
-function dress(model, el, signal) {
-  addEventListener("mechatron-ping", () => model.send({ ping: true }), { signal });
-  model.on("msg:custom", ({ pong }) => pong && dispatchEvent(new Event("mechatron-pong")));
+function dress(model, el) {
   el.dataset.lmSuppressShortcuts = "true"; // keys typed here are not JupyterLab's commands
   const id = "mechatron-stylesheet";
   if (model.get("_served") || document.getElementById(id)) return;

@@ -59,8 +59,6 @@ class Widget(Closing, anywidget.AnyWidget):
     def _receive(self, widget: object, message: Message, buffers: list[memoryview]) -> None:
         if "stylesheet" in message:
             self.send({"stylesheet": stylesheet(site=False)})
-        elif "ping" in message:
-            self.send({"pong": True})
         else:
             self.receive(message)
 

@@ -22,7 +22,7 @@ def has(phone, *figures):
 def prepare_an_encounter(screen):
     press(screen, "Encounters")
     screen.get_by_label("A new encounter").fill("The depot")
-    press(screen, "Prepare it", screen.locator(".found").get_by_role("button", name="Guard Robot"), "Done")
+    press(screen, "Prepare it", screen.locator(".stat-blocks").get_by_role("button", name="Guard Robot"), "Done")
     expect(screen.get_by_text("A walkover for the party")).to_be_visible()
     press(screen, "Change The depot", "Raise the number of Guard Robot", "Done")
     expect(screen.get_by_text("2 × Guard Robot")).to_be_visible()
@@ -44,7 +44,7 @@ def argue_with_the_guard(screen, odile):
 def fight(screen, rani, brandt, odile):
     press(screen, "Add NPCs")
     screen.get_by_label("Hidden from the players").check()
-    press(screen, screen.locator(".found").get_by_role("button", name="Razorback"))
+    press(screen, screen.locator(".stat-blocks").get_by_role("button", name="Razorback"))
     assert not misfits(screen)
     press(screen, "Arm's Length", "Roll initiative")
     for phone, face in (brandt, "3"), (odile, "2 1"), (rani, "4"):

@@ -5,21 +5,18 @@ from functools import partial
 
 from mechatron import Refusal, limits
 from mechatron.campaign import gm
-from mechatron.forecast import Encounter, Forecast, Member, Run, Side
+from mechatron.forecast import Encounter, Forecast, Run
 from mechatron.forecast.encounter import backdrop, party
 from mechatron.play import Scene
 from mechatron.robot.unit import tidy
 from mechatron.rulebook.names import find
 from workbook.parts.background import Background
 from workbook.parts.panel import control
+from workbook.widgets.forecast.question import enemies
 from workbook.widgets.gm.bestiary import Bestiary
 
 _FIGHTS = {"fast": 5_000, "reference": 40}  # few, since the game is being played in the same kernel
 _SEED = 1  # so that the same encounter always shows the same figure
-
-
-def enemies(npcs: Mapping[str, int]) -> Side:
-    return Side(members=tuple(Member(who=block, count=count) for block, count in npcs.items()), name="the enemy")
 
 
 class Encounters(Bestiary):
