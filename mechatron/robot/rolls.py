@@ -129,7 +129,7 @@ def _pay_base_banes(sheet: Sheet, banes: int, attribute: Attribute) -> Procedure
         energy, damage = in_energy * costs.energy_per_bane, (banes - in_energy) * costs.damage_per_bane
         label = " and ".join([f"{energy} EP"] * bool(energy) + [f"{damage} {word}"] * bool(damage))
         left = f"{after.energy} EP and " * shows_energy + f"{word} {after.scores[attribute]} left"
-        dangers = ["falls asleep"] * after.asleep + [f"{word} breaks"] * (not after.scores[attribute])
+        dangers = ["goes into sleep mode"] * after.asleep + [f"{word} breaks"] * (not after.scores[attribute])
         splits[str(in_energy)] = Option(str(in_energy), f"Pay {label}", ", ".join([left, *dangers])), after, label
     question = f"How do you pay for {counted(banes, 'Base bane')}?"
     options = tuple(option for option, _, _ in splits.values())

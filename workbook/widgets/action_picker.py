@@ -112,7 +112,7 @@ class ActionPicker(Settling):
         return [group for group in get_args(Group) if self.player is None or group not in GMS_GROUPS]
 
     def _commands(self, scene: Scene, id: str | None) -> bool:
-        owner = scene.npcs[id].owner if id in scene.npcs else id
+        owner = scene.npcs[id].owner if id and id in scene.npcs else id
         return is_there(scene, id) and self.player in (None, owner)
 
     def _in_secret(self) -> bool:

@@ -133,7 +133,7 @@ def price(actor: Actor, used: Ability[U], times: int = 1) -> str:
     if used.kind in ("module", "mutation"):
         words.append(f"{risk(actor.sheet, energy):.0%} to {'overheat' if used.kind == 'module' else 'misfire'}")
     if not actor.sheet.npc and energy >= actor.sheet.energy:
-        words.append("falls asleep")
+        words.append("goes into sleep mode")
     return ", ".join(words)
 
 

@@ -1,6 +1,7 @@
 """The last roll, for a whole room to see."""
 
-from mechatron.campaign.journal import standing
+from mechatron.campaign.journal import Entry, standing
+from mechatron.campaign.pending import Waiting
 from workbook.parts.seated import Seated
 
 _SHOWN_AFTER = 3  # of the notes that follow the roll
@@ -11,9 +12,10 @@ class LastRoll(Seated):
 
     def draw(self) -> dict[str, object]:
         view = self.view
+        played: list[Waiting | Entry] = [*view.pending, *standing(view.log)]
         rolls = (
             {"title": action.title, "note": note, "after": action.notes[place + 1 :][-_SHOWN_AFTER:]}
-            for action in (*view.pending, *standing(view.log))
+            for action in played
             for place, note in reversed(list(enumerate(action.notes)))
             if note.roll and note.kind in ("rolls", "pushes")  # an armor roll decides less
         )

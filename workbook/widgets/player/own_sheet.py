@@ -15,7 +15,7 @@ class OwnSheet(Settling):
     paying = 1
 
     def actor(self) -> Actor | None:
-        return Stage(self.scene)[self.player] if self.player in self.scene.robots else None
+        return Stage(self.scene)[self.player] if self.player and self.player in self.scene.robots else None
 
     def draw(self) -> dict[str, object] | None:
         if not (actor := self.actor()):

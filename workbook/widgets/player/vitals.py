@@ -7,4 +7,4 @@ class Vitals(Seated):
     """The attributes, armor and EP of the seat's own robot, which stay in sight as the page scrolls."""
 
     def draw(self) -> dict[str, object] | None:
-        return {"sheet": self.scene.sheet(self.player)} if self.player in self.scene.robots else None
+        return {"sheet": self.scene.sheet(self.player)} if self.player and self.player in self.scene.robots else None
