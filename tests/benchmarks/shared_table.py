@@ -18,12 +18,19 @@ from tests.server import Server, patched
 from workbook.lab import NOTEBOOKS
 
 SEATS = (*demo_robots(), "fifth", "sixth")
-# In every page: when something that matches the selector is first there. The clock is the machine's.
-_DRAWN = """window.drawn = new Promise((resolve) => new MutationObserver((_, watcher) => {
-    if (!document.querySelector(%r)) return;
-    watcher.disconnect();
-    resolve(Date.now());
-}).observe(document, { subtree: true, childList: true }))"""
+# In every page: when the last thing that matches the selector came, once a second has brought no more.
+# The clock is the machine's.
+_DRAWN = """window.drawn = new Promise((resolve) => {
+    let count = 0, quiet;
+    const watcher = new MutationObserver(() => {
+        const found = document.querySelectorAll(%r).length, now = Date.now();
+        if (found <= count) return;
+        count = found;
+        clearTimeout(quiet);
+        quiet = setTimeout(() => (watcher.disconnect(), resolve(now)), 1000);
+    });
+    watcher.observe(document, { subtree: true, childList: true });
+})"""
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def test_base_banes_are_split_as_the_player_likes_and_gear_banes_wear_the_tool(i
 def test_a_robot_cannot_pay_with_energy_that_it_lacks_and_is_warned_of_sleep():
     options = asked(welding(energy=1), *TO_TWO_BASE_BANES_AND_A_GEAR_BANE).options
     assert [(option.label, option.hint) for option in options] == [
-        ("Pay 1 EP and 1 Servos", "0 EP and Servos 2 left, falls asleep"),
+        ("Pay 1 EP and 1 Servos", "0 EP and Servos 2 left, goes into sleep mode"),
         ("Pay 2 Servos", "1 EP and Servos 1 left"),
     ]
 
