@@ -11,6 +11,7 @@ from workbook import formatters
 from workbook.lab import NOTEBOOKS
 
 RELEASED = zipfile.Path(ROOT / "tests/fixtures/notebooks-1.zip")
+FIGURE = re.compile(r"[1-9]\d*")  # a zero may be worded as “no”
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
@@ -36,4 +37,4 @@ def test_a_users_copy_of_a_released_lesson_still_runs_and_works_out_the_same_fig
         if cell.cell_type == "code":
             exec(cell.source, names)
             then = "".join(output.text for output in cell.outputs)
-            assert re.findall(r"\d+", capsys.readouterr().out) == re.findall(r"\d+", then)
+            assert FIGURE.findall(capsys.readouterr().out) == FIGURE.findall(then)

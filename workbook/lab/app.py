@@ -57,8 +57,15 @@ def launch(folder: Path, campaign: Path | None = None, port: int | None = None) 
     at_port = [] if port is None else [f"--port={port}", "--port-retries=0"]
     server = LabApp.initialize_server([str(folder), *_OPTIONS, *at_port])
     server.kernel_manager.campaign = str(campaign)
+    server.web_app.settings["page_config_hook"] = _without_news
     links.add_to(server)
     server.start()
+
+
+def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Return a page's settings with the offer of Jupyter's news switched off, since it covers the guide."""
+    off = [*page.get("disabledExtensions", ()), "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": off}
 
 
 def _check_free(port: int) -> None:

@@ -1,6 +1,5 @@
 """The workbook's addresses under JupyterLab, so that links between pages work there as they do when published."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.filemanager import AsyncFileContentsManager
 from jupyter_server.utils import url_path_join
+from nbformat import NotebookNode
 from tornado import web
 from voila.configuration import VoilaConfiguration
 from voila.paths import collect_template_paths
@@ -15,6 +15,7 @@ from voila.server_extension import load_jupyter_server_extension
 from voila.tornado.handler import TornadoVoilaHandler
 
 from workbook.lab.copies import NOTEBOOKS
+from workbook.server.menu import PAGES
 
 SHARE = Path(__file__).with_name("share")  # must be on Jupyter's path, for the template
 TEMPLATE = "offline"
@@ -31,15 +32,22 @@ def add_to(server: ServerApp) -> None:
         "template_paths": collect_template_paths(["voila", "nbconvert"], TEMPLATE),
         "voila_configuration": VoilaConfiguration(parent=server),
     }
-    ours = AsyncFileContentsManager(root_dir=str(NOTEBOOKS), log=server.log)
-    names = "|".join(re.escape(path.stem) for path in NOTEBOOKS.glob("*.ipynb"))
+    pages = {
+        "folder": AsyncFileContentsManager(root_dir=str(NOTEBOOKS), log=server.log),
+        "voila_configuration": VoilaConfiguration(parent=server, prelaunch_hook=_only_the_title),
+    }
     routes = [
-        (f"/({names}){_ENDING}", Rendered, voila | {"folder": ours}),
+        (f"/({'|'.join(PAGES)}){_ENDING}", Rendered, voila | pages),
         (f"/notebooks{_ENDING}", web.RedirectHandler, {"url": server.default_url, "permanent": False}),
         (f"/campaigns{_ENDING}", OnlyWhenServed, {}),
         (f"/notebooks/([^/]+?){_ENDING}", Rendered, voila | {"folder": server.contents_manager}),
     ]
     server.web_app.add_handlers(".*$", [(url_path_join(server.base_url, path), *rest) for path, *rest in routes])
+
+
+def _only_the_title(handler: object, notebook: NotebookNode, cwd: str) -> None:
+    """Leave out the prose between a page's cells, which is about their code."""
+    notebook.cells[1:] = [cell for cell in notebook.cells[1:] if cell.cell_type == "code"]
 
 
 class Rendered(TornadoVoilaHandler):
