@@ -27,7 +27,7 @@ FORGE = """([control, args]) => document.querySelectorAll(".panel").forEach((pan
 SLUGGISH = """{
     const create = URL.createObjectURL;
     URL.createObjectURL = (blob) => {
-        for (const end = Date.now() + 2500; Date.now() < end; ) window.stalled = true;
+        for (const end = Date.now() + (window.stalled ? 0 : 2500); Date.now() < end; ) window.stalled = true;
         return create(blob);
     };
 }"""

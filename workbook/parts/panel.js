@@ -82,10 +82,10 @@ function setAddress(settings) {
 }
 
 // Stock Voilà has a page at the name of its notebook.
-function relink(link) {
-  const [, name, rest] = link.getAttribute("href").match(/^\/(\w+)([?#].*)?$/) ?? [];
-  if (name) link.setAttribute("href", `${name}.ipynb${rest ?? ""}`);
-}
+const located = (model, address) =>
+  published() && !model.get("_served") ? address.replace(/^\/(\w+)(?=[?#]|$)/, "$1.ipynb") : address;
+// Another page must not take JupyterLab's place.
+const linkTarget = () => (published() ? "_self" : "_blank");
 
 function render({ model, el, signal }) {
   dress(model, el);
@@ -106,7 +106,10 @@ function render({ model, el, signal }) {
       control.dataset.lmSuppressShortcuts = "true";
       if (model.get("disabled")) control.disabled = true;
     }
-    if (published() && !model.get("_served")) fresh.content.querySelectorAll("a[href]").forEach(relink);
+    for (const link of fresh.content.querySelectorAll("a[href^='/']")) {
+      link.setAttribute("href", located(model, link.getAttribute("href")));
+      link.target ||= linkTarget();
+    }
     const call = () => el.querySelector("[data-call]")?.dataset.call;
     const before = call();
     const moment = () => el.querySelector("[data-moment]")?.dataset.moment;
@@ -171,7 +174,7 @@ function render({ model, el, signal }) {
     if (message.print) print(message.print);
     if (message.download) download(message.download.name, message.download.text);
     if (message.address && published()) setAddress(message.address);
-    if (message.open && published()) location.assign(message.open);
+    if (message.open) open(located(model, message.open), linkTarget());
     if (message.done) answered(message.refusal);
   }
 
