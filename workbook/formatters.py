@@ -5,7 +5,10 @@ import sys
 from functools import cache
 
 from mechatron import Pool, Robot, Roll, Sheet
+from mechatron.campaign.visitor import served
 from workbook.parts.markup import HERE, render
+
+_ALTAIR = "altair.vegalite.v6.api"  # by name, since importing Altair takes a while
 
 
 def html(value: Robot | Sheet | Roll | Pool) -> str:
@@ -30,3 +33,14 @@ def register() -> None:
         for kind in Robot, Sheet, Roll, Pool:
             shell.display_formatter.formatters["text/html"].for_type(kind, html)
             shell.display_formatter.formatters["text/plain"].for_type(kind, lambda value, out, _: out.text(str(value)))
+        if served():
+            shell.display_formatter.ipython_display_formatter.for_type_by_name(_ALTAIR, "TopLevelMixin", _show_live)
+
+
+def _show_live(chart: object) -> None:
+    """Show an Altair chart in a published notebook, where Altair's own drawing would wait for the internet."""
+    from IPython.display import display
+
+    from workbook.widgets import LiveChart
+
+    display(LiveChart(chart))

@@ -61,7 +61,9 @@ class Campaign:
 
         A player can take no other seat than the display's, which shows less than their own.
         """
-        if player not in (self.player, DISPLAY):
+        if player == self.player:
+            return self
+        if player != DISPLAY:
             self._check_gm()
         seated = copy.copy(self)
         seated.player = player

@@ -41,7 +41,7 @@ def lap(screen, button, watchers, changed):
         page.evaluate(WATCH, changed)
     start = screen.evaluate(CLICK, button)
     times = [page.evaluate("lap") - start for page in watchers]
-    screen.locator("[aria-busy]").wait_for(state="detached")
+    screen.locator("[aria-busy]").first.wait_for(state="detached")
     screen.wait_for_timeout(200)
     return times
 

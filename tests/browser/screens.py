@@ -29,7 +29,7 @@ def press(page, *names):
     """Press each button, and wait for the page to answer it."""
     for name in names:
         (button(page, name) if isinstance(name, str) else name).click()
-        page.locator("[aria-busy]").wait_for(state="detached")
+        page.locator("[aria-busy]").first.wait_for(state="detached")
 
 
 def type_dice(page, **faces):

@@ -17,7 +17,7 @@ def tab_to(page, name):
 
 def strike(page, key):
     page.keyboard.press(key)
-    page.locator("[aria-busy]").wait_for(state="detached")
+    page.locator("[aria-busy]").first.wait_for(state="detached")
 
 
 def test_a_gm_runs_a_fight_by_keyboard_alone(server, visit):
@@ -47,6 +47,5 @@ def test_a_gm_runs_a_fight_by_keyboard_alone(server, visit):
         assert not campaign.view().waiting
         strike(page, "n")
         assert campaign.view().scene.conflict.current == "npc-1"
-        tab_to(page, "Time and place")
         tab_to(page, "End the conflict")
         assert not campaign.view().scene.conflict

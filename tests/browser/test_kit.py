@@ -37,3 +37,12 @@ def test_quick_presses_all_count_a_refusal_has_room_and_picks_survive_a_reload(s
     expect(button(page, "Scan: ")).to_be_visible()
     expect(page.get_by_role("group", name="the roll’s modification").locator("b")).to_have_text("+1")
     expect(page.locator("#typed")).to_be_hidden()
+
+    press(page, tab(page, "Encounters"))
+    (name := page.get_by_label("A new encounter")).fill("The depot")
+    press(page, tab(page, "Add NPCs"))
+    page.reload()
+    expect(page.get_by_label("Search")).to_be_visible()
+    expect(page.locator("#typed")).to_be_hidden()
+    press(page, tab(page, "Encounters"))
+    expect(name).to_have_value("The depot")

@@ -127,7 +127,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     press(brandt, "Stop 2")
     roll(brandt, "Overheating", gear="3 3")
     expect(brandt.locator(".vitals b")).to_have_text(["4", "5", "4", "2", "7", "3/10"])
-    press(screen, exactly(screen, "Next"))
+    press(screen, "Next")
 
     # Rani misses. Her phone reloads and the server restarts before she pushes.
     calls(rani, "Your turn")
@@ -324,7 +324,7 @@ def test_the_gm_runs_a_turn_from_the_keyboard(server, campaign, visit):
 
     def key(name):
         screen.keyboard.press(name)
-        screen.locator("[aria-busy]").wait_for(state="detached")
+        screen.locator("[aria-busy]").first.wait_for(state="detached")
         return campaign.view()
 
     assert key("n").scene.conflict.current == "rani"
@@ -354,6 +354,7 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     screen.goto(f"{server.url}/gm")
     expect(button(screen, "to hit")).to_be_in_viewport(ratio=1)
     press(screen, exactly(screen, "Time and place"))
+    expect(button(screen, "Raise the GM’s pool")).to_be_in_viewport(ratio=1)
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)
     campaign.act(actions.NextTurn())
     expect(screen.get_by_role("heading", name="is up")).to_be_in_viewport(ratio=1)

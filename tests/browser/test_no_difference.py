@@ -44,25 +44,24 @@ def test_two_games_that_differ_only_in_their_secrets_send_the_same_messages(tmp_
         for browser in browsers:
             browser.locator(".player, .display").wait_for()
         expected = {seat: User(page(games[0], player=seat)).panels for seat, page in PAGES.items()}
-        drawn = {panel: panel.html for panels in expected.values() for panel in panels}
+        drawn = {panel: panel.get_state() for panels in expected.values() for panel in panels}
+        due = dict.fromkeys(PAGES, 0)  # how many messages each seat is to have had
 
         def settle():
             browsers[0].wait_for_timeout(POLL_SECONDS * 2000)  # in which frames are taken in
 
-        def has_drawn(traffic, html):
+        def has_had(traffic, count):
             settle()
-            return html in (
-                content.get("data", {}).get("state", {}).get("html") for _, content in messages(traffic)[-9:]
-            )
+            return len(messages(traffic)) >= count
 
         def catch_up():
             """Let every page draw each step, so that none runs two of them together."""
             settle()
             for seat, panels in expected.items():
-                for panel in panels:
-                    for traffic in heard[seat] * (panel.html != drawn[panel]):
-                        eventually(lambda traffic=traffic, panel=panel: has_drawn(traffic, panel.html))
-                    drawn[panel] = panel.html
+                due[seat] += sum(panel.get_state() != drawn[panel] for panel in panels)
+                drawn.update({panel: panel.get_state() for panel in panels})
+                for traffic in heard[seat]:
+                    eventually(lambda traffic=traffic, seat=seat: has_had(traffic, due[seat]))
 
         browsers[0].wait_for_timeout(2000)
         for traffic in (traffic for pair in heard.values() for traffic in pair):

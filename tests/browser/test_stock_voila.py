@@ -72,7 +72,7 @@ def test_its_pages_share_a_demo_that_is_private_and_goes_when_it_stops(own, tmp_
         expect(page.get_by_role("button", name="Act: Rani")).to_be_visible()
         expect(notes := page.get_by_label("Private notes")).to_have_value("")
         notes.fill("Only a demo")
-        page.locator("[aria-busy]").wait_for(state="detached")
+        page.locator("[aria-busy]").first.wait_for(state="detached")
         code = f"print(Campaign().recall('notes'), Campaign({str(own)!r}).recall('notes'), Campaign().path, sep='|')"
         in_demo, in_named, demo = printed(address, tmp_path, code).split("|")
         assert (in_demo, in_named) == ("Only a demo", NOTES)

@@ -19,7 +19,7 @@ def write(page, text):
     field = page.get_by_role("textbox", name="Personality")
     field.press("Control+End")
     field.press_sequentially(text)
-    page.locator("[aria-busy]").wait_for(state="detached")
+    page.locator("[aria-busy]").first.wait_for(state="detached")
     return field
 
 

@@ -50,7 +50,7 @@ def test_notes_and_a_tick_are_saved_unless_the_notes_have_changed_elsewhere(serv
     expect(notes).to_have_value("The foreman lies")
     expect(page.get_by_label("Hidden")).to_be_checked()
     eventually(lambda: campaign.recall("notes") == "The foreman lies" and campaign.recall("choices"))
-    page.locator("[aria-busy]").wait_for(state="detached")
+    page.locator("[aria-busy]").first.wait_for(state="detached")
 
     cut_off(page)
     notes.fill("<b>Mine</b>")

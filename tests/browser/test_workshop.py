@@ -33,7 +33,7 @@ def test_rani_is_built_from_nothing_on_a_phone_and_gets_the_books_sheet(server, 
         press(page, *presses)
         if following in typed:
             page.get_by_role("textbox", name=typed[following][0]).press_sequentially(typed[following][1])
-            page.locator("[aria-busy]").wait_for(state="detached")
+            page.locator("[aria-busy]").first.wait_for(state="detached")
         assert not misfits(page), following
         press(page, f"Next: {following}")
     press(page, "Save to the campaign")

@@ -24,7 +24,7 @@ def test_a_gm_travels_by_keyboard_with_real_dice_and_sends_a_threat_to_the_confl
     press(page, "Explore M13", page.get_by_label("We roll real dice"))
     page.keyboard.press("e")
     expect(button(page, "Explore N12")).to_be_visible()
-    page.locator("[aria-busy]").wait_for(state="detached")
+    page.locator("[aria-busy]").first.wait_for(state="detached")
     page.keyboard.press("g")
     expect(page.locator(".typed input")).to_be_in_viewport()
     for faces in "44", "12345", "31":

@@ -121,7 +121,7 @@ def test_a_home_page_that_is_left_open_over_a_switch_does_nothing_to_the_other_c
         server.campaign = tmp_path / "Next.mechatron"
         server.ask("/", Cookie=gm)
         keys = server.keys.by_seat
-        for label in "Load the demo", "Invite a player", "Revoke the key of The display":
+        for label in "Load the demo", "Invite a player", "Revoke the key of The TV display":
             assert "was for another campaign" in stale.press(label).text
         assert server.keys.by_seat == keys
         assert Tab(server, "/", Cookie=gm).button("Load the demo")

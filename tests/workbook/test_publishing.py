@@ -215,10 +215,17 @@ def test_the_gm_is_shown_an_errors_cell_line_and_message(server):
         "Cell 5, line 2: if x\nSyntaxError: expected ':'",
         "Cell 6, line 2: y = 2\nIndentationError: unexpected indent",
         "Cell 7, line 1: get_ipython().run_line_magic('nothing', '')\n"
-        "IPython.core.error.UsageError: Line magic function `%nothing` not found.",
-        "Cell 8, line 2: json.loads('<b>')\njson.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)",
+        "UsageError: Line magic function `%nothing` not found.",
+        "Cell 8, line 2: json.loads('<b>')\nJSONDecodeError: Expecting value: line 1 column 1 (char 0)",
     ]
     assert "nevernever" not in page
+
+
+def test_a_pool_and_a_plain_altair_chart_draw_themselves_offline_with_no_import_of_the_workbook(server):
+    chart = "import altair as alt\nalt.Chart(alt.Data(values=[{'a': 1}])).mark_bar().encode(x='a:Q')"
+    save(server.notebooks / "plain.ipynb", code("from mechatron import Pool\nPool(5)"), code(chart))
+    page = read(server, GM, "/notebooks/plain")
+    assert ["59.8%" in page, "LiveChart" in page, "vega-embed" in page, faults(page)] == [True, True, False, []]
 
 
 def test_a_notebook_that_ends_its_kernel_says_so_and_is_not_reloaded_for_ever(server):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import ClassVar, Protocol, Self
 
 from mechatron.campaign import Campaign, View
-from workbook.parts.panel import attempt, together
+from workbook.parts.panel import attempt, batch, together
 
 POLL_SECONDS = 0.02
 
@@ -26,6 +26,7 @@ class Following:
         self._campaign = campaign
         self._followers: list[Follower] = []
         self._read: tuple[object, View] | None = None
+        self._read_in: object = None  # the batch of drawing for which that is known to be current
         self._version: object = campaign.data_version
         self._stamp = campaign.stamp
         self._unwatch = campaign.watch(self.check)
@@ -48,9 +49,12 @@ class Following:
                 loop.call_soon_threadsafe(self._poll.cancel)
 
     def view(self) -> View:
-        stamp = self._campaign.stamp
-        if not self._read or self._read[0] != stamp:
-            self._read = stamp, self._campaign.view()
+        """Return the campaign's view. Widgets that are drawn together all get that of one moment."""
+        if not self._read or self._read_in is None or self._read_in is not batch():
+            stamp = self._campaign.stamp
+            if not self._read or self._read[0] != stamp:
+                self._read = stamp, self._campaign.view()
+            self._read_in = batch()
         return self._read[1]
 
     def check(self) -> None:
@@ -60,6 +64,8 @@ class Following:
             if trouble := attempt(self._look):  # each widget then finds it too, and shows it
                 self._version = self._stamp = trouble
                 self._read = None
+            if self._stamp != before[1]:
+                self._read_in = None
             for follower in list(self._followers):
                 if self._stamp != before[1] or (follower.follows_the_desk and self._version != before[0]):
                     follower.redraw()

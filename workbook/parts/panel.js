@@ -54,6 +54,11 @@ function bringUp(element) {
   if (top < 0 || top > innerHeight / 2) element.scrollIntoView();
 }
 
+// A tab that has been opened comes into view, if all of it fits. Its widgets take a moment to be drawn.
+function showWhole(tabs) {
+  setTimeout(() => tabs.offsetHeight < innerHeight && tabs.scrollIntoView({ block: "nearest" }), 150);
+}
+
 // It is this player's turn, or their choice.
 function attract(element) {
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
@@ -62,7 +67,8 @@ function attract(element) {
 }
 
 // Where the browser keeps what has been picked in a panel, for this tab alone.
-const shelf = (model) => `picks ${location.pathname} ${model.get("_scope") ?? ""} ${model.get("_key")}`;
+const shelf = (model) =>
+  ["picks", location.pathname, document.body.dataset.edition, model.get("_scope"), model.get("_key")].join(" ");
 const published = () => document.body.dataset.voila;
 
 // Under Voilà a reload starts another kernel, which is told what had been picked. A link starts afresh.
@@ -86,6 +92,12 @@ const located = (model, address) =>
   published() && !model.get("_served") ? address.replace(/^\/(\w+)(?=[?#]|$)/, "$1.ipynb") : address;
 // Another page must not take JupyterLab's place.
 const linkTarget = () => (published() ? "_self" : "_blank");
+
+// A refusal needs a line of its own, with room for a few words.
+function isCramped(box) {
+  const { display, flexFlow } = getComputedStyle(box);
+  return box.clientWidth < 200 || (display.endsWith("flex") && flexFlow === "row nowrap");
+}
 
 function render({ model, el, signal }) {
   dress(model, el);
@@ -150,8 +162,7 @@ function render({ model, el, signal }) {
     const note = Object.assign(document.createElement("p"), { className: "refusal beside", textContent: text });
     note.setAttribute("role", "alert");
     let place = el.contains(used) ? (used.closest(".buttons, .field, .things li, .stepper") ?? used) : null;
-    // It needs room for a few words to a line.
-    while (place && place.parentElement !== el && place.parentElement.clientWidth < 200) place = place.parentElement;
+    while (place && place.parentElement !== el && isCramped(place.parentElement)) place = place.parentElement;
     if (place) place.after(note);
     else (el.querySelector(".plate") ?? el).append(note);
     el.hidden = false;
@@ -165,6 +176,7 @@ function render({ model, el, signal }) {
     el.dispatchEvent(new CustomEvent("mechatron-answered", { bubbles: true, detail: refusal }));
     if (!used) return;
     if (used.hasAttribute("data-scroll")) bringUp(page().querySelector(used.dataset.scroll || ".tabs"));
+    if (el.matches(".tabbed > :first-child")) showWhole(el.parentElement);
     if (refusal) refuse(refusal);
     else if (question() && question().textContent !== asked) question().scrollIntoView({ block: "nearest" });
     else el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });

@@ -1,9 +1,7 @@
 """A widget that shows the template beside its module, and lets the browser call its controls."""
 
 import base64
-import sys
 import threading
-import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -24,6 +22,7 @@ Method = TypeVar("Method", bound=Callable[..., None])
 _turn = threading.RLock()  # JupyterLab may run a widget's callback in another thread
 _due: list[dict["Panel", None]] = []  # for each `together` that is open, the panels to draw at its end
 _made = Counter[str]()
+FAULT = "This page hit a fault. Everything up to the last finished step is saved."
 
 
 def control(method: Method) -> Method:
@@ -60,6 +59,11 @@ def together() -> Iterator[None]:
                     panel._paint()
             finally:
                 _due.clear()
+
+
+def batch() -> object:
+    """Return something that stands for the `together` that is open, or None."""
+    return _due[0] if _due else None
 
 
 class Panel(Widget):
@@ -171,9 +175,9 @@ def attempt(step: Callable[[], object]) -> str | None:
         return str(refusal)
     except ValidationError as error:
         return first_fault(error)[1]
-    except Exception:
-        if not visit.served():
+    except Exception as error:  # one of ours, or of an observer that a notebook has added
+        if not (shell := lifetime.shell()):
             raise
-        traceback.print_exc(file=sys.__stderr__)  # the server’s window, not the page
-        return "The workbook hit a fault of its own. Everything up to the last finished step is saved."
+        shell.showtraceback()  # our server's kernel shows each seat what it may know of it
+        return FAULT if visit.served() else f"{type(error).__name__}: {error}"
     return None

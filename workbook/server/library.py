@@ -1,5 +1,6 @@
 """The notebooks that are published: the GM's own, from their folder, and our essays."""
 
+import hashlib
 import json
 import os
 import re
@@ -108,7 +109,10 @@ class Notebook:
                 if not self.own:
                     cells.append(new.new_markdown_cell(prose.folded(cell.source)))
                 cells.append(new.new_code_cell(cell.source, metadata={"tags": [*cell.tags & {"raises-exception"}]}))
-        metadata = {"kernelspec": _KERNEL, "title": f"{self.title} · Mechatron Workbook", "published": True}
+        # What a browser has kept for one edition of the code would go to the wrong widgets of another.
+        edition = hashlib.blake2b(ascii([cell.source for cell in self.cells if cell.runs]).encode(), digest_size=8)
+        title = f"{self.title} · Mechatron Workbook"
+        metadata = {"kernelspec": _KERNEL, "title": title, "published": edition.hexdigest()}
         notebook: NotebookNode = new.new_notebook(cells=cells, metadata=metadata)
         return notebook
 

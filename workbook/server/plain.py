@@ -190,5 +190,5 @@ class Home(Plain):
                 "code": Markup(segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code")),
                 "pages": self.settings["kernels"].pages_of(seat),
             }
-            for seat, name in (names | {DISPLAY: "The display", GM: "The GM"}).items()
+            for seat, name in (names | {DISPLAY: "The TV display", GM: "The GM"}).items()
         ]

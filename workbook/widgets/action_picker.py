@@ -11,7 +11,7 @@ from mechatron.campaign.campaign import NOT_YOURS
 from mechatron.dice import Answer
 from mechatron.play import Scene, gate
 from mechatron.play.deed import GMS_GROUPS, Group
-from mechatron.play.deeds import deeds
+from mechatron.play.deeds import Intent, deeds
 from mechatron.play.deeds.preview import preview, usual_intent
 from mechatron.play.stage import Actor, Stage
 from workbook.parts.panel import control
@@ -33,11 +33,13 @@ class ActionPicker(Settling):
         "_for_now": bool,
         "_moment": Moment,
         "group": Group,
+        "_attack": Intent,
         **Settling.kept,
     }
     unit = traitlets.Unicode(None, allow_none=True)
     acting = traitlets.Unicode(None, allow_none=True, read_only=True)
     group: Group = "Attack"
+    _attack = Intent()  # what was picked for it, while another tab is open
     _for_now = False  # the unit was picked in this widget, and only until the turn moves on
     _moment: Moment = None
 
@@ -48,7 +50,7 @@ class ActionPicker(Settling):
     @traitlets.observe("unit", "campaign")
     def _start_afresh(self, change: object = None) -> None:
         self._for_now, self._moment = False, moment_of(self.scene)
-        self.group = "Attack" if self._moment else "Roll"
+        self.group, self._attack = "Attack" if self._moment else "Roll", Intent()
         self.settle(None)
 
     @property
@@ -138,8 +140,12 @@ class ActionPicker(Settling):
     def show_group(self, value: Group) -> None:
         if value in GMS_GROUPS:
             self.check_gm()
+        if self.group == "Attack":
+            self._attack = self.intent
         self.group = value
         self.settle(None)
+        if value == "Attack":
+            self.intent = self._attack
 
     @control
     def advance(self) -> None:

@@ -1,5 +1,6 @@
 """Rolling and pushing a pool that belongs to no robot."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import ipywidgets
@@ -62,6 +63,11 @@ class DiceTray(Panel, ipywidgets.ValueWidget):
         """Reroll the dice that are neither successes nor banes, and return the roll."""
         return self._play("push", self.driver)
 
+    def put_back(self, picks: Mapping[str, object]) -> None:
+        with together():
+            super().put_back(picks)
+            self._drop_other_dice()  # whatever sets the pool may have started afresh
+
     def draw(self) -> dict[str, object]:
         stakes = None if self._why_no_push() else odds.stakes(self.value)
         return {"roll": self.value, "stakes": stakes, "request": self._request(), "throws": self._throws}
@@ -122,5 +128,9 @@ class DiceTray(Panel, ipywidgets.ValueWidget):
 
     def _drop_stale(self, change: Any) -> None:
         self._asked = None
-        if change.name == "pool" and self.value and tuple(die.kind for die in self.value.dice) != self.pool.kinds:
+        if change.name == "pool":
+            self._drop_other_dice()
+
+    def _drop_other_dice(self) -> None:
+        if self.value and tuple(die.kind for die in self.value.dice) != self.pool.kinds:
             self.value = None

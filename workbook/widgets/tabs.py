@@ -12,7 +12,7 @@ from mechatron.rulebook.names import find
 from workbook import visit
 from workbook.parts import lifetime
 from workbook.parts.panel import Panel, control, together
-from workbook.widgets.containers import Stack
+from workbook.widgets.containers import Stack, Widgets, listed
 
 
 class TabBar(Panel, ipywidgets.ValueWidget):
@@ -52,18 +52,19 @@ class TabBar(Panel, ipywidgets.ValueWidget):
         self.value = value
 
 
-class Tabs(Stack):
+class Tabs(Stack, ipywidgets.ValueWidget):
     """One of several widgets, under a `TabBar`. A tab is a widget or a list of them, by its label.
 
     `value` is the open tab's label, or its key if `keys` are given. The tabs whose keys are `left_out` are not offered.
     """
 
     value = traitlets.Unicode()
+    description = traitlets.Unicode()  # `interact` names its arguments' widgets with this
     left_out = traitlets.List(traitlets.Unicode())
 
     def __init__(
         self,
-        tabs: Mapping[str, ipywidgets.Widget | Iterable[ipywidgets.Widget]],
+        tabs: Mapping[str, Widgets],
         *,
         keys: Iterable[str] = (),
         value: str | None = None,
@@ -71,10 +72,11 @@ class Tabs(Stack):
         look: str = "",
         **traits: Any,
     ) -> None:
-        super().__init__(look=f"mechatron tabbed {look}", **traits)
+        if not isinstance(tabs, Mapping):
+            raise TypeError('Give each tab a label, as in Tabs({"Party": party, "Log": log}).')
         labels = dict(zip(keys or tabs, tabs, strict=True))
-        listed = ([tab] if isinstance(tab, ipywidgets.Widget) else list(tab) for tab in tabs.values())
-        self.tabs = dict(zip(labels, listed, strict=True))
+        self.tabs = dict(zip(labels, map(listed, tabs.values()), strict=True))
+        super().__init__(look=f"mechatron tabbed {look}", **traits)
         with lifetime.owned_by(self.owned):
             self.bar = TabBar(labels, value=value, address=address)
         traitlets.link((self.bar, "value"), (self, "value"))
@@ -82,6 +84,10 @@ class Tabs(Stack):
         self.observe(lambda change: self._offer(labels), "left_out")
         self._offer(labels)
         self._show()
+
+    @property
+    def contents(self) -> list[ipywidgets.Widget]:
+        return listed(self.children, *self.tabs.values())
 
     @traitlets.validate("value")
     def _known(self, proposal: Any) -> str:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import ipywidgets
 import traitlets
 
-from mechatron.campaign import gm
+from mechatron.campaign import actions, gm
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.play import Scene
 from workbook.parts.panel import control
@@ -63,7 +63,7 @@ class TurnOrder(Seated, ipywidgets.ValueWidget):
             "conflict": scene.conflict,
             "gm": self.player is None and not self.brief,
             "pressable": not self.brief and self.player != DISPLAY,
-            "chosen": self.value or (scene.conflict and scene.conflict.current),
+            "chosen": self.value or (self.player is None and scene.conflict and scene.conflict.current),
         }
 
     @control
@@ -73,3 +73,7 @@ class TurnOrder(Seated, ipywidgets.ValueWidget):
     @control
     def hide(self, id: str, hidden: bool) -> None:
         self.act(gm.Hide(id=id, hidden=hidden))
+
+    @control
+    def end(self) -> None:
+        self.act(actions.EndConflict())

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from mechatron.campaign import Campaign, actions
 from mechatron.campaign.demo import demo_robots
-from tests.browser.screens import PHONE, asks, calls, exactly, misfits, press, roll, tab
+from tests.browser.screens import PHONE, asks, calls, misfits, press, roll, tab
 from tests.server import Server
 
 PLAYERS = "rani", "brandt", "odile"
@@ -53,7 +53,7 @@ def fight(screen, rani, brandt, odile):
     expect(rani.locator(".order b")).to_have_count(5)
 
     # A turn is skipped by mistake.
-    press(screen, "end the turn")
+    press(screen, "done this turn")
     calls(rani, "Guard Robot 2 is up")
     press(screen, "Undo")
     calls(rani, "Guard Robot is up")
@@ -76,7 +76,7 @@ def fight(screen, rani, brandt, odile):
     expect(rani.locator("main")).not_to_contain_text("Razorback")
     press(screen, "Reveal Hidden Razorback")
     expect(rani.locator(".order")).to_contain_text("Razorback")
-    press(screen, exactly(screen, "Time and place"), "End the conflict")
+    press(screen, "End the conflict")
 
 
 def repair(rani, brandt):
@@ -123,7 +123,7 @@ def test_an_evening_is_played_and_opens_again_a_week_later(installed, tmp_path, 
     with server:
         screen, rani = visit(server.printed), visit(links[0], PHONE)
         screen.get_by_role("link", name="Run the game").click()
-        expect(screen.locator(".devs b")).to_contain_text(["49", "48", "52", "46"])
+        expect(screen.locator(".levels b")).to_contain_text(["49", "48", "52", "46"])
         press(screen, "Encounters")
         expect(screen.get_by_role("heading", name="The depot", exact=True)).to_be_visible()
         expect(rani.get_by_text("Industrial Robot · 2 XP")).to_be_visible()

@@ -88,7 +88,7 @@ def test_a_wrong_roll_is_refused(wrong):
 
 
 def test_linked_trays_share_a_roll_and_a_reload_keeps_it():
-    one, two, reloaded = DiceTray("1b", driver=Script([2])), DiceTray(driver=Script([6])), DiceTray()
+    one, two, reloaded = DiceTray("1b", driver=Script([2])), DiceTray(driver=Script([6])), DiceTray("1b")
     ipywidgets.link((one, "value"), (two, "value"))
     one.roll()
     two.push()
@@ -100,3 +100,11 @@ def test_a_disabled_tray_takes_no_press():
     tray = DiceTray(disabled=True)
     assert User(tray).send("ask_for", dice="roll")
     assert tray.value is None
+
+
+def test_a_roll_is_not_put_back_into_a_tray_that_now_has_other_dice():
+    (earlier := DiceTray("8b")).roll()
+    same, other = DiceTray("8b"), DiceTray("5b")
+    for tray in same, other:
+        tray.put_back(earlier._picks)
+    assert (same.value, other.value) == (earlier.value, None)

@@ -1,10 +1,12 @@
 """What holds for every widget of the kit, and for every page that is made of them."""
 
+import os
 import re
 
 import ipywidgets
 import pytest
 import traitlets
+from jupyter_client.manager import run_kernel
 
 from mechatron import Pool, Roll
 from mechatron.campaign import DISPLAY, Campaign, actions
@@ -120,6 +122,38 @@ def test_tabs_are_linked_both_ways_refuse_a_wrong_one_and_draw_only_the_open_one
 def test_a_value_draws_itself_in_a_few_kilobytes(value, shown):
     assert shown in formatters.html(value)
     assert len(formatters.html(value).encode()) < 8000
+
+
+def test_a_container_passes_disabled_on_even_to_a_closed_tab_and_to_stock_widgets(demo):
+    slider, log = ipywidgets.IntSlider(), widgets.Log(demo)
+    tabs = widgets.Tabs({"Open": ipywidgets.HBox([slider]), "Closed": log})
+    page = widgets.Page([widgets.Columns(tabs), pages.GmPage(demo)], disabled=True)
+    assert all(widget.disabled for widget in [slider, log, *User(page).panels])
+    page.disabled = False
+    assert not any(widget.disabled for widget in [slider, log, *User(page).panels])
+    assert all(panel.disabled for panel in User(pages.GmPage(demo, disabled=True)).panels)
+
+
+@pytest.mark.slow
+def test_a_cell_that_is_run_again_closes_only_what_no_variable_holds(tmp_path):
+    def run(cell, code):
+        message = client.session.msg("execute_request", {"code": code, "silent": False}, metadata={"cellId": cell})
+        client.shell_channel.send(message)
+        reply = client.get_shell_msg(timeout=90)["content"]
+        assert reply["status"] == "ok", reply
+
+    make = "log = Log(); made.__dict__[len(made.__dict__)] = log; Tabs({'A': Notes(), 'B': log})"
+    with run_kernel(env=os.environ | {"MECHATRON_CAMPAIGN": str(tmp_path / "game")}) as client:
+        run("a", "import asyncio, types, ipywidgets\nfrom workbook.widgets import Log, Notes, Tabs")
+        run("a", "made = types.SimpleNamespace()\ndef live(): return len(ipywidgets.widgets.widget._instances)")
+        run("b", make)
+        run("c", "before = live(), len(asyncio.all_tasks())")
+        run("b", make)
+        run("c", "assert (live(), len(asyncio.all_tasks())) == before and not made.__dict__[0].comm")
+        run("b", "log.entries = 3")
+        run("c", "assert log.comm and live() < before[0]")
+        run("d", "tabs = Tabs({'A': [], 'B': []})\ntabs.observe(lambda change: 1 / 0, 'value')")
+        run("d", "assert tabs.bar.respond({'do': 'open_tab', 'args': {'value': 'B'}}).startswith('ZeroDivisionError')")
 
 
 def test_no_style_reaches_beyond_our_widgets():

@@ -90,3 +90,8 @@ def test_only_the_gms_log_has_controls(game):
     assert len(User(gm).html.select("article")) == 1
     assert (bool(User(gm).html.select("[data-do]")), User(player).html.select("[data-do]")) == (True, [])
     assert player.respond({"do": "undo"}) == "That is for the GM."
+
+
+def test_the_target_and_the_weapon_outlast_a_look_at_another_tab(game):
+    User(picker := ActionPicker(game)).press("Pontiac", "Unarmed", "Modules", "Gear", "Attack")
+    assert (picker.intent.target, picker.intent.subject) == ("pontiac", "Unarmed")

@@ -58,7 +58,8 @@ function note(field) {
   const seen = before?.place === place ? before.seen : [digest(drawnIn(field))];
   const sent = controlOf(field) === field && !offline();
   if (sent) seen.push(digest(text)); // it may be saved even if no answer comes back
-  typing.set(field, { scope: scope(), place, moment: momentOf(field), label: labelOf(field), text, seen, sent });
+  const where = { scope: scope(), widget: field.closest(".panel")?.dataset.key, place, moment: momentOf(field) };
+  typing.set(field, { ...where, label: labelOf(field), text, seen, sent });
   store();
 }
 
@@ -75,17 +76,23 @@ function discard(draft) {
   store();
 }
 
+const onShow = ({ widget }) => [...document.querySelectorAll(".panel")].some((panel) => panel.dataset.key === widget);
+
 function fieldFor(draft) {
-  const fields = [...document.querySelectorAll(`:is(.page, .panel) :is(${FIELDS}):enabled`)];
+  const fields = [...document.querySelectorAll(`.panel :is(${FIELDS}):enabled`)];
   return fields.find((field) => controlOf(field) && placeOf(field) === draft.place);
 }
 
 // While its kernel is there, a draft follows its field, and is dropped once the page has moved on from it.
+// If its widget is in a tab that has been closed, it waits for that to open again.
 function follow() {
   for (const [field, draft] of typing) {
     const there = field.isConnected && controlOf(field) && placeOf(field) === draft.place;
     if (there && textOf(field) === draft.text) draft.moment = momentOf(field);
-    else if (!draft.sent) typing.delete(field);
+    else if (!draft.sent) {
+      typing.delete(field);
+      if (!onShow(draft)) earlier.push(draft);
+    }
   }
   store();
 }
@@ -100,10 +107,10 @@ function doubtAbout(draft, field) {
 
 // Puts back each earlier draft that can safely go back, and shows the others.
 function settle() {
-  if (offline() || !document.querySelector(".page .plate, .panel")) return;
+  if (offline() || !document.querySelector(".panel")) return;
   follow();
   const left = [];
-  for (const draft of earlier.filter((each) => each.scope === scope())) {
+  for (const draft of earlier.filter((each) => each.scope === scope() && onShow(each))) {
     const field = fieldFor(draft);
     const doubt = doubtAbout(draft, field);
     if (digest(draft.text) === digest(field ? textOf(field) : "")) discard(draft);

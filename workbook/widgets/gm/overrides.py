@@ -34,7 +34,7 @@ class Overrides(Seated):
         if not sheet.npc:
             figures["energy"] = "EP", sheet.energy
         if self.scene.conflict and (combatant := self.scene.conflict.combatant(sheet.id)):
-            figures["initiative"] = "Next initiative", combatant.initiative + combatant.next_initiative
+            figures["initiative"] = "Initiative next turn", combatant.initiative + combatant.next_initiative
         return figures
 
     @control

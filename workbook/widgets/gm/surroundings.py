@@ -8,7 +8,7 @@ from workbook.parts.seated import Seated
 
 
 class Surroundings(Seated):
-    """Sets darkness and the Outside, passes time, and ends a conflict."""
+    """Sets darkness and the Outside, and passes time."""
 
     for_players = False
 
@@ -30,10 +30,6 @@ class Surroundings(Seated):
     @control
     def change_pool(self, by: Literal[-1, 1]) -> None:
         self.act(actions.SetPool(energy=max(0, self.scene.pool + by)))
-
-    @control
-    def end(self) -> None:
-        self.act(actions.EndConflict())
 
     @control
     def pass_time(self, span: Literal["hour", "day"]) -> None:

@@ -30,7 +30,7 @@ class OwnSheet(Settling):
 
     @control
     def change_payment(self, by: Literal[-1, 1]) -> None:
-        self.paying = max(1, self.paying + by)
+        self.paying = max(1, min(self.paying + by, self.scene.sheet(self.player or "").energy))
 
     @control
     def pay(self) -> None:

@@ -1,10 +1,11 @@
 """The kernel behind each served page: ipykernel, but it sends the browser no source, warning or traceback.
 
 An error is drawn for the GM with its cell and line, and for anyone else as a bare notice. The server's window gets
-it in either case. This file imports nothing of the workbook, so that a kernel answers as soon as it can.
+it in either case.
 """
 
 import html
+import importlib
 import linecache
 import logging
 import os
@@ -66,7 +67,7 @@ class Shell(ZMQInteractiveShell):
         """Return the error's message, and each line of the notebook that led to it, the nearest first."""
         compiler: Any = self.compile
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        message = "".join(traceback.format_exception_only(error)).strip()
+        message = "".join(traceback.format_exception_only(error)).strip().removeprefix(f"{type(error).__module__}.")
         if isinstance(error, SyntaxError) and error.filename in compiler.blank_lines:
             places.append((str(error.filename), error.lineno))
             message = f"{type(error).__name__}: {error.msg}"
@@ -106,6 +107,8 @@ def main() -> None:
     sys.stderr = sys.__stderr__  # the server's window
     logging.getLogger("Comm").setLevel(logging.ERROR)  # it warns of each message for a widget that has just closed
     sys.path.append(os.getcwd())  # noqa: PTH109 - last, so that a file beside a notebook hides no installed package
+    if CELLS is not None:
+        importlib.import_module("workbook")  # which makes pools, rolls, robots and charts draw themselves
     app.start()
 
 
