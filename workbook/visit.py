@@ -3,7 +3,7 @@
 import asyncio
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
@@ -17,10 +17,21 @@ from mechatron.campaign.visitor import GM, SERVED_VARIABLE, served
 from mechatron.rulebook import book
 from workbook.parts.markup import compile_templates
 
-__all__ = ["CAMPAIGN_HEADER", "GM", "SEAT_HEADER", "SERVED_VARIABLE", "campaign", "query", "served", "standing_in"]
+__all__ = [
+    "AHEAD",
+    "CAMPAIGN_HEADER",
+    "GM",
+    "SEAT_HEADER",
+    "SERVED_VARIABLE",
+    "campaign",
+    "query",
+    "served",
+    "standing_in",
+]
 
 SEAT_HEADER = "X-Seat"  # set by the server from the cookie, and handed to the kernel by Voilà
 CAMPAIGN_HEADER = "X-Campaign"  # likewise: a kernel may have been started before the GM switched campaigns
+AHEAD: list[Callable[[], object]] = [book, compile_templates]  # what a kernel does while it has no visitor yet
 _stand_in = ContextVar[tuple[Campaign, Mapping[str, str]] | None]("stand_in", default=None)
 
 
@@ -57,8 +68,8 @@ def _opened(path: Path) -> Campaign:
 def _wait() -> None:
     """In a kernel that was started ahead of its visitor, do what needs no visitor, and then wait for them."""
     if served() and os.environ.get("VOILA_PREHEAT") == "True":
-        book()
-        compile_templates()
+        for step in AHEAD:
+            step()
         with ThreadPoolExecutor(1) as thread:  # the kernel's own loop is busy with this cell
             os.environ.update(thread.submit(asyncio.run, _request()).result(), VOILA_PREHEAT="False")
 

@@ -48,7 +48,7 @@ def test_two_games_that_differ_only_in_their_secrets_send_the_same_messages(tmp_
         due = dict.fromkeys(PAGES, 0)  # how many messages each seat is to have had
 
         def settle():
-            browsers[0].wait_for_timeout(POLL_SECONDS * 2000)  # in which frames are taken in
+            browsers[0].wait_for_timeout(POLL_SECONDS * 4000)  # in which frames are taken in
 
         def has_had(traffic, count):
             settle()

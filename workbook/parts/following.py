@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol, Self
 from mechatron.campaign import Campaign, View
 from workbook.parts.panel import attempt, batch, together
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.01
 
 
 class Follower(Protocol):

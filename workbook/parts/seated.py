@@ -99,5 +99,7 @@ class Seated(Panel):
         if self._barred:
             self._drawn = ""
             return
-        self.set_trait("revision", self.drawn_revision())
+        revision = self.drawn_revision()
         super()._render()
+        if "data-do" in self._drawn:  # only a control sends it back, and each change of it is a message
+            self.set_trait("revision", revision)

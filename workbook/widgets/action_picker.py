@@ -34,12 +34,14 @@ class ActionPicker(Settling):
         "_moment": Moment,
         "group": Group,
         "_attack": Intent,
+        "unfolded": bool,
         **Settling.kept,
     }
     unit = traitlets.Unicode(None, allow_none=True)
     acting = traitlets.Unicode(None, allow_none=True, read_only=True)
     group: Group = "Attack"
     _attack = Intent()  # what was picked for it, while another tab is open
+    unfolded = False  # a player's deeds are listed even though it is not their go
     _for_now = False  # the unit was picked in this widget, and only until the turn moves on
     _moment: Moment = None
 
@@ -49,7 +51,7 @@ class ActionPicker(Settling):
 
     @traitlets.observe("unit", "campaign")
     def _start_afresh(self, change: object = None) -> None:
-        self._for_now, self._moment = False, moment_of(self.scene)
+        self._for_now, self.unfolded, self._moment = False, False, moment_of(self.scene)
         self.group, self._attack = "Attack" if self._moment else "Roll", Intent()
         self.settle(None)
 
@@ -86,10 +88,16 @@ class ActionPicker(Settling):
         if self.player is not None and self.player not in view.scene.robots:
             return None
         asked = view.waiting is not None and self.player in (None, view.waiting.player)
+        up = bool(actor and view.scene.conflict and view.scene.conflict.current == actor.id)
+        onlooker = bool(self.player and actor and actor.combatant and (view.waiting or not up))
+        folded = asked or (onlooker and not self.unfolded)  # rehearsing the deeds is most of the time that it takes
         return {
             "view": view,
+            "actor": actor,
             "asked": asked,
-            "acting": None if asked or not actor else self._offered(actor),
+            "up": up,
+            "onlooker": onlooker,
+            "acting": None if folded or not actor else self._offered(actor),
             "own": [sheet for sheet in view.scene.cast if self._commands(view.scene, sheet.id)],
             "in_secret": self._in_secret(),
         }
@@ -135,6 +143,10 @@ class ActionPicker(Settling):
             raise Refusal(NOT_YOURS)
         self.unit = value or None
         self._for_now = True
+
+    @control
+    def unfold(self, value: bool) -> None:
+        self.unfolded = value
 
     @control
     def show_group(self, value: Group) -> None:

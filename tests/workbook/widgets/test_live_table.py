@@ -95,3 +95,10 @@ def test_only_the_gms_log_has_controls(game):
 def test_the_target_and_the_weapon_outlast_a_look_at_another_tab(game):
     User(picker := ActionPicker(game)).press("Pontiac", "Unarmed", "Modules", "Gear", "Attack")
     assert (picker.intent.target, picker.intent.subject) == ("pontiac", "Unarmed")
+
+
+def test_out_of_turn_a_players_deeds_are_one_press_away(game):
+    user = User(ActionPicker(game.seat("pontiac")))
+    assert not user.html.select(".tabs")
+    user.press("Do something out of turn", "Gear")
+    assert user.control("Transfer")

@@ -5,7 +5,9 @@ from typing import Any
 import traitlets
 
 from mechatron import Refusal
-from workbook.charts.plot import Finding
+from mechatron.rulebook import book
+from workbook import visit
+from workbook.charts.plot import Finding, spec
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 from workbook.widgets.odds.answers import answer
@@ -47,3 +49,7 @@ class OddsAnswer(Seated):
     @control
     def clear_dice(self) -> None:
         self.question = self.question.but(faces=Question.faces)
+
+
+# Altair takes longer over its first charts than the rest of the page takes in all.
+visit.AHEAD.append(lambda: [spec(finding.draw) for finding in answer(Question(), book()).charts])
