@@ -7,16 +7,19 @@ from workbook.widgets import ActionPicker
 
 
 @pytest.mark.parametrize(
-    ("page", "seed", "essential"),
+    ("page", "essential"),
     [
-        (ConflictPage, 3, {"go", "answer", "undo"}),
-        (CollectivePage, 1, {"end_session", "undo"}),
-        (WorkshopPage, 1, {"pick_robot", "go_to_step", "new"}),
+        (ConflictPage, {"go", "answer", "undo"}),
+        (CollectivePage, {"end_session", "undo"}),
+        (WorkshopPage, {"pick_robot", "go_to_step", "new"}),
     ],
 )
 @pytest.mark.slow
-def test_nothing_that_a_page_offers_breaks_it(demo, page, seed, essential):
-    assert User(page(demo)).wander(steps=150, seed=seed) >= essential
+def test_nothing_that_a_page_offers_breaks_it(demo, page, essential):
+    user = User(page(demo))
+    # These would end the fight, or hold it up, before a walk had got far into it.
+    in_the_fight = user.wander(steps=100, seed=1, avoiding={"end", "undo", "add", "use_real_dice"})
+    assert in_the_fight | user.wander(steps=100, seed=1) >= essential
 
 
 def test_a_page_follows_what_another_does(demo):

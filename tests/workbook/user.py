@@ -88,12 +88,12 @@ class User:
     def type(self, label, value):
         return self.use(self.control(label), value=value)
 
-    def wander(self, steps, seed):
+    def wander(self, steps, seed, avoiding=frozenset()):
         """Use controls at random, each kind as often as any other. Returns the kinds that were not refused."""
         chance, worked = random.Random(seed), set()
         for _ in range(steps):
             offered = self.html.select("[data-do]:not([disabled])")
-            kind = chance.choice(sorted({element["data-do"] for element in offered}))
+            kind = chance.choice(sorted({element["data-do"] for element in offered} - avoiding))
             element = chance.choice([element for element in offered if element["data-do"] == kind])
             if self.use(element, **_typed(element, chance)) is None:
                 worked.add(kind)

@@ -16,9 +16,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from nbclient.exceptions import CellExecutionError, DeadKernelError
-from tornado import httpserver, ioloop, netutil, web
+from tornado import httpserver, ioloop, netutil, web, websocket
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
@@ -80,6 +81,7 @@ async def _run(
     campaign: Campaign, door: Door, library: Library, sockets: list[socket.socket], connections: str, browser: bool
 ) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_exception_handler(_unless_a_page_has_gone)
     for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK":
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
@@ -114,6 +116,12 @@ async def _run(
     await server.close_all_connections()  # or open pages would reload over them, and start more kernels
     await site.kernels.close()
     _leave(site.settings["campaign"])
+
+
+def _unless_a_page_has_gone(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Report a task's error, but not that of a message which was on its way to a page as the page closed."""
+    if not isinstance(context.get("exception"), websocket.WebSocketClosedError):
+        loop.default_exception_handler(context)
 
 
 def _prepare(campaign: Campaign, *, share: bool) -> Keys | None:

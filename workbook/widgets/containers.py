@@ -1,6 +1,6 @@
 """Stock boxes with our spacing, whose columns go one under another on a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -12,12 +12,12 @@ from workbook.parts.widget import Closing
 
 _SPACING = {"grid_gap": "var(--gap, 14px)", "overflow": "visible", "margin": "0", "min_width": "0"}
 _COLUMN_PIXELS = 320
-Widgets: TypeAlias = ipywidgets.Widget | Sequence[ipywidgets.Widget]
+Widgets: TypeAlias = ipywidgets.Widget | Iterable[ipywidgets.Widget]
 
 
 def listed(*given: Widgets) -> list[ipywidgets.Widget]:
     """Return these widgets in one list, whether each is given alone or among others in a list."""
-    return [widget for each in given for widget in (each if isinstance(each, list | tuple) else [each])]
+    return [widget for each in given for widget in (each if isinstance(each, Iterable) else [each])]
 
 
 class Container(Closing, ipywidgets.Box):

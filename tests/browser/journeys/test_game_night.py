@@ -89,6 +89,7 @@ def repair(rani, brandt):
 
 
 def end_the_game_session(screen):
+    press(screen, tab(screen, "Time and place"))
     screen.get_by_role("link", name="Start or end the game session").click()
     press(screen, tab(screen, "Work orders"), "Issue", "Complete")
     roll(screen, "Defense", plain="5")
