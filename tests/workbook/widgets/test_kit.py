@@ -17,6 +17,7 @@ from tests.workbook.user import User
 from workbook import formatters, pages, visit, widgets
 from workbook.parts.following import Following
 from workbook.parts.markup import stylesheet
+from workbook.parts.panel import together
 from workbook.parts.seated import Seated
 from workbook.parts.widget import Widget
 
@@ -87,6 +88,16 @@ def test_a_page_is_a_widget_that_closes_with_all_of_its_parts(name, demo):
     assert not User(page).troubles
     page.close()
     assert ([part for part in parts if part.comm], demo in Following._all) == ([], False)
+
+
+def test_the_workshop_catches_up_with_a_write_that_came_while_it_was_being_drawn(demo):
+    roster = widgets.Roster(demo)
+    with together(), Campaign(demo.path) as elsewhere:
+        roster.redraw()
+        before = roster.scene.robots["rani"]
+        elsewhere.act(actions.SaveRobot(id="rani", robot=before.but(name="Renamed")))
+    roster.follow()
+    assert "Renamed" in roster.html
 
 
 def test_a_disabled_widget_takes_no_press_and_the_browser_cannot_enable_it(demo):

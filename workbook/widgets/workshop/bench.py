@@ -9,6 +9,7 @@ import traitlets
 from mechatron import Sheet, limits
 from mechatron.campaign import Campaign, Drafts, actions
 from mechatron.campaign.drafts import Bench
+from mechatron.play import Scene
 from mechatron.robot import optimiser
 from mechatron.robot.market import Kind
 from mechatron.rulebook import Location
@@ -17,7 +18,7 @@ from workbook.parts.seated import FOR_THE_GM, Seated
 from workbook.widgets.robot_builder import STEPS, Step
 
 Stall = Kind | Literal["own"]
-_benches = WeakKeyDictionary[Campaign, tuple[int, Bench]]()  # the latest reading of each, with its data version
+_benches = WeakKeyDictionary[Campaign, tuple[int, Scene, Bench]]()  # the latest reading of each, and what it was from
 
 
 class OnTheBench(Seated):
@@ -66,9 +67,10 @@ class OnTheBench(Seated):
     def bench(self) -> Bench:
         """The robots and drafts as this seat sees them now, which are read once for all of its widgets."""
         version, read = self.campaign.data_version, _benches.get(self.campaign)
-        if not read or read[0] != version:
-            read = _benches[self.campaign] = version, self.drafts.bench(self.scene)
-        return read[1]
+        scene = self.scene  # while widgets are drawn together, this can be older than the file
+        if not read or read[0] != version or read[1] is not scene:
+            read = _benches[self.campaign] = version, scene, self.drafts.bench(scene)
+        return read[2]
 
     @property
     def sheet(self) -> Sheet:
