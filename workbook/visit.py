@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 
 from mechatron.campaign import Campaign
 from mechatron.campaign.shelf import default_path
-from mechatron.campaign.visitor import GM, SERVED_VARIABLE, served
+from mechatron.campaign.visitor import GM, served
 from mechatron.rulebook import book
 from workbook.parts.markup import compile_templates
 
@@ -22,7 +22,6 @@ __all__ = [
     "CAMPAIGN_HEADER",
     "GM",
     "SEAT_HEADER",
-    "SERVED_VARIABLE",
     "campaign",
     "query",
     "served",

@@ -7,6 +7,8 @@ import traitlets
 from traitlets.utils.bunch import Bunch
 
 from mechatron import Pool, Refusal, limits
+from mechatron.rulebook import Dev
+from mechatron.rulebook.names import find
 
 EXAMPLE = Pool(4, 2, 1)  # for a widget that is given no pool
 
@@ -49,3 +51,15 @@ class PushesTrait(traitlets.TraitType[int, int]):
                 f"Pushes must be a whole number from 0 to the limit of {limits.PUSHES}, not {value!r:.60}."
             )
         return int(value)
+
+
+class DevTrait(traitlets.TraitType[Dev, str]):
+    """One of the four Development Levels, which can also be given by its name, in any case."""
+
+    default_value = Dev.ENERGY
+
+    def validate(self, widget: object, value: object) -> Dev:
+        try:
+            return Dev(find(str(value), Dev, "DEV"))
+        except Refusal as refusal:
+            raise WrongValue(*refusal.args) from None

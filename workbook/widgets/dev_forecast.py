@@ -8,7 +8,7 @@ from mechatron import Refusal, limits
 from mechatron.collective import Collective
 from mechatron.rulebook import Rulebook, book
 from workbook.charts.collective import fan
-from workbook.parts.dev_trait import DevTrait
+from workbook.parts.traits import DevTrait
 from workbook.widgets.chart import Chart
 
 _LIMITS = {

@@ -4,8 +4,8 @@ import traitlets
 
 from mechatron.forecast import devs
 from mechatron.rulebook import Dev, Rulebook
-from workbook.parts.dev_trait import DevTrait
 from workbook.parts.panel import control
+from workbook.parts.traits import DevTrait
 from workbook.widgets.collective.ahead import LookingAhead
 
 
