@@ -31,6 +31,11 @@ SLUGGISH = """{
         return create(blob);
     };
 }"""
+# As if one more of its widgets had just been drawn. Resolves once the page has had a frame in which to answer that.
+GROW = """(box, pixels) => new Promise((resolve) => {
+    box.append(Object.assign(document.createElement("div"), { style: `flex: none; height: ${pixels}px` }));
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+})"""
 # Resolves once the kernel has answered a harmless request that was sent after the code.
 EXECUTE = """([kernel, code]) => new Promise((resolve) => {
     const socket = new WebSocket(`ws://${location.host}/api/kernels/${kernel}/channels?session_id=other`);
@@ -356,8 +361,15 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     press(screen, exactly(screen, "Time and place"))
     expect(button(screen, "Raise the GM’s pool")).to_be_in_viewport(ratio=1)
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)
+    press(screen, exactly(screen, "Encounters"))
+    expect(screen.get_by_label("A new encounter")).to_be_in_viewport(ratio=1)
+    (drawer := screen.locator(".tabbed")).evaluate(GROW, 400)
+    expect(drawer).to_be_in_viewport(ratio=0.99)
+
     campaign.act(actions.NextTurn())
-    expect(screen.get_by_role("heading", name="is up")).to_be_in_viewport(ratio=1)
+    expect(rani := screen.get_by_role("heading", name="Rani NON-836 is up")).to_be_in_viewport(ratio=1)
+    drawer.evaluate(GROW, 20)
+    expect(rani).to_be_in_viewport(ratio=1)
 
 
 def test_roll_push_and_next_are_under_the_thumb(server, campaign, visit):

@@ -54,9 +54,16 @@ function bringUp(element) {
   if (top < 0 || top > innerHeight / 2) element.scrollIntoView();
 }
 
-// A tab that has been opened comes into view, if all of it fits. Its widgets take a moment to be drawn.
+// A tab that has been opened comes into view as its widgets are drawn, if all of it fits.
+// That ends when the user does anything else, or has something new to decide.
 function showWhole(tabs) {
-  setTimeout(() => tabs.offsetHeight < innerHeight && tabs.scrollIntoView({ block: "nearest" }), 150);
+  const growth = new ResizeObserver(() => tabs.offsetHeight < innerHeight && tabs.scrollIntoView({ block: "nearest" }));
+  const ended = new AbortController();
+  ended.signal.onabort = () => growth.disconnect();
+  for (const kind of ["pointerdown", "keydown", "wheel", "mechatron-decision"]) {
+    addEventListener(kind, () => ended.abort(), { capture: true, signal: ended.signal });
+  }
+  growth.observe(tabs);
 }
 
 // It is this player's turn, or their choice.
@@ -133,9 +140,11 @@ function render({ model, el, signal }) {
     announceKeys();
     // A refusal is about the value that was in its field, and goes when the field has another or has gone.
     if (!unanswered && (!el.contains(used) || used.value !== refused)) forgive();
+    const called = call() && call() !== before;
+    if (called || moment() !== earlier) dispatchEvent(new Event("mechatron-decision"));
     // A column that was scrolled down goes back up when there is something new to decide.
     if (moment() !== earlier) el.closest(".column")?.scrollTo({ top: 0 });
-    if (call() && call() !== before) attract(el.querySelector("[data-call]"));
+    if (called) attract(el.querySelector("[data-call]"));
     if (focused && !el.contains(document.activeElement)) {
       const next = "[data-next], .primary";
       (el.querySelector(next) ?? page().querySelector(next))?.focus({ preventScroll: true });
