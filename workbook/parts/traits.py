@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 from traitlets.utils.bunch import Bunch
 
-from mechatron import Pool, Refusal, limits
+from mechatron import Pool, Refusal
 from mechatron.rulebook import Dev
 from mechatron.rulebook.names import find
 
@@ -40,16 +40,17 @@ class PoolTrait(traitlets.TraitType[Pool, Pool | str]):
             obj.notify_change(Bunch(name=self.name, old=old, new=value, owner=obj, type="change"))
 
 
-class PushesTrait(traitlets.TraitType[int, int]):
-    """The most pushes that a roll is allowed."""
+class CountTrait(traitlets.TraitType[int, int]):
+    """A whole number from `least` to its `limit`."""
 
-    default_value = 0
+    def __init__(self, default: int | None = 0, *, limit: int, least: int = 0, allow_none: bool = False) -> None:
+        super().__init__(default, allow_none=allow_none)
+        self.least, self.limit = least, limit
 
     def validate(self, widget: object, value: object) -> int:
-        if not isinstance(value, Integral) or isinstance(value, bool) or not 0 <= int(value) <= limits.PUSHES:
-            raise WrongValue(
-                f"Pushes must be a whole number from 0 to the limit of {limits.PUSHES}, not {value!r:.60}."
-            )
+        if not isinstance(value, Integral) or isinstance(value, bool) or not self.least <= int(value) <= self.limit:
+            name, span = str(self.name).replace("_", " ").capitalize(), f"{self.least} to the limit of {self.limit:,}"
+            raise WrongValue(f"{name} must be a whole number from {span}, not {value!r:.60}.")
         return int(value)
 
 

@@ -4,18 +4,12 @@ from typing import Any
 
 import traitlets
 
-from mechatron import Refusal, limits
+from mechatron import limits
 from mechatron.collective import Collective
 from mechatron.rulebook import Rulebook, book
 from workbook.charts.collective import fan
-from workbook.parts.traits import DevTrait
+from workbook.parts.traits import CountTrait, DevTrait
 from workbook.widgets.chart import Chart
-
-_LIMITS = {
-    "level": (limits.FIGURE, "points in a DEV"),
-    "sessions": (limits.SESSIONS, "sessions in a forecast"),
-    "decay_dice": (limits.DICE, "dice in a pool"),
-}
 
 
 class DevForecast(Chart):
@@ -26,10 +20,10 @@ class DevForecast(Chart):
     """
 
     first = ("level", "sessions")
-    level = traitlets.Int(min=0, allow_none=True)
-    sessions = traitlets.Int(10, min=0)
+    level = CountTrait(limit=limits.FIGURE, allow_none=True)
+    sessions = CountTrait(10, limit=limits.SESSIONS)
     dev = DevTrait()
-    decay_dice = traitlets.Int(None, min=0, allow_none=True)
+    decay_dice = CountTrait(None, limit=limits.DICE, allow_none=True)
     rules = traitlets.Instance(Rulebook, allow_none=True)
     collective = traitlets.Instance(Collective, allow_none=True)
 
@@ -41,14 +35,6 @@ class DevForecast(Chart):
     @traitlets.default("level")
     def _usual_level(self) -> int:
         return (self.collective or Collective.new(self.rules)).levels[self.dev]
-
-    @traitlets.validate(*_LIMITS)
-    def _within_its_limit(self, proposal: Any) -> Any:
-        try:
-            limits.within(proposal.value or 0, *_LIMITS[proposal.trait.name])
-        except Refusal as refusal:
-            raise traitlets.TraitError(str(refusal)) from None
-        return proposal.value
 
     def _find(self, change: object = None) -> None:
         if self.level is None:

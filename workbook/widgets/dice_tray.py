@@ -12,7 +12,7 @@ from mechatron.dice.notes import counted
 from mechatron.dice.procedure import rethrow, throw
 from mechatron.rulebook import book
 from workbook.parts.panel import Panel, control, together
-from workbook.parts.traits import PoolTrait, PushesTrait, WrongValue
+from workbook.parts.traits import CountTrait, PoolTrait, WrongValue
 
 Throw = Literal["roll", "push"]
 
@@ -28,7 +28,7 @@ class DiceTray(Panel, ipywidgets.ValueWidget):
     kept = {"value": Roll | None, "real_dice": bool}
     pool = PoolTrait()
     value = traitlets.Any()
-    pushes = PushesTrait()
+    pushes = CountTrait(limit=limits.PUSHES)
     real_dice = traitlets.Bool(False)
     driver = traitlets.Callable()
 

@@ -1,15 +1,14 @@
 """What has happened, with its dice."""
 
-import traitlets
-
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
+from workbook.parts.traits import CountTrait
 
 
 class Log(Seated):
     """The latest `entries` of the journal, up to twenty, as this seat was told them. The GM can undo from it."""
 
-    entries = traitlets.Int(20, min=1, max=20)
+    entries = CountTrait(20, least=1, limit=20)
 
     def draw(self) -> dict[str, object]:
         return {"view": self.view, "gm": self.player is None}

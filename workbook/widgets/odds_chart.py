@@ -5,9 +5,9 @@ from typing import Any
 import polars as pl
 import traitlets
 
-from mechatron import odds
+from mechatron import limits, odds
 from workbook import charts
-from workbook.parts.traits import PoolTrait, PushesTrait
+from workbook.parts.traits import CountTrait, PoolTrait
 from workbook.widgets.chart import Chart
 
 
@@ -19,7 +19,7 @@ class OddsChart(Chart):
 
     first = ("pool", "pushes")
     pool = PoolTrait()
-    pushes = PushesTrait()
+    pushes = CountTrait(limit=limits.PUSHES)
     chance = traitlets.Float(read_only=True)
     frame = traitlets.Instance(pl.DataFrame, args=(), read_only=True)
 

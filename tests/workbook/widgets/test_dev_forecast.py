@@ -38,11 +38,12 @@ def test_interact_makes_one_from_its_sliders():
 @pytest.mark.parametrize(
     ("trait", "wrong", "why"),
     [
-        ("sessions", 201, "The limit is 200 sessions"),
-        ("sessions", -1, "less than 0"),
-        ("level", 10_001, "The limit is 10,000 points"),
-        ("level", "high", "expected an int"),
-        ("decay_dice", 101, "The limit is 100 dice"),
+        ("sessions", 201, "Sessions .* limit of 200"),
+        ("sessions", -1, "from 0"),
+        ("level", 10_001, "limit of 10,000"),
+        ("level", "high", "whole number"),
+        ("level", True, "whole number"),
+        ("decay_dice", 101, "Decay dice .* limit of 100"),
         ("dev", "Culture", "no DEV"),
     ],
 )

@@ -11,6 +11,7 @@ from mechatron.forecast import Encounter
 from mechatron.forecast.runs import new_seed
 from workbook.parts.background import Background
 from workbook.parts.panel import Panel, control
+from workbook.parts.traits import CountTrait
 from workbook.widgets.forecast.question import Which
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ class Playing(Panel):
 
 def fights_in_a_run() -> Any:
     """Return a trait for the size of a run. None leaves that to the engine that plays it."""
-    return traitlets.Int(None, allow_none=True, min=1, max=limits.FIGHTS)
+    return CountTrait(None, least=1, limit=limits.FIGHTS, allow_none=True)
 
 
 def read_place(value: str) -> Place:

@@ -6,12 +6,12 @@ from typing import Any, Literal
 import ipywidgets
 import traitlets
 
-from mechatron import Pool, Refusal, odds
+from mechatron import Pool, Refusal, limits, odds
 from mechatron.rulebook.names import find
 from workbook import visit
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
-from workbook.parts.traits import PoolTrait, PushesTrait
+from workbook.parts.traits import CountTrait, PoolTrait
 from workbook.widgets.odds import robots
 from workbook.widgets.odds.question import COUNTS, DICE, TABS, Question, QuestionTrait, is_setting, pinned
 
@@ -33,7 +33,7 @@ class OddsQuestion(Seated, ipywidgets.ValueWidget):
     value = QuestionTrait()
     tab = traitlets.Enum(list(TABS), Question.tab)
     pool = PoolTrait(Question.pool)
-    pushes = PushesTrait(Question.pushes)
+    pushes = CountTrait(Question.pushes, limit=limits.PUSHES)
     gist = traitlets.Unicode()
     address = traitlets.Bool(False)
 
