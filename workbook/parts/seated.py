@@ -38,6 +38,11 @@ class Seated(Panel):
         return self.campaign.player
 
     @property
+    def barred(self) -> bool:
+        """Whether it is for the GM alone, and has another seat."""
+        return self.player is not None and not self.for_players
+
+    @property
     def view(self) -> View:
         """The campaign as this seat sees it now, which is read once for all of its widgets."""
         return self._follow().view()
@@ -67,7 +72,7 @@ class Seated(Panel):
         self._follow().check()
 
     def respond(self, message: Message) -> str | None:
-        if self._barred:
+        if self.barred:
             return FOR_THE_GM
         self.seen = message.get("seen")
         try:
@@ -78,10 +83,6 @@ class Seated(Panel):
     def close(self) -> None:
         self._leave()
         super().close()
-
-    @property
-    def _barred(self) -> bool:
-        return self.player is not None and not self.for_players
 
     def _follow(self) -> Following:
         if not self._following:
@@ -96,7 +97,7 @@ class Seated(Panel):
 
     def _render(self) -> None:
         self._scope = f"{mark(self.campaign.path)} {self.player or visit.GM}"
-        if self._barred:
+        if self.barred:
             self._drawn = ""
             return
         revision = self.drawn_revision()

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import anywidget
 import ipywidgets
@@ -22,12 +22,23 @@ class Closing(ipywidgets.DOMWidget):
         if unknown := [name for name in traits if not self.has_trait(name)]:
             raise TypeError(f"{type(self).__name__} has no trait called {unknown[0]!r}.")
         self.owned: list[ipywidgets.Widget] = []
+        self._sources: list[traitlets.dlink] = []
         super().__init__(**traits)
         if "layout" not in traits:
             self.owned.append(self.layout)
         lifetime.register(self)
 
+    def linked_to(self, source: traitlets.HasTraits, /, **traits: str) -> Self:
+        """Make each of these traits follow the named trait of the source until this widget is closed, and return it.
+
+        `DiceTray().linked_to(picker, pool="value")` is a linked tray in one line, which can stand in a layout.
+        """
+        self._sources += [traitlets.dlink((source, theirs), (self, ours)) for ours, theirs in traits.items()]
+        return self
+
     def close(self) -> None:
+        while getattr(self, "_sources", None):
+            self._sources.pop().unlink()
         while getattr(self, "owned", None):
             self.owned.pop().close()
         super().close()

@@ -12,6 +12,7 @@ from mechatron.rulebook.names import find
 from workbook import visit
 from workbook.parts import lifetime
 from workbook.parts.panel import Panel, control, together
+from workbook.parts.seated import Seated
 from workbook.widgets.containers import Stack, Widgets, listed
 
 
@@ -55,7 +56,8 @@ class TabBar(Panel, ipywidgets.ValueWidget):
 class Tabs(Stack, ipywidgets.ValueWidget):
     """One of several widgets, under a `TabBar`. A tab is a widget or a list of them, by its label.
 
-    `value` is the open tab's label, or its key if `keys` are given. The tabs whose keys are `left_out` are not offered.
+    `value` is the open tab's label, or its key if `keys` are given. The tabs whose keys are `left_out` are not offered,
+    nor is a player offered one whose widgets are all for the GM.
     """
 
     value = traitlets.Unicode()
@@ -82,6 +84,9 @@ class Tabs(Stack, ipywidgets.ValueWidget):
         traitlets.link((self.bar, "value"), (self, "value"))
         self.bar.observe(self._show, "in_sight")
         self.observe(lambda change: self._offer(labels), "left_out")
+        for widget in self.contents:
+            if isinstance(widget, Seated):
+                widget.observe(lambda change: self._offer(labels), "campaign")
         self._offer(labels)
         self._show()
 
@@ -94,7 +99,8 @@ class Tabs(Stack, ipywidgets.ValueWidget):
         return str(self.bar._known(proposal))
 
     def _offer(self, labels: Mapping[str, str]) -> None:
-        self.bar.labels = {key: label for key, label in labels.items() if key not in self.left_out}
+        barred = [key for key, tab in self.tabs.items() if tab and all(getattr(each, "barred", False) for each in tab)]
+        self.bar.labels = {key: label for key, label in labels.items() if key not in self.left_out + barred}
         if self.bar.labels and self.value not in self.bar.labels:
             self.value = next(iter(self.bar.labels))
 

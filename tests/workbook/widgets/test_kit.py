@@ -126,6 +126,27 @@ def test_tabs_are_linked_both_ways_refuse_a_wrong_one_and_draw_only_the_open_one
     assert tabs.value == "Log"
 
 
+def test_a_player_is_offered_no_tab_that_would_be_blank(demo):
+    notes, seat = widgets.Notes(demo.seat("rani")), demo.seat("rani")
+    tabs = widgets.Tabs({"Notes": notes, "Both": [widgets.Notes(seat), widgets.Log(seat)]})
+    assert (list(tabs.bar.labels), tabs.value) == (["Both"], "Both")
+    notes.campaign = demo
+    assert list(tabs.bar.labels) == ["Notes", "Both"]
+    assert User(widgets.Tabs({"Notes": widgets.Notes(seat)})).text == ""
+
+
+def test_a_widget_is_linked_in_one_line_and_lets_go_when_it_is_closed(demo):
+    question = widgets.OddsQuestion(demo, pool="3b", pushes=2)
+    tray = widgets.DiceTray().linked_to(question, pool="pool", pushes="pushes")
+    assert (tray.pool, tray.pushes) == (Pool(3), 2)
+    question.pool = "4b"
+    tray.close()
+    question.pool = "5b"
+    assert tray.pool == Pool(4)
+    with pytest.raises(TypeError, match="dice"):
+        widgets.DiceTray().linked_to(question, dice="pool")
+
+
 @pytest.mark.parametrize(
     ("value", "shown"),
     [(rani().robot, "A drawing of Rani"), (Roll.of(base=[6, 1]), "base 1, bane"), (Pool(5, 3, 2), "83.8%")],
