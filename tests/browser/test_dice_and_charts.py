@@ -1,11 +1,12 @@
 """The kit's dice and charts, in a notebook of a user's own."""
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import DESKTOP, PHONE, misfits, press
+from tests.notebooks import code, save
 from tests.server import Server, patched
+from workbook.charts.plot import AMBER, STEEL
 
 DICE = """
 import ipywidgets as w
@@ -19,6 +20,13 @@ w.dlink((picker, "value"), (tray, "pool"))
 for widget in picker, chart, tray:
     w.dlink((off, "value"), (widget, "disabled"))
 w.VBox([picker, chart, tray, off])
+"""
+PUSHED = """
+import ipywidgets as w
+from workbook.widgets import OddsChart, PoolPicker
+
+pushes = w.IntSlider(0, max=3, description="Pushes")
+w.VBox([PoolPicker("5b", layout={"height": "80px"}), pushes, OddsChart().linked_to(pushes, pushes="value")])
 """
 NAME = '<img src="/asked-for">Zoë'
 CHARTS = f"""
@@ -59,13 +67,16 @@ w.VBox([LiveChart(chart).add_class(f"is-{{kind}}") for kind, chart in kinds.item
 
 
 @pytest.fixture(scope="module")
-def published(tmp_path_factory):
+def mine(tmp_path_factory):
+    return tmp_path_factory.mktemp("mine")
+
+
+@pytest.fixture(scope="module")
+def published(mine, tmp_path_factory):
     folder = tmp_path_factory.mktemp("published")
-    (folder / "mine").mkdir()
-    for name, source in {"dice": DICE, "charts": CHARTS}.items():
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-        nbformat.write(notebook, folder / "mine" / f"{name}.ipynb")
-    with Server(folder, patched(folder, "app.PREHEATED = ()"), notebooks=folder / "mine") as server:
+    for name, source in {"dice": DICE, "charts": CHARTS, "pushed": PUSHED}.items():
+        save(mine / f"{name}.ipynb", code(source))
+    with Server(folder, patched(folder, "app.PREHEATED = ()"), notebooks=mine) as server:
         yield f"{server.url}/notebooks"
     assert "Traceback" not in server.errors
 
@@ -90,6 +101,35 @@ def test_a_pool_is_typed_stepped_rolled_pushed_and_kept_through_a_reload(publish
     assert not misfits(page)
     page.get_by_label("Off").check()
     expect(page.locator(".panel :is(button, input):enabled")).to_have_count(0)
+
+
+def test_a_legend_has_only_what_is_drawn_and_a_widget_keeps_to_its_height(published, visit):
+    page = visit(f"{published}/pushed")
+    expect(legend := page.locator(".role-legend-label")).to_have_text(["Unpushed"])
+    for key, series in ("ArrowRight", ["Unpushed", "Pushed"]), ("ArrowLeft", ["Unpushed"]):
+        page.get_by_role("slider", name="Pushes").press(key)
+        expect(legend).to_have_text(series)
+        colours = page.locator(".role-legend-symbol path").evaluate_all(
+            "(all) => all.map((e) => e.getAttribute('fill'))"
+        )
+        assert colours == [STEEL, AMBER][: len(series)]
+
+    page.get_by_label("Pool, typed").scroll_into_view_if_needed()
+    typed, slider = page.get_by_label("Pool, typed"), page.get_by_role("slider", name="Pushes")
+    assert typed.bounding_box()["y"] < slider.bounding_box()["y"]
+
+
+def test_an_edited_notebook_starts_afresh_since_its_picks_were_for_other_widgets(published, mine, visit):
+    start = "from workbook.widgets import PoolPicker\n"
+    save(mine / "edited.ipynb", code(start + 'PoolPicker("2b", description="Attack")'))
+    page = visit(f"{published}/edited")
+    press(page, "Raise Base Dice")
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("3b")
+    save(mine / "edited.ipynb", code(start + 'PoolPicker("7b", description="Defense")'))
+    page.reload()
+    press(page, "Raise Base Dice")
+    expect(page.get_by_role("textbox")).to_have_value("8b")
 
 
 @pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])

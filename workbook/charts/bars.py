@@ -9,15 +9,18 @@ from mechatron.odds.binomial import Chances
 from workbook.charts.plot import AMBER, COLOURS, STEEL, Draw, Drawn, Rows, alt, chance_axis, chance_tip
 
 VISIBLE = 0.0005  # a bar under this would not show, so a chart's tail is cut there
-PUSHING = {"Unpushed": STEEL, "Pushed": AMBER}
-BANES = {"Base": AMBER, "Gear": STEEL}
+PUSHING = [STEEL, AMBER]  # the roll as it is, and pushed
+BANES = [AMBER, STEEL]  # Base and Gear
 
 
-def bars(field: str, title: str, series: str, colours: Mapping[str, str] | None = None) -> Draw:
-    """A bar for each of the `series` at each value of `field`. The axis stays at 100%, so that only bars move."""
+def bars(field: str, title: str, series: str, colours: list[str] | None = None) -> Draw:
+    """A bar for each of the `series` at each value of `field`. The axis stays at 100%, so that only bars move.
+
+    The series take the `colours` in the order in which they first come in the rows.
+    """
 
     def draw(base: alt.Chart) -> Drawn:
-        palette = alt.Scale(domain=list(colours), range=list(colours.values())) if colours else alt.Scale(range=COLOURS)
+        palette = alt.Scale(range=colours or COLOURS)  # with no fixed domain, the legend has only what is drawn
         return base.mark_bar(cornerRadiusEnd=0).encode(
             x=alt.X(f"{field}:O", title=title).axis(labelOverlap=True, labelSeparation=4),
             xOffset=alt.XOffset(f"{series}:N", sort=None),

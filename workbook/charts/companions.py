@@ -76,7 +76,7 @@ def _curves(field: str, title: str, series: str) -> Draw:
 # Mechanoids
 
 
-@plot(bars("target", "Target", "dice", {"With a wild die": AMBER, "Without": STEEL}))
+@plot(bars("target", "Target", "dice", [AMBER, STEEL]))
 def trait_odds(trait: Trait, target: int = CORE.target) -> tuple[str, Rows]:
     """The chance of reaching each target."""
     both = {"With a wild die": Trait(trait.die, trait.modifier), "Without": Trait(trait.die, trait.modifier, False)}

@@ -6,13 +6,13 @@ from mechatron import Roll
 from mechatron.dice.notes import counted
 from mechatron.odds.binomial import mean
 from mechatron.odds.pushes import pushed
-from workbook.charts.bars import BANES, at_least, bars
-from workbook.charts.plot import AMBER, STEEL, Rows, plot
+from workbook.charts.bars import BANES, PUSHING, at_least, bars
+from workbook.charts.plot import Rows, plot
 from workbook.charts.rolls import cost
 from workbook.figures import percent
 
 
-@plot(bars("successes", "Successes, at least", "choice", {"Keep": STEEL, "Push": AMBER}))
+@plot(bars("successes", "Successes, at least", "choice", PUSHING))
 def gain(roll: Roll, until: int = 1) -> tuple[str, Rows]:
     """The chance of at least each number of successes, if this roll is kept and if it is pushed."""
     scored = pushed(roll).sum(axis=(1, 2))
