@@ -1,6 +1,7 @@
 """What a notebook knows of its visit: the campaign, the seat, and the query in the address."""
 
 import asyncio
+import gc
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
@@ -69,6 +70,7 @@ def _wait() -> None:
     if served() and os.environ.get("VOILA_PREHEAT") == "True":
         for step in AHEAD:
             step()
+        gc.freeze()  # or the visitor would wait while all of that is searched for garbage
         with ThreadPoolExecutor(1) as thread:  # the kernel's own loop is busy with this cell
             os.environ.update(thread.submit(asyncio.run, _request()).result(), VOILA_PREHEAT="False")
 

@@ -54,15 +54,22 @@ class Running(TornadoVoilaHandler):
             plain.refuse(self, 503, str(refusal))
 
     async def get_generator(self, path: str) -> AsyncIterator[str]:
-        """Voilà would send heartbeats for ever to a page whose kernel has died on the way."""
-        headed = False
+        """Send the page in a few parts, and end it if its kernel dies on the way.
+
+        Voilà would send each scrap of its template by itself, and heartbeats for ever after such a death.
+        """
+        headed, unsent = False, ""
         async for html in super().get_generator(path):
             if not headed and _MASTHEAD in html:
                 html, headed = html.replace(_MASTHEAD, masthead(self.seat, self.request.path), 1), True
-            yield html
+            unsent += html
             if self._lender and await self._lender.has_lost_its_kernel():
-                yield self.without_a_kernel()
-                return
+                unsent += self.without_a_kernel()
+                break
+            if "</script>" in html:  # one tells the loading screen of each cell, before that cell runs
+                yield unsent
+                unsent = ""
+        yield unsent
 
     def without_a_kernel(self) -> str:
         return "<script>location.reload()</script>"
