@@ -75,11 +75,12 @@ def total(server, figure):
 
 
 def settle(server, kernels):
-    """Wait until there are this many kernels, and none is busy starting."""
-    deadline, before = time.monotonic() + 300, -1
+    """Wait until there are this many kernels, and none has been busy for three seconds: one pauses as it starts."""
+    deadline, before, quiet = time.monotonic() + 300, -1, 0
     while True:
         now = total(server, lambda process: sum(process.cpu_times()[:2]))
-        if len(server.kernels) == kernels and abs(now - before) < 0.12:
+        quiet = quiet + 1 if len(server.kernels) == kernels and abs(now - before) < 0.12 else 0
+        if quiet == 3:
             return
         assert time.monotonic() < deadline, f"There are {len(server.kernels)} kernels, not {kernels} idle ones."
         before = now
