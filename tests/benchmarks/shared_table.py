@@ -16,6 +16,7 @@ from mechatron.dice import RandomDice
 from tests.browser.screens import CHROMIUM, DESKTOP
 from tests.server import Server, patched
 from workbook.lab import NOTEBOOKS
+from workbook.server.app import PREHEATED
 
 SEATS = (*demo_robots(), "fifth", "sixth")
 # In every page: when the last thing that matches the selector came, once a second has brought no more.
@@ -74,12 +75,13 @@ def total(server, figure):
     return found
 
 
-def settle(server, kernels):
-    """Wait until there are this many kernels, and none has been busy for three seconds: one pauses as it starts."""
+def settle(server, pages=0, preheated=PREHEATED):
+    """Wait until these have their kernels, and none has been busy for three seconds: one pauses as it starts."""
+    kernels, idle = pages + len(preheated), 0.12 + 0.03 * pages  # CPU seconds, since an open page polls
     deadline, before, quiet = time.monotonic() + 300, -1, 0
     while True:
         now = total(server, lambda process: sum(process.cpu_times()[:2]))
-        quiet = quiet + 1 if len(server.kernels) == kernels and abs(now - before) < 0.12 else 0
+        quiet = quiet + 1 if len(server.kernels) == kernels and abs(now - before) < idle else 0
         if quiet == 3:
             return
         assert time.monotonic() < deadline, f"There are {len(server.kernels)} kernels, not {kernels} idle ones."

@@ -9,7 +9,6 @@ from statistics import median
 
 from tests.benchmarks.shared_table import SEATS, seated, settle, shared_table, total
 from tests.browser.screens import PHONE
-from workbook.server.app import PREHEATED
 
 IDLE_MB, PLAYING_MB = 700, 1800
 
@@ -26,7 +25,7 @@ def join(server, browser, seats):
 
 
 def megabytes(server, pages):
-    settle(server, len(PREHEATED) + pages)
+    settle(server, pages)
     return total(server, lambda process: process.memory_full_info().pss) / 1e6
 
 
@@ -38,7 +37,7 @@ def main():
         screen = seated(server, browser, "/gm")
         screen.goto(f"{server.url}/gm")
         screen.evaluate("drawn")
-        settle(server, len(PREHEATED) + 1)
+        settle(server, 1)
         phones, waits = join(server, browser, SEATS)
         playing = megabytes(server, 1 + len(phones))
         for page in screen, *phones:

@@ -23,7 +23,7 @@ def load(server, browser, name):
     """Seconds from asking for the page to its being drawn."""
     seat, drawn = "rani" if name == "play" else "/gm", ".chart svg" if name == "odds" else ".page .plate"
     page = seated(server, browser, seat, drawn=drawn)
-    settle(server, len(PREHEATED) + 1)
+    settle(server, preheated=(STAND_IN, *PREHEATED))
     start = time.time()
     page.goto(f"{server.url}/{name}", wait_until="commit")
     seconds = page.evaluate("drawn") / 1000 - start
