@@ -117,6 +117,8 @@ def test_a_legend_has_only_what_is_drawn_and_a_widget_keeps_to_its_height(publis
     page.get_by_label("Pool, typed").scroll_into_view_if_needed()
     typed, slider = page.get_by_label("Pool, typed"), page.get_by_role("slider", name="Pushes")
     assert typed.bounding_box()["y"] < slider.bounding_box()["y"]
+    picker = page.locator(".panel", has=typed)
+    assert picker.evaluate("(e) => { e.scrollTop = 10; return [e.offsetHeight, e.scrollTop] }") == [80, 10]
 
 
 def test_an_edited_notebook_starts_afresh_since_its_picks_were_for_other_widgets(published, mine, visit):
