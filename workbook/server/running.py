@@ -66,7 +66,7 @@ class Running(TornadoVoilaHandler):
             if self._lender and await self._lender.has_lost_its_kernel():
                 unsent += self.without_a_kernel()
                 break
-            if "</script>" in html:  # one tells the loading screen of each cell, before that cell runs
+            if "</script>" in html:  # the loading screen, each cell and each heartbeat have one, and must not wait
                 yield unsent
                 unsent = ""
         yield unsent
