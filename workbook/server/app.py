@@ -30,6 +30,7 @@ from mechatron.campaign import Campaign
 from workbook import vega, visit
 from workbook.lab import NOTEBOOKS
 from workbook.server import prose
+from workbook.server.client import Client
 from workbook.server.door import LOOPBACK, Door, is_loopback
 from workbook.server.keys import Keys
 from workbook.server.library import Library
@@ -204,6 +205,7 @@ def _voila(port: int, connections: str) -> Voila:
         },
         KernelManager={
             "autorestart": False,  # a restarted kernel has no widgets, and its page would look alive
+            "client_factory": Client,
             "transport": _transport(connections),
         },
         VoilaExecutor={"cell_error_instruction": "Reload to try again."},
