@@ -32,6 +32,15 @@ ZONE_SIDE = 26  # sectors, with a letter for each column
 ROUTE = 200  # the latest steps of a journey, which its map shows
 BATTLE_DICE = 500  # on one side of a mass battle
 PROJECTS = 100  # in a settlement
+SCENES = 200  # in an adventure
+ADVENTURES = 100
+SEGMENTS = 100  # of a clock
+CLUES = 500
+PICTURES = 500
+PICTURE_BYTES = 30 * 1024 * 1024  # as uploaded
+PICTURE_PIXELS = 110_000_000
+PICTURE_SIDE = 2_000  # pixels, as kept
+ZIP_BYTES = 200 * 1024 * 1024  # of an adventure, packed or unpacked
 
 
 def within(count: int, limit: int, what: str) -> None:

@@ -58,7 +58,14 @@ class Sheet:
 
     @cached_property
     def block(self) -> StatBlock | None:
-        return self.stand_in or (self.rules.stat_blocks.get(self.npc.stat_block) if self.npc else None)
+        if self.stand_in or not (npc := self.npc):
+            return self.stand_in
+        block = self.rules.stat_blocks.get(npc.stat_block) if npc.stat_block else self.rules.blank_block
+        if not (block and npc.own):
+            return block
+        changed = npc.own.model_dump(exclude_none=True, include={"hierarchy", "armor"})
+        programs = {name: level for name, level in (block.programs | npc.own.programs).items() if level}
+        return block.but(**changed, attributes=block.attributes | npc.own.attributes, programs=programs)
 
     @property
     def secret(self) -> bool:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mechatron import limits
 from mechatron.rulebook import Attribute
+from mechatron.rulebook.terms import LivingAttribute
 from mechatron.rulebook.values import ByName, Value
 
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # surrogates, and controls but the line end
@@ -132,10 +133,26 @@ class Unit(Value):
     online: bool = True
 
 
-class Npc(Unit):
-    """One of the GM's robots or creatures, or a player's drone. Its figures are its stat block's."""
+class OwnFigures(Value):
+    """The figures in which one NPC differs from its stat block."""
 
-    stat_block: Name
+    hierarchy: Count | None = None
+    attributes: dict[Attribute | LivingAttribute, Count] = {}
+    armor: Count | None = None
+    programs: dict[Name, Count] = {}  # or skills
+
+    @property
+    def figures(self) -> "OwnFigures | None":
+        """These four keys alone, or None if they change nothing."""
+        own = OwnFigures(**{key: getattr(self, key) for key in OwnFigures.model_fields})
+        return None if own == OwnFigures() else own
+
+
+class Npc(Unit):
+    """One of the GM's robots or creatures, or a player's drone. Its figures are its stat block's, or its `own`."""
+
+    stat_block: Name  # none for one that was made from nothing
+    own: OwnFigures | None = None
     online: bool = False
     friendly: bool = False  # it is on the players' side
     hidden: bool = False  # the players do not know that it is there
@@ -143,6 +160,18 @@ class Npc(Unit):
     owner: str | None = None  # the id of whoever commands it
     dents: Count = 0  # damage that has not yet added up to its Resilience
     withered: dict[Attribute, Count] = {}  # points lost for good
+
+    notes: Text = ""
+    tags: Names = ()
+    picture: Name = ""
+    role: Name = ""  # its name in an adventure, by which that finds it again
+    left_in: tuple[str, str] | None = None  # the adventure and the scene where it stayed behind
+    met: str | None = None  # its id among those whom the players have met
+
+    @property
+    def lasting(self) -> bool:
+        """Whether the GM has made it someone, so that it is kept when it leaves."""
+        return bool(self.named or self.own or self.notes or self.tags or self.picture)
 
     def __str__(self) -> str:
         return self.name

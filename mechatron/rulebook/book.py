@@ -14,6 +14,7 @@ from mechatron.rulebook.effects import adjusted
 from mechatron.rulebook.entries import Catalogue
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.mentions import mentions
+from mechatron.rulebook.terms import Attribute, Standing
 from mechatron.rulebook.values import Mistake, Value, dotted, first_fault
 
 _PACKAGE = Path(__file__).parent.parent
@@ -68,6 +69,12 @@ class Rulebook(Value):
     @cached_property
     def stat_blocks(self) -> dict[str, entries.StatBlock]:
         return self.bestiary | self.npcs
+
+    @cached_property
+    def blank_block(self) -> entries.StatBlock:
+        """The stat block of an NPC that is made from nothing."""
+        attributes = dict.fromkeys(Attribute, self.sheet.blank_attribute)
+        return entries.StatBlock(name="NPC", about="", standing=Standing.ASSUMED, attributes=attributes)
 
     @cached_property
     def any_part(self) -> dict[str, entries.Part]:

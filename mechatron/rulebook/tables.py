@@ -65,6 +65,7 @@ class SheetRules(Figures):
     pushes: NonNegativeInt
     pincers: NonNegativeInt
     overload_damage: NonNegativeInt
+    blank_attribute: PositiveInt
     load: dict[Weight, NonNegativeFloat]
     ammunition_load: AmmunitionLoad
 
