@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from mechatron import disk, limits
+from mechatron.adventure.shipped import FOLDER
 from mechatron.campaign import formats, visitor
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import ROBOT, Entry, standing, stands
 from mechatron.campaign.ledger import Ledger
 from mechatron.campaign.pending import Pending
+from mechatron.campaign.pictures import SUFFIX, Picture, prepared
 from mechatron.campaign.secrecy import public_scene
 from mechatron.campaign.shelf import default_path, expanded
 from mechatron.campaign.store import Snapshot
@@ -289,6 +291,38 @@ class Campaign:
         limits.within(len(json.dumps(value)), limits.FILE_BYTES, "characters in what a page keeps")
         with self._store.transaction(write=True):
             self._store.to_desk(f"own/{self.player or ''}/{key}", value)
+
+    # Pictures, which are outside undo too
+
+    def add_picture(self, picture: bytes | Picture) -> str:
+        """Keep a PNG, JPEG or WebP, and return its name. The same picture is kept once."""
+        self._check_gm()
+        picture = picture if isinstance(picture, Picture) else prepared(picture)
+        with self._store.transaction(write=True):
+            self._store.add_picture(picture)
+        return picture.name
+
+    def picture(self, name: str) -> bytes:
+        """Return one of the campaign's pictures or of our adventures', as WebP. A player has only those shown."""
+        with self._store.transaction():
+            if self.player is None or name in public_scene(self._ledger.scene(), self.player).shown.pictures:
+                if ours := {path.name: path for path in FOLDER.glob(f"*{SUFFIX}")}.get(name):
+                    return ours.read_bytes()
+                if name.isascii() and (content := self._store.picture(name)):
+                    return content
+        raise Refusal("There is no such picture.")
+
+    def pictures(self) -> list[str]:
+        """Return the names of the campaign's own pictures, oldest first."""
+        self._check_gm()
+        with self._store.transaction():
+            return self._store.picture_names()
+
+    def remove_picture(self, name: str) -> None:
+        """Erase a picture, if the campaign has it. Whatever shows it has its description in its place."""
+        self._check_gm()
+        with self._store.transaction(write=True):
+            self._store.remove_picture(name)
 
     def _view(self, entries: int) -> View:
         ledger = self._ledger

@@ -14,9 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from mechatron import disk
+from mechatron.campaign import pictures
 
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"MECH")
+# The seal covers a picture's name, which is a digest of its content. A file that lacks this table is given it.
+PICTURES = "CREATE TABLE IF NOT EXISTS pictures (name TEXT NOT NULL UNIQUE, content BLOB NOT NULL)"
 SCHEMA = (
     # `total` is the sum of every row's `checksum`, and `home` is where the file was when it was last backed up.
     "CREATE TABLE seal (total INTEGER NOT NULL, home BLOB)",
@@ -30,6 +33,7 @@ SCHEMA = (
     "CREATE UNIQUE INDEX players_log ON journal (told) WHERE told IS NOT NULL",
     "CREATE INDEX reversals ON journal (number, reverses) WHERE reverses IS NOT NULL",
     "CREATE TABLE touched (key TEXT, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
+    PICTURES,
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
@@ -111,6 +115,10 @@ def check(db: sqlite3.Connection) -> None:
             total = one(db, "SELECT total FROM seal") if sealed else 0
             rows = [(table, *row) for table in ("documents", "desk") for row in db.execute(f"SELECT * FROM {table}")]
             touches, last = one(db, "SELECT count(*) FROM touched"), one(db, "SELECT max(number) FROM journal") or 0
+            names = picture_names(db)
+        for name in names:  # each in a read of its own
+            picture(db, name)
+        rows += [("pictures", name) for name in names]
         journal = (row for batch in batches(db, 1, last) for row in batch)
         if not sealed:
             for *_, body in chain(rows, journal):
@@ -119,6 +127,21 @@ def check(db: sqlite3.Connection) -> None:
             raise sqlite3.DatabaseError(DAMAGED)
     except (ValueError, TypeError) as error:
         raise sqlite3.DatabaseError(DAMAGED) from error
+
+
+def picture_names(db: sqlite3.Connection) -> list[str]:
+    """Return the names of a campaign's pictures, oldest first."""
+    if not one(db, "SELECT 1 FROM sqlite_master WHERE name = 'pictures'"):
+        return []
+    return [name for (name,) in db.execute("SELECT name FROM pictures ORDER BY rowid")]
+
+
+def picture(db: sqlite3.Connection, name: str) -> bytes | None:
+    """Return a picture, or None if there is none of this name. A damaged one raises `DatabaseError`."""
+    content: bytes | None = one(db, "SELECT CAST(content AS BLOB) FROM pictures WHERE name = ?", name)
+    if content is not None and pictures.name_of(content) != name:
+        raise sqlite3.DatabaseError(DAMAGED)
+    return content
 
 
 def batches(db: sqlite3.Connection, first: int, last: int) -> Iterator[list[Any]]:

@@ -1,5 +1,6 @@
 """A whole campaign as one JSON file, and a new campaign file from one. Neither is ever held in memory."""
 
+import base64
 import codecs
 import io
 import json
@@ -39,15 +40,26 @@ def dumps(campaign: Campaign) -> bytes:
 
 
 def _lines(campaign: Campaign) -> Iterator[bytes]:
-    documents, desk, journal = campaign.snapshot()
-    head = {"kind": _KIND, "format": FORMAT, "documents": documents, "desk": desk | {"name": campaign.name}}
-    yield (opening := json.dumps(head).removesuffix("}").encode() + b', "journal": [')
-    size = len(opening)
-    for place, body in enumerate(journal):
-        yield (line := b"," * bool(place) + b"\n" + body.encode())
+    size = 0
+    for line in _json(campaign):
         if (size := size + len(line)) > limits.EXPORT_BYTES:
             raise Refusal(f"{TOO_LARGE} Save a copy of the campaign instead.")
-    yield b"\n]}\n"
+        yield line
+
+
+def _json(campaign: Campaign) -> Iterator[bytes]:
+    documents, desk, journal = campaign.snapshot()
+    head = {"kind": _KIND, "format": FORMAT, "documents": documents, "desk": desk | {"name": campaign.name}}
+    pictures = (
+        json.dumps({"name": name, "content": base64.b64encode(campaign.picture(name)).decode()})
+        for name in campaign.pictures()
+    )
+    yield json.dumps(head).removesuffix("}").encode()
+    for key, rows in ("journal", journal), ("pictures", pictures):
+        yield f', "{key}": ['.encode()
+        yield from (b"," * bool(place) + b"\n" + row.encode() for place, row in enumerate(rows))
+        yield b"\n]"
+    yield b"}\n"
 
 
 def restore(export: bytes | BinaryIO, path: Path) -> None:
@@ -93,7 +105,7 @@ def _read(file: BinaryIO) -> tuple[int, Contents]:
         raise Refusal("This is not a campaign export. A robot’s file is imported in the Workshop.")
     if version not in range(1, FORMAT + 1):
         raise Refusal(f"This export is not in format 1 to {FORMAT}. If a newer workbook made it, update this one.")
-    return int(version), Contents(documents, desk, items("journal.item"))
+    return int(version), Contents(documents, desk, items("journal.item"), items("pictures.item"))
 
 
 def _check_playable(changed: dict[str, Document]) -> None:

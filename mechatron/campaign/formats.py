@@ -1,5 +1,6 @@
 """Bringing what an earlier release stored up to today's format, one step for each format, files and exports alike."""
 
+import base64
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from mechatron import disk
-from mechatron.campaign import edits, format_1
+from mechatron.campaign import edits, format_1, pictures
 from mechatron.campaign.database import FORMAT
 from mechatron.campaign.documents import to_scene
 from mechatron.campaign.journal import Contents, Document, Entry
@@ -60,7 +61,8 @@ def build(
             contents = STEPS[step](contents)
         _check_readable(contents.documents)
         with closing(Store(path)) as store:
-            store.fill(contents.documents, contents.desk, _entries(contents.journal, contents.documents, check))
+            entries = _entries(contents.journal, contents.documents, check)
+            store.fill(contents.documents, contents.desk, entries, _pictures(contents.pictures))
             with store.transaction(write=True):
                 Ledger(store, RandomDice()).cancel_what_cannot_resume()
     except Refusal:
@@ -76,6 +78,18 @@ def _check_readable(documents: dict[str, Document]) -> None:
             scene.sheet(id)
     except Refusal as refusal:
         raise Unreadable(str(refusal).rstrip(".")) from refusal
+
+
+def _pictures(stored: Iterable[Any]) -> Iterator[pictures.Picture]:
+    """Yield the pictures, checking that each is as a campaign would keep it under its name."""
+    for number, each in enumerate(stored, 1):
+        try:
+            picture = pictures.prepared(content := base64.b64decode(each["content"]))
+            if picture != (each["name"], content):
+                raise ValueError(number)
+        except (Refusal, ValueError, TypeError, LookupError) as error:
+            raise Unreadable(f"picture {number} is not as it was saved") from error
+        yield picture
 
 
 def _entries(

@@ -22,6 +22,7 @@ class Contents(NamedTuple):
     documents: dict[str, Document]
     desk: dict[str, Any]
     journal: Iterable[Document]
+    pictures: Iterable[Document] = ()  # each has a `name`, and its `content` in base64
 
 
 class Told(Value):

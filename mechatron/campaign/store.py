@@ -1,4 +1,4 @@
-"""Reading and writing an open campaign file: its documents, its desk and its journal."""
+"""Reading and writing an open campaign file: its documents, its desk, its journal and its pictures."""
 
 import json
 import os
@@ -9,10 +9,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from mechatron import disk
+from mechatron import disk, limits
 from mechatron.campaign import backups, database, edits
 from mechatron.campaign.database import FORMAT, checksum, one
 from mechatron.campaign.journal import Document, Entry, struck
+from mechatron.campaign.pictures import Picture
 from mechatron.refusal import Refusal
 
 T = TypeVar("T")
@@ -58,6 +59,7 @@ class Store:
             raise sqlite3.DatabaseError(database.LOST_WAL)
         if version == FORMAT:
             db.execute("PRAGMA journal_mode = delete")  # in case another program has changed it
+            db.execute(database.PICTURES)
         db.execute("PRAGMA synchronous = extra")
         db.execute("PRAGMA secure_delete = fast")  # so that no old text lingers in the pages
         db.execute("PRAGMA fullfsync = on")  # or macOS leaves a write in the drive's cache
@@ -170,7 +172,13 @@ class Store:
             documents, desk, last = self.documents(), self._table("desk"), self.last_number()
         return Snapshot(documents, desk, (body for *_, body in self._rows(1, last)))
 
-    def fill(self, documents: dict[str, Document], desk: dict[str, Any], journal: Iterable[Entry]) -> None:
+    def fill(
+        self,
+        documents: dict[str, Document],
+        desk: dict[str, Any],
+        journal: Iterable[Entry],
+        pictures: Iterable[Picture],
+    ) -> None:
         """Write a whole campaign into this file, which must be new."""
         with self.transaction(write=True):
             for entry in journal:
@@ -178,6 +186,8 @@ class Store:
             for table, rows in ("documents", documents), ("desk", desk):
                 for key, value in rows.items():
                     self._put(table, key, value)
+            for picture in pictures:
+                self.add_picture(picture)
 
     def stream(self, session: int | None = None) -> tuple[Iterator[Entry], set[int | None]]:
         """Return the entries of one game session or of all, oldest first, and the numbers of those that are struck."""
@@ -213,6 +223,24 @@ class Store:
 
     def to_desk(self, key: str, value: object) -> None:
         self._put("desk", key, value)
+
+    def picture_names(self) -> list[str]:
+        return database.picture_names(self._db)
+
+    def picture(self, name: str) -> bytes | None:
+        return database.picture(self._db, name)
+
+    def add_picture(self, picture: Picture) -> None:
+        if picture.name not in (names := self.picture_names()):
+            limits.within(len(names) + 1, limits.PICTURES, "pictures in a campaign")
+            self._db.execute("INSERT INTO pictures VALUES (?, ?)", picture)
+            self._reseal(checksum("pictures", picture.name))
+
+    def remove_picture(self, name: str) -> None:
+        self._db.execute("PRAGMA secure_delete = on")  # or it would linger in the file, and in its copies
+        if self._db.execute("DELETE FROM pictures WHERE name = ?", [name]).rowcount:
+            self._reseal(-checksum("pictures", name))
+        self._db.execute("PRAGMA secure_delete = fast")
 
     def last_number(self, *, told: bool = False) -> int:
         """Return the number of the latest entry, or of the latest in the players' log."""

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import jinja2
 from markupsafe import Markup
 
-from mechatron import odds
+from mechatron import limits, odds
 from mechatron.campaign.journal import standing
 from mechatron.dice import Kind
 from mechatron.dice.notes import counted
@@ -17,6 +17,7 @@ from mechatron.play.conflict.turns import holding
 from mechatron.play.stage import Stage
 from mechatron.rulebook import Attribute, Dev, Location, Range, Trait
 from workbook.figures import give_or_take, grouped, interval, percent, sentence, signed, turn_name
+from workbook.parts.prose import markdown
 
 HERE = Path(__file__).parent.parent
 
@@ -40,6 +41,7 @@ _templates = jinja2.Environment(
 )
 _templates.globals.update(
     do=do,
+    limits=limits,
     odds=odds,
     Attribute=Attribute,
     Dev=Dev,
@@ -53,7 +55,7 @@ _templates.globals.update(
     turn_name=turn_name,
     rule_address=rule_address,
 )
-_templates.filters.update(percent=percent, signed=signed)
+_templates.filters.update(markdown=markdown, percent=percent, signed=signed)
 _templates.filters.update(give_or_take=give_or_take, grouped=grouped, interval=interval, sentence=sentence)
 
 

@@ -40,6 +40,35 @@ function uploaded(input) {
   });
 }
 
+// Sends a large file to our server, with a bar in its field. Gives the `value` for its control, or a `refusal`.
+function posted(input, file) {
+  const bar = Object.assign(document.createElement("progress"), { className: "beside", ariaLabel: "Sending" });
+  input.after(bar);
+  return new Promise((resolve) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.upload.onload = () => bar.removeAttribute("value"); // while a picture is scaled
+    request.onloadend = () => resolve(request.response ?? { refusal: "The file did not arrive. Choose it again." });
+    request.open("POST", input.dataset.route);
+    request.send(file);
+  }).finally(() => bar.remove());
+}
+
+const SOCKET_BYTES = 7 * 2 ** 20; // as base64, more would close the websocket
+
+// A field with a `route` takes large files, where our server is there to receive them.
+async function delivered(input, served) {
+  const [file] = input.files;
+  const { route, most } = input.dataset;
+  const limit = served ? Number(most) : SOCKET_BYTES;
+  if (route && file.size > limit) {
+    const [its, ours] = [file.size, limit].map((bytes) => Math.ceil((10 * bytes) / 2 ** 20) / 10);
+    const advice = served ? "Choose a smaller one." : "The web app, “mechatron serve”, takes larger ones.";
+    return { refusal: `The limit is ${ours} MB, and this file is ${its} MB. ${advice}` };
+  }
+  return route && served ? posted(input, file) : { value: await uploaded(input) };
+}
+
 // From a frame of its own, so that nothing of the page is printed with it.
 function print(html) {
   document.querySelector("iframe.printing")?.remove();
@@ -114,7 +143,8 @@ function render({ model, el, signal }) {
   const page = () => el.closest(".page") ?? el;
   const hasKeys = () => page().querySelector(".keys"); // the list of shortcuts, which turns them on
   const question = () => page().querySelector("[data-key=waiting]");
-  const forgive = () => el.querySelector(".beside")?.remove();
+  const forgive = () => el.querySelector(".refusal.beside")?.remove();
+  const pictures = new Map(); // addresses by name, for those that the kernel has sent
 
   function draw() {
     const focused = el.contains(document.activeElement);
@@ -128,6 +158,11 @@ function render({ model, el, signal }) {
     for (const link of fresh.content.querySelectorAll("a[href^='/']")) {
       link.setAttribute("href", located(model, link.getAttribute("href")));
       link.target ||= linkTarget();
+    }
+    for (const image of model.get("_served") ? [] : fresh.content.querySelectorAll("img[data-picture]")) {
+      const { picture } = image.dataset;
+      if (!pictures.has(picture)) model.send({ picture });
+      pictures.set(picture, (image.src = pictures.get(picture) ?? "data:,"));
     }
     const call = () => el.querySelector("[data-call]")?.dataset.call;
     const before = call();
@@ -156,7 +191,7 @@ function render({ model, el, signal }) {
     for (const control of el.querySelectorAll("[data-shortcut]")) control.ariaKeyShortcuts = control.dataset.shortcut;
   }
 
-  function send(control, values = {}) {
+  function send(control, values = {}, call = control.dataset) {
     used = control;
     asked = question()?.textContent;
     unanswered += 1;
@@ -164,7 +199,7 @@ function render({ model, el, signal }) {
     forgive();
     // A stepper asks for one more or one fewer, which is right whatever has happened since it was drawn.
     const seen = control.closest(".stepper") ? null : (model.get("revision") ?? null);
-    model.send({ do: control.dataset.do, args: { ...JSON.parse(control.dataset.args), ...values }, seen });
+    model.send({ do: call.do, args: { ...JSON.parse(call.args), ...values }, seen });
   }
 
   function refuse(text) {
@@ -191,7 +226,11 @@ function render({ model, el, signal }) {
     else el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
   }
 
-  function receive(message) {
+  function receive(message, buffers) {
+    if (message.picture) {
+      pictures.set(message.picture, URL.createObjectURL(new Blob(buffers, { type: "image/webp" })));
+      draw();
+    }
     if (message.print) print(message.print);
     if (message.download) download(message.download.name, message.download.text);
     if (message.address && published()) setAddress(message.address);
@@ -221,8 +260,12 @@ function render({ model, el, signal }) {
   }, { signal });
   el.addEventListener("change", async ({ target }) => {
     if (!target.files?.length) return;
-    send(target, { value: await uploaded(target) });
+    const call = { ...target.dataset }; // the field may be drawn for something else before the file has arrived
+    forgive();
+    const { value, refusal } = await delivered(target, model.get("_served"));
     target.value = ""; // so that the same file, once mended, can be chosen again
+    used = target;
+    refusal ? refuse(refusal) : send(target, { value }, call);
   });
   el.addEventListener("input", ({ target }) => {
     if (!target.dataset.do || target.files) return;

@@ -125,6 +125,10 @@ class Panel(Widget):
         if isinstance(picks := message.get("picks"), dict):
             self.put_back(picks)
             return
+        if isinstance(name := message.get("picture"), str):  # where there is no server of ours to ask for it
+            with suppress(Refusal):
+                self.send({"picture": name}, [(getattr(self, "campaign", None) or visit.campaign()).picture(name)])
+            return
         reply = self._reply = Message(done=True)
         try:
             reply["refusal"] = self.respond(message)

@@ -29,6 +29,7 @@ from mechatron import Refusal
 from mechatron.campaign import Campaign
 from workbook import vega, visit
 from workbook.lab import NOTEBOOKS
+from workbook.parts import uploads
 from workbook.server import prose
 from workbook.server.client import Client
 from workbook.server.door import LOOPBACK, Door, is_loopback
@@ -71,6 +72,7 @@ def serve(
         door = Door(sockets[0].getsockname()[1], host, _prepare(campaign, share=share))
         vega.bundle()
         os.environ["JUPYTER_PATH"] = str(SHARE)  # our template, and a kernel that runs in this Python
+        os.environ[uploads.FOLDER_VARIABLE] = connections
         if sys.platform == "win32":  # as Voilà's own start-up does: ZeroMQ cannot use the usual loop there
             asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
         else:

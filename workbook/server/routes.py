@@ -13,7 +13,7 @@ from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 
 from mechatron.campaign import Campaign
 from workbook import vega, visit
-from workbook.server import plain
+from workbook.server import pictures, plain
 from workbook.server.campaigns import Campaigns, Import, Requests
 from workbook.server.door import Door
 from workbook.server.kernels import LAST_WORDS_SECONDS, Kernels
@@ -62,6 +62,8 @@ class Site(web.Application):
             ("/join/(.*)", plain.Join),
             ("/campaigns", Campaigns, shelf),
             ("/campaigns/import", Import, shelf),
+            ("/pictures/(.*)", pictures.Picture),
+            ("/uploads/(picture|file)", pictures.Receiving),
             ("/waking", plain.Waking),
             (f"/({'|'.join(PAGES)})/?", BuiltIn, notebooks),
             ("/notebooks/?", plain.Notebooks),
