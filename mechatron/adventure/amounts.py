@@ -1,6 +1,7 @@
 """Numbers as an adventure gives them: `3`, `D6`, `2D6+1` or `2 per robot`."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator
@@ -10,6 +11,7 @@ from mechatron.dice import Procedure
 from mechatron.dice.procedure import Asked, d6
 from mechatron.dice.roll import D6
 from mechatron.refusal import Refusal
+from mechatron.rulebook.names import fold
 
 _AMOUNT = r"(?:(?P<dice>\d{0,6})\s*d6(?:\s*\+\s*(?P<plus>\d{1,6}))?|(?P<fixed>\d{1,6}))(?P<each>\s+per\s+robot)?"
 
@@ -54,13 +56,15 @@ class Amount(NamedTuple):
         return ("+".join(filter(None, [dice, str(self.fixed or "")])) or "0") + " per robot" * self.per_robot
 
 
-def numbered(line: str) -> tuple[Amount, str]:
-    """Return the amount and the name in a line such as `2 Guard Robot`. With no amount, it is one.
+def numbered(line: str, known: Iterable[str] = ()) -> tuple[Amount, str]:
+    """Return the amount and the name in a line such as `2 Guard Robot`. A `known` name may start with a number.
 
     >>> amount, name = numbered("D6 × Service Model")
     >>> str(amount), name
     ('D6', 'Service Model')
     """
+    if whole := next((name for name in known if fold(name) == fold(line)), None):
+        return Amount(1), whole
     found = re.fullmatch(rf"(?P<amount>{_AMOUNT})(?:\s*[x×*])?\s+(?P<name>.+)", line.strip(), re.IGNORECASE)
     return (Amount.read(found["amount"]), found["name"]) if found else (Amount(1), line.strip())
 

@@ -1,11 +1,12 @@
 """How far the story has come: where the party is and has been, the clocks, the checks, and what has been shown."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import NonNegativeInt
 
 from mechatron import limits
-from mechatron.adventure.written import Clock, Effects
+from mechatron.adventure.written import Check, Clock, Effects, Loot
 from mechatron.robot.unit import Name, Text
 from mechatron.rulebook.names import find, fold
 from mechatron.rulebook.values import Value
@@ -47,9 +48,10 @@ class Whereabouts(Value):
     def key(self) -> str:
         return f"{fold(self.adventure)}/{fold(self.scene)}"
 
-    def key_of(self, kind: str, words: str, nth: int = 0) -> str:
-        """Return the key under which a check or a piece of loot is remembered. `nth` tells alike ones apart."""
-        return f"{self.key}/{kind}/{fold(words)}/{nth}"
+    def key_of(self, rows: Sequence[Check] | Sequence[Loot], nth: int) -> str:
+        """Return the key of one of its checks or pieces of loot, which holds when others are added or moved."""
+        words = [fold(f"check {row.program} {row.why}" if isinstance(row, Check) else row.name) for row in rows]
+        return f"{self.key}/{words[nth]}/{words[:nth].count(words[nth])}"
 
 
 class Plot(Value):
@@ -58,17 +60,22 @@ class Plot(Value):
     place: Whereabouts | None = None
     latest: Whereabouts | None = None  # the place, or an event that has been set since
     visited: tuple[str, ...] = ()  # the keys of the scenes that have been set
+    brought: tuple[str, ...] = ()  # the lines of places’ casts whose nameless NPCs have been made
     passing: tuple[str, ...] = ()  # the keys of the setting that end when the party leaves this place
     each_turn: Effects | None = None
     sheltered: tuple[str, ...] = ()  # the ids of the robots that are out of its way
     clocks: dict[str, RunningClock] = {}
-    waiting_clocks: dict[str, Clock] = {}  # those that a running clock or `each_turn` may yet start
+    known_clocks: dict[str, Clock] = {}  # as they are written, for whatever may start one
     results: dict[str, dict[str, Result]] = {}  # by a check's key, then by who rolled
     taken: dict[str, str] = {}  # who has each piece of loot, by its key
     met: dict[str, str] = {}  # the names that the players know NPCs by, under the ids that ties point at
 
     def __bool__(self) -> bool:
         return self != Plot()
+
+    @property
+    def place_key(self) -> str:
+        return self.place.key if self.place else ""
 
     def clock_called(self, name: str) -> str:
         return find(name, self.clocks, "running clock")
@@ -77,6 +84,9 @@ class Plot(Value):
         clocks = self.clocks | {name: clock}
         limits.within(len(clocks), limits.ROWS, "clocks")
         return self.but(clocks=clocks)
+
+    def with_result(self, key: str, id: str, result: Result) -> Self:
+        return self.but(results=self.results | {key: self.results.get(key, {}) | {id: result}})
 
     @property
     def public(self) -> "Plot":
@@ -106,6 +116,12 @@ class Shown(Value):
 
     def __bool__(self) -> bool:
         return bool(self.clues or self.display)
+
+    def with_clue(self, new: Handout) -> Self:
+        """Return it with a new clue. One that is shown again to the same players only moves to the end."""
+        clues = (*(clue for clue in self.clues if clue.but(session=new.session) != new), new)
+        limits.within(len(clues), limits.CLUES, "clues")
+        return self.but(clues=clues)
 
     def to(self, seat: str) -> "Shown":
         """Return what one seat has been shown, which does not tell who else was."""

@@ -51,7 +51,7 @@ class Effects(Written):
     by: Modification = 1
     stop: Names = ()
     dark: bool | None = None
-    hours: Quantity = 0
+    hours: Quantity = 0  # that pass, unless a conflict is under way
 
     @property
     def effects(self) -> "Effects":
@@ -187,9 +187,8 @@ class Adventure(Written):
         return self.but(scenes=tuple(scenes.values()))
 
     def member(self, line: str, stat_blocks: Iterable[str] = ()) -> tuple[Amount, str]:
-        """Return the amount and the name in a line of a cast. A known name may itself start with a number."""
-        whole = next((name for name in (*self.npcs, *stat_blocks) if fold(name) == fold(line)), None)
-        return (Amount(1), whole) if whole else numbered(line)
+        """Return the amount and the name in a line of a cast."""
+        return numbered(line, (*self.npcs, *stat_blocks))
 
     def excerpt(self, name: str) -> Self:
         """Return as much of the adventure as the rules need for one scene, which an action can then store."""

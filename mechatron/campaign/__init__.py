@@ -1,6 +1,21 @@
 """The saved game: its file, its journal and undo, and what a player may see and do."""
 
-from mechatron.campaign import actions, battle, exports, gm, house_rules, life, records, settlement, story, zone
+from mechatron.campaign import (
+    actions,
+    battle,
+    exports,
+    gm,
+    house_rules,
+    life,
+    people,
+    records,
+    scenes,
+    settlement,
+    showing,
+    story,
+    zone,
+)
+from mechatron.campaign.adventures import Adventures
 from mechatron.campaign.campaign import DISPLAY, Campaign
 from mechatron.campaign.drafts import Drafts
 from mechatron.campaign.shelf import default_path
@@ -8,6 +23,7 @@ from mechatron.campaign.views import View
 
 __all__ = [
     "DISPLAY",
+    "Adventures",
     "Campaign",
     "Drafts",
     "View",
@@ -18,8 +34,11 @@ __all__ = [
     "gm",
     "house_rules",
     "life",
+    "people",
     "records",
+    "scenes",
     "settlement",
+    "showing",
     "story",
     "zone",
 ]

@@ -218,6 +218,8 @@ class SetOnline(_OnRobot, key="set-online"):
         if self.online:
             scene.sheet(self.id).check_communicates()
             scene.check_dome()
+            if not scene.setting.network:
+                raise Refusal("The network does not reach this place.")
         kind = "npc-goes-online" if self.id in scene.npcs else "goes-online"
         yield Note.of("Being online", kind, who=scene.sheet(self.id), online=self.online)
         return scene.but(scene.sheet(self.id).but(online=self.online))
@@ -313,7 +315,7 @@ class AddNpcs(Action, key="add-npcs", titled="Add {number} × {stat_block}"):
 
 
 class ClearNpcs(Action, key="clear-npcs", titled="Clear away the enemies"):
-    """Remove every NPC but the players' drones and friends."""
+    """Remove every NPC but the players' drones and friends. Those who last are kept in the campaign."""
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         def clear(stage: Stage) -> Procedure[None]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
+from mechatron.adventure.plot import Plot, Shown
 from mechatron.campaign.edits import Edit, between
 from mechatron.campaign.journal import NPC, ROBOT, Document
 from mechatron.collective import Collective
@@ -19,6 +20,8 @@ from mechatron.robot.ties import tied
 from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.values import Value, dotted, first_fault
+
+AWAY = "away/"
 
 
 def to_documents(scene: Scene) -> dict[str, Document]:
@@ -43,8 +46,8 @@ def edits_between(stored: dict[str, Document], before: Scene, after: Scene) -> t
 
 
 def with_ties(scene: Scene) -> Scene:
-    """Return the scene with each relationship tied to its robot's id, under the name that the robot has now."""
-    names = {id: robot.name for id, robot in scene.robots.items()}
+    """Return the scene with each relationship tied to the id of a robot or a met NPC, under its name of today."""
+    names = {id: robot.name for id, robot in scene.robots.items()} | scene.plot.met
     return replace(scene, robots={id: tied(robot, names) for id, robot in scene.robots.items()})
 
 
@@ -54,6 +57,7 @@ def _parts(scene: Scene) -> dict[str, Value]:
     values |= {"story": scene.story, "zone": scene.zone, "battle": scene.battle, "settlement": scene.settlement}
     values |= {ROBOT + id: robot for id, robot in scene.robots.items()}
     values |= {NPC + id: npc for id, npc in scene.npcs.items()} | {"setting": scene.setting}
+    values |= {AWAY + id: npc for id, npc in scene.away.items()} | {"plot": scene.plot, "shown": scene.shown}
     return {key: value for key, value in values.items() if value}
 
 
@@ -72,6 +76,9 @@ def to_scene(documents: dict[str, Document]) -> Scene:
             zone=Zone(**documents["zone"]) if "zone" in documents else None,
             battle=Battle(**documents["battle"]) if "battle" in documents else None,
             settlement=Settlement(**documents["settlement"]) if "settlement" in documents else None,
+            away={key.removeprefix(AWAY): Npc(**body) for key, body in documents.items() if key.startswith(AWAY)},
+            plot=Plot(**documents.get("plot", {})),
+            shown=Shown(**documents.get("shown", {})),
         )
     except ValidationError as error:
         keys, fault = first_fault(error)

@@ -5,13 +5,14 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from mechatron import limits
+from mechatron.adventure import Check
 from mechatron.campaign.actions import Action, check_name_free
 from mechatron.campaign.journal import Openness
 from mechatron.dice import Note, Procedure
 from mechatron.play import Scene, cast, fiat
 from mechatron.play.perform import perform
-from mechatron.play.programs import basic
 from mechatron.play.stage import Stage
+from mechatron.play.story import checks
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name
 from mechatron.rulebook import Attribute, Dev
@@ -25,12 +26,15 @@ class AskForRoll(Action, key="ask-for-roll"):
     id: str
     program: str
     modification: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = 0
+    why: Name = ""  # which its player is told
+    request: Name = ""  # shared by the units that are asked together, for the board
 
     def title(self, scene: Scene) -> str:
         return f"The GM asks {scene.sheet(self.id).name} for {scene.sheet(self.id).called(self.program)}"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: basic.roll_on_request(stage[self.id], self.program, self.modification))
+        check = Check(program=self.program, why=self.why, modification=self.modification)
+        return perform(scene, lambda stage: checks.make(stage[self.id], check, "", self.request))
 
     def unit(self, scene: Scene) -> str | None:
         return self.id

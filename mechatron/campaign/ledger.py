@@ -12,6 +12,7 @@ from mechatron.campaign.secrecy import public_scene, told_notes
 from mechatron.campaign.store import Store
 from mechatron.dice import Driver, Note
 from mechatron.play import Scene
+from mechatron.play.story.people import introduced
 from mechatron.refusal import Refusal
 
 
@@ -51,7 +52,7 @@ class Ledger:
             self._wait_on(others)
             return
         assert progress.result
-        after, action = with_ties(progress.result), Action.read(pending.action)
+        after, action = with_ties(introduced(progress.result)), Action.read(pending.action)
         self._wait_on(others)
         self.make_way(scene, after)
         told = told_notes(progress.notes, pending.openness, scene.rules)

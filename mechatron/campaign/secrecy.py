@@ -35,6 +35,7 @@ def public_scene(scene: Scene, player: str) -> Scene:
 
     def seen(sheet: Sheet) -> Npc:
         npc = _outline(sheet) if sheet.secret else scene.npcs[sheet.id]
+        npc = npc.but(notes="", tags=(), picture="", role="")  # which a player’s drone may have been given
         return npc.but(conditions=_known(npc.conditions, present), owner=npc.owner if npc.owner in present else None)
 
     return Scene(
@@ -47,9 +48,11 @@ def public_scene(scene: Scene, player: str) -> Scene:
         conflict=_public_conflict(scene.conflict, present) if scene.conflict else None,
         rules=public_rules(scene),
         npcs={sheet.id: seen(sheet) for sheet in npcs},
-        setting=Setting(dark=scene.setting.dark, outside=scene.setting.outside, pool=0),
+        setting=Setting(**scene.setting.model_dump(include={"dark", "outside", "network", "cover"}), pool=0),
         battle=Battle(flooded=True) if scene.fallen else None,
         stand_ins={sheet.id: _stand_in(sheet) for sheet in npcs if sheet.secret},
+        plot=scene.plot.public,
+        shown=scene.shown.to(player),
     )
 
 

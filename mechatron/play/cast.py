@@ -36,15 +36,26 @@ def add(
     for _ in range(number):
         extra = [Carried(name=(yield from at_random(GM, "Which weapon", one_of)))] if one_of else []
         added.append((yield from spawn(stage, block.but(gear=(*extra, *block.gear)), friendly=friendly, hidden=hidden)))
-    yield Note.of(block.name, "lurks" if hidden else "enters", who=added, several=number > 1)
-    if stage.scene.conflict:
-        yield from turns.join(stage, added)
+    yield from announce(stage, added, block.name)
+
+
+def announce(stage: Stage, added: Sequence[Actor], rule: str) -> Procedure[None]:
+    """Tell of NPCs that have just come on, all openly or all in hiding, and have them join any conflict."""
+    if added:
+        yield Note.of(rule, "lurks" if added[0].hidden else "enters", who=added, several=len(added) > 1)
+    if stage.scene.conflict and (able := [actor for actor in added if not actor.sheet.deactivated]):
+        yield from turns.join(stage, able)
 
 
 def spawn(
     stage: Stage, block: StatBlock, *, friendly: bool, hidden: bool, owner: str | None = None
 ) -> Procedure[Actor]:
-    """Put one new NPC from a stat block in the scene, with its gear and any random abilities, and return it."""
+    """Put one new NPC from a stat block in the scene, and return it."""
+    return enter(stage, (yield from fresh(stage, block)).but(friendly=friendly, hidden=hidden, owner=owner))
+
+
+def fresh(stage: Stage, block: StatBlock) -> Procedure[Npc]:
+    """Return a new NPC from a stat block, with its gear and any random abilities."""
     rules = stage.rules
     general = [function.name for function in rules.functions.values() if function.general]
     gear = [Item(name=weapon, place="mounted") for weapon in block.weapons]
@@ -52,20 +63,30 @@ def spawn(
         Item(name=item.name, place="mounted" if item.mounted else "carried", uses=item.uses) for item in block.gear
     ]
     weapon = next((at for at, item in enumerate(gear) if item.place == "carried" and item.name in rules.weapons), None)
-    npc = Npc(
+    return Npc(
         name=block.name,
-        stat_block=block.name,
-        friendly=friendly,
-        owner=owner,
-        hidden=hidden,
-        online=block.networked and stage.scene.in_the_collective,
+        stat_block="" if block is rules.blank_block else block.name,
         functions=(yield from _with_random(block.functions, general, block.random_functions)),
         modules=block.modules + (yield from _with_random(block.mutations, rules.mutations, block.random_mutations)),
         gear=tuple(item.but(place="held") if at == weapon else item for at, item in enumerate(gear)),
     )
-    id = _free_id(stage.scene, npc)
-    stage.scene = stage.scene.but(Sheet(npc.but(name=free_name(stage.scene, id, npc)), rules, id))
+
+
+def enter(stage: Stage, npc: Npc) -> Actor:
+    """Put an NPC in the scene under a free id and name, online if it can be, and return it."""
+    limits.within(len(stage.scene.npcs) + 1, limits.ROBOTS, "NPCs in a campaign")
+    sheet = Sheet(npc, stage.rules, id := _free_id(stage.scene, npc))
+    online = bool(sheet.block and sheet.block.networked and stage.scene.networked)
+    stage.scene = stage.scene.but(sheet.but(name=free_name(stage.scene, id, npc), online=online, left_in=None))
     return stage[id]
+
+
+def bring_back(stage: Stage, id: str, *, hidden: bool) -> Actor:
+    """Put an NPC that has been away in the scene again, as it was, and return it."""
+    away = dict(stage.scene.away)
+    npc = away.pop(id)
+    stage.scene = replace(stage.scene, away=away)
+    return enter(stage, npc.but(hidden=hidden))
 
 
 def free_name(scene: Scene, id: str, npc: Npc) -> str:
@@ -110,12 +131,28 @@ def reveal(actor: Actor) -> Procedure[None]:
 
 
 def remove(actor: Actor) -> Procedure[None]:
+    """Take a unit out of the scene. Only an NPC that the GM has made someone is kept in the campaign."""
+    npc = actor.sheet.npc
+    return put_away(actor) if npc and npc.lasting and not npc.owner else _take_out(actor)
+
+
+def put_away(actor: Actor, *, stays: bool = False) -> Procedure[None]:
+    """Take an NPC out of the scene, and keep it as it is. One that `stays` is there when the party comes back."""
+    stage = actor.stage
+    yield from movement.leave(actor)
+    npc, place = stage.scene.npcs[actor.id], stage.scene.plot.place_key
+    own = tuple(condition for condition in npc.conditions if not condition.other)  # the others move on
+    yield from _take_out(actor)
+    stage.scene = stage.scene.with_away(npc.but(conditions=own, left_in=(stays and place) or None))
+
+
+def _take_out(actor: Actor) -> Procedure[None]:
     """Take a unit and its drones out of any conflict, and out of the campaign."""
     stage = actor.stage
     yield from movement.leave(actor)
     yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
     for drone in _drones(actor):
-        yield from remove(drone)
+        yield from _take_out(drone)
     _forget(actor)
     robots, npcs = dict(stage.scene.robots), dict(stage.scene.npcs)
     robots.pop(actor.id, None)

@@ -43,6 +43,12 @@ def give(actor: Actor, entry: Gear, found: str | None = None) -> Procedure[None]
     yield Note.of(RULE, "gets", who=actor, item=entry.name, found=found)
 
 
+def give_module(actor: Actor, name: str) -> Procedure[None]:
+    """Give a player's robot a spare module, which it has yet to install."""
+    actor.sheet = actor.sheet.but(spare_modules=(*actor.sheet.robot.spare_modules, name))
+    yield Note.of(RULE, "gets", who=actor, item=name)
+
+
 def take(actor: Actor, thing: Belonging) -> Procedure[None]:
     """Take an item from a unit for good."""
     actor.change_item(thing.slot, place="gone")

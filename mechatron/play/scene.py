@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import count
 from typing import Self, TypeAlias, TypeVar, get_args
 
 from pydantic import NonNegativeInt
 
 from mechatron import limits
+from mechatron.adventure.plot import Plot, Shown
 from mechatron.collective import Collective
 from mechatron.collective.battle import Battle
 from mechatron.collective.settlement import Settlement
@@ -110,12 +112,17 @@ class Setting(Value):
 
     dark: bool = False
     outside: bool = False
+    network: bool = True  # it reaches this place, if that is in the Collective
+    cut_off: tuple[str, ...] = ()  # the ids of the robots that were online when it stopped doing so
+    charging: bool = True  # there is a station that the robots can get to
+    range: Range | None = None  # at which a conflict here would start
+    cover: str = ""  # the kind that is at hand
     hours: NonNegativeInt = 0  # that have passed on the clock
     pool: NonNegativeInt | None = None  # the GM's EP; None while it is untouched in this game session
     present: tuple[str, ...] | None = None  # the robots' ids, once the game session has been started
 
 
-Part: TypeAlias = Sheet | Conflict | Collective | Setting | Story | Zone | Battle | Settlement
+Part: TypeAlias = Sheet | Conflict | Collective | Setting | Story | Zone | Battle | Settlement | Plot | Shown
 _FIELDS: dict[type, str] = {part: part.__name__.lower() for part in get_args(Part) if part is not Sheet}
 
 
@@ -134,6 +141,9 @@ class Scene:
     zone: Zone | None = None
     battle: Battle | None = None
     settlement: Settlement | None = None
+    away: Mapping[str, Npc] = field(default_factory=dict)  # the campaign's NPCs that are not in the scene
+    plot: Plot = field(default_factory=Plot)
+    shown: Shown = field(default_factory=Shown)
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
@@ -181,6 +191,11 @@ class Scene:
         return not (self.setting.outside or self.fallen)
 
     @property
+    def networked(self) -> bool:
+        """Whether the Collective's network reaches the robots."""
+        return self.in_the_collective and self.setting.network
+
+    @property
     def present(self) -> list[str]:
         """The ids of the players' robots that are at this game session, which is all of them until it starts."""
         return [sheet.id for sheet in self.sheets if self.setting.present is None or sheet.id in self.setting.present]
@@ -204,10 +219,16 @@ class Scene:
 
     def joined_by(self, robot: Sheet) -> Self:
         """Return the scene with a robot that has just come: present at the game session, and offline in the Outside."""
-        scene, present = self.but(robot if self.in_the_collective else robot.but(online=False)), self.setting.present
+        scene, present = self.but(robot if self.networked else robot.but(online=False)), self.setting.present
         if present is None or robot.id in present:
             return scene
         return scene.but(self.setting.but(present=(*present, robot.id)))
+
+    def with_away(self, npc: Npc, id: str | None = None) -> Self:
+        """Return the scene with an NPC among those that are away, under this id or a new one."""
+        away = {**self.away, id or next(f"away-{n}" for n in count(1) if f"away-{n}" not in self.away): npc}
+        limits.within(len(away), limits.ROBOTS, "lasting NPCs in a campaign")
+        return replace(self, away=away)
 
     def check_dome(self) -> None:
         """Refuse if the dome has fallen, for a rule that needs the Collective."""

@@ -54,6 +54,11 @@ class Stage:
         return [self[sheet.id] for sheet in self.scene.cast]
 
     @property
+    def party(self) -> list["Actor"]:
+        """The players' robots that are at this game session and still running."""
+        return [self[id] for id in self.scene.present if not self[id].sheet.deactivated]
+
+    @property
     def combatants(self) -> list["Actor"]:
         """All who are in the conflict, the hidden among them."""
         return [self[id] for id in self.scene.conflict.ids] if self.scene.conflict else []

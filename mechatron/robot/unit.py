@@ -165,7 +165,7 @@ class Npc(Unit):
     tags: Names = ()
     picture: Name = ""
     role: Name = ""  # its name in an adventure, by which that finds it again
-    left_in: tuple[str, str] | None = None  # the adventure and the scene where it stayed behind
+    left_in: str | None = None  # the key of the place where it stayed behind
     met: str | None = None  # its id among those whom the players have met
 
     @property

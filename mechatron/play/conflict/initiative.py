@@ -37,7 +37,7 @@ def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) 
         npc = actor.sheet.npc
         owner = next((key for key, group in groups.items() if npc and npc.owner in [a.id for a in group]), None)
         groups.setdefault(
-            owner or ((npc.stat_block, npc.friendly, actor in surprising) if npc else actor.id), []
+            owner or ((npc.stat_block, npc.friendly, actor in surprising) if npc and not npc.own else actor.id), []
         ).append(actor)
     return list(groups.values())
 

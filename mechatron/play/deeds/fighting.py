@@ -65,7 +65,8 @@ def _moves(actor: Actor, others: list[Actor]) -> Iterator[Deed]:
     if actor.combatant:
         yield band("advance", "Advance", "one range band", lambda deed: movement.step(actor, deed.target, -1))
         yield band("retreat", "Retreat", "one range band", lambda deed: movement.step(actor, deed.target, 1))
-    kinds = {Option(kind, kind, f"Armor Rating {rating}"): kind for kind, rating in actor.rules.conflict.cover.items()}
+    ratings = sorted(actor.rules.conflict.cover.items(), key=lambda pair: pair[0] != actor.stage.scene.setting.cover)
+    kinds = {Option(kind, kind, f"Armor Rating {rating}"): kind for kind, rating in ratings}
     cover = partial(move, subjects=lambda _: kinds, subject_label="Cover")
     yield cover("cover", "Take cover", "a maneuver", lambda deed: movement.take_cover(actor, deed.subject))
     if actor.combatant:

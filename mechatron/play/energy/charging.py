@@ -41,6 +41,8 @@ def draw_ration(stage: Stage) -> Procedure[None]:
     """Charge each player's robot up to the ration at a charging station, which it can do once a day."""
     if not stage.scene.in_the_collective:
         raise Refusal("There is no charging station in the Outside.")
+    if not stage.scene.setting.charging:
+        raise Refusal("There is no charging station that the robots can get to here.")
     ration = stage.scene.collective.ration(stage.rules)
     robots = [stage[sheet.id] for sheet in stage.scene.sheets if sheet.energy < ration and not sheet.deactivated]
     if not robots:
@@ -48,8 +50,17 @@ def draw_ration(stage: Stage) -> Procedure[None]:
     if not (due := [robot for robot in robots if not conditions.done_today(robot, RATION)]):
         raise Refusal("The ration can be drawn once a day, and it has been.")
     for robot in due:
-        robot.impose(Condition(name=Status.DONE_TODAY, detail=RATION))
-        yield from gain(robot, ration - robot.sheet.energy)
+        yield from draw(robot)
+
+
+def draw(robot: Actor) -> Procedure[None]:
+    """Charge a player's robot up to the ration, unless it has that much or has drawn it today."""
+    short = robot.stage.scene.collective.ration(robot.rules) - robot.sheet.energy
+    if short <= 0 or robot.sheet.npc or conditions.done_today(robot, RATION):
+        yield Note.of("Charging", "no-ration", who=robot)
+        return
+    robot.impose(Condition(name=Status.DONE_TODAY, detail=RATION))
+    yield from gain(robot, short)
 
 
 def transfer(actor: Actor, other: Actor, energy: int) -> Procedure[None]:

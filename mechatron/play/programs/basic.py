@@ -1,6 +1,6 @@
 """Rolling for a program whose outcome the GM tells, and the stunts that its entry lists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mechatron.dice import Note, Option, Procedure, Source
@@ -22,17 +22,21 @@ def roll(actor: Actor, name: str, intent: Intent, *sources: Source) -> Procedure
     yield from _tell(actor, name, (yield from rolls.roll(actor, name, intent, *sources)))
 
 
-def roll_on_request(actor: Actor, name: str, modification: int) -> Procedure[None]:
-    """Make a roll that the GM asks for, which takes no action. It waits for its player, who may pick a tool."""
-    program, asked = actor.sheet.program(name).name, Intent(modification=modification)
-    actor.rehearse(lambda actor: rolls.roll(actor, program, asked, takes="no time"))
+def roll_on_request(
+    actor: Actor, program: str, modification: int, why: str, rolling: Callable[[Actor, Intent], Procedure[int]]
+) -> Procedure[int]:
+    """Make a roll that the GM asks for, and return its successes. It waits for its player, who may pick a tool."""
+    asked = Intent(modification=modification)
+    actor.rehearse(lambda actor: rolling(actor, asked))
     holding = yield from situations.judged(actor, program)
     question = f"Roll for {actor.sheet.called(program)}" + f", at {modification:+}" * bool(modification) + "."
+    question = f"{why.rstrip('.')}{'' if why.endswith(('?', '!')) else '.'} {question}" if why else question
     key = yield rolls.tool_choice(
         actor, program, situations.handy_tools(actor, program), question, Source("", modification), holding=holding
     )
     intent = asked.but(situations=holding, tool=None if key == situations.NO_TOOL else key)
-    yield from _tell(actor, program, (yield from rolls.roll(actor, program, intent, takes="no time")))
+    yield from _tell(actor, program, successes := max(0, (yield from rolling(actor, intent))))
+    return successes
 
 
 def contest(actor: Actor, name: str, opponent: Actor, against: str, intent: Intent) -> Procedure[None]:

@@ -11,6 +11,7 @@ from mechatron.play.conflict import stunts
 from mechatron.play.damage import fever
 from mechatron.play.damage.systems import suffer
 from mechatron.play.deed import Deed, Intent
+from mechatron.play.gate import Takes
 from mechatron.play.programs import offers
 from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
@@ -68,13 +69,7 @@ def order(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
 def manipulate(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
     """Roll Manipulate on another unit, as a Companion Robot's wiles or a human's order. Hierarchy does not count."""
     program, figures = actor.sheet.program("Manipulate"), actor.rules.logic
-    _check_listens(actor, other, living=True)
-    if other.sheet.nature is Nature.MONSTER:
-        raise Refusal(f"{other} has no mind to work on.")
-    if actor.sheet.living and not other.sheet.living and actor.sheet.nature is not Nature.HUMAN:
-        raise Refusal(f"{actor} is not human, so no robot has to obey it.")
-    if other.sheet.has(Trait.COMMAND_OVERRIDE):
-        raise Refusal(f"{other} has Command Override, so Manipulate has no effect on it.")
+    _check_manipulates(actor, other)
     margin = yield from _against_question(actor, program.name, other, intent)
     if actor.sheet.living and not other.sheet.living:
         yield Note.of("Orders", "is-ordered", who=other, other=actor, obeys=margin > 0)
@@ -89,6 +84,24 @@ def manipulate(actor: Actor, other: Actor, intent: Intent) -> Procedure[None]:
         if other.sheet.out:
             yield Note.of(program.name, "gives-in", who=other)
             break
+
+
+def sway(actor: Actor, program: str, other: Actor, intent: Intent) -> Procedure[int]:
+    """Roll Interact or Manipulate on another unit as a check, which takes no action, and return the margin."""
+    if program == "Manipulate":
+        _check_manipulates(actor, other)
+    ours, theirs = (yield from _basis(actor, other, intent)) if program == "Interact" else ([], [])
+    return (yield from _against_question(actor, program, other, intent, ours, theirs, takes="no time"))
+
+
+def _check_manipulates(actor: Actor, other: Actor) -> None:
+    _check_listens(actor, other, living=True)
+    if other.sheet.nature is Nature.MONSTER:
+        raise Refusal(f"{other} has no mind to work on.")
+    if actor.sheet.living and not other.sheet.living and actor.sheet.nature is not Nature.HUMAN:
+        raise Refusal(f"{actor} is not human, so no robot has to obey it.")
+    if other.sheet.has(Trait.COMMAND_OVERRIDE):
+        raise Refusal(f"{other} has Command Override, so Manipulate has no effect on it.")
 
 
 def _linked(actor: Actor, other: Actor) -> bool:
@@ -152,6 +165,7 @@ def _against_question(
     ours: Sequence[Source] = (),
     theirs: Sequence[Source] = (),
     meanwhile: Procedure[None] | None = None,
+    takes: Takes = "action",
 ) -> Procedure[int]:
     """Return the speaker's margin. A listener that holds may ask a robot a question for each success past its first."""
     resisted = 0
@@ -163,7 +177,7 @@ def _against_question(
     against = (other, questioning()) if other.sheet.can_use("Question") else None
     if not against:
         yield from rolls.leave_out(other, "the dice that it resists with")
-    margin = yield from rolls.roll(actor, program, intent, *ours, meanwhile=meanwhile, against=against)
+    margin = yield from rolls.roll(actor, program, intent, *ours, takes=takes, meanwhile=meanwhile, against=against)
     if margin <= 0 and resisted > 1 and not actor.sheet.living and not other.sheet.living:
         yield Note.of("Question", "may-ask", who=other, other=actor, questions=resisted - 1)
     return margin

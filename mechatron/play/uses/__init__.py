@@ -90,6 +90,14 @@ def befall(victim: Actor, name: str, use: Deliberate) -> Procedure[None]:
     yield from _take_effect(victim, used, effect, 1)
 
 
+def come_upon(victims: list[Actor], name: str) -> Procedure[None]:
+    """Have a phenomenon befall those of these units that it can do anything to."""
+    for victim in victims:
+        for use in victim.rules.phenomena[name].uses:
+            if isinstance(use, Deliberate) and fits(victim, use, victim) and not victim.sheet.deactivated:
+                yield from befall(victim, name, use)
+
+
 def cross_wires(actor: Actor, module: str, times: int) -> Procedure[None]:
     """Let a module go off by mistake. The GM picks what it does and to whom, or tells it without a rule."""
     options: dict[Option, tuple[Ability[Deliberate], Actor] | None] = {Option("no", "Nothing that takes a rule"): None}

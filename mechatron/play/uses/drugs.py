@@ -10,6 +10,7 @@ from mechatron.play.uses.kinds import rule_for
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
+from mechatron.rulebook.entries import Gear
 from mechatron.rulebook.uses import Intoxicates
 
 
@@ -37,6 +38,13 @@ def intoxicates(actor: Actor, used: Ability[Intoxicates], target: Actor) -> tupl
             yield Note.of(used.source, "addicted", who=actor, drug=used.source)
 
     return None, effect
+
+
+def dose(actor: Actor, drug: Gear) -> Procedure[None]:
+    """Have a robot take a drug that it does not carry, willingly or not."""
+    for use in drug.uses:
+        if isinstance(use, Intoxicates) and not actor.sheet.living:
+            yield from intoxicates(actor, Ability(drug.name, "item", use), actor)[1](1)
 
 
 def wear_off(actor: Actor, hours: int) -> Procedure[None]:

@@ -91,8 +91,21 @@ def travel(stage: Stage, *, outside: bool) -> Procedure[None]:
     stage.scene = stage.scene.but(stage.scene.setting.but(outside=outside))
     for actor in stage.cast:
         block = actor.sheet.block
-        actor.sheet = actor.sheet.but(online=not outside and (not block or block.networked))
+        actor.sheet = actor.sheet.but(online=stage.scene.networked and (not block or block.networked))
     yield Note.of("Being online", "travels", outside=outside)
+
+
+def connect(stage: Stage, *, network: bool) -> Procedure[None]:
+    """Cut everyone off from the network, or let it reach them again. A robot that was offline by choice stays so."""
+    if network is (setting := stage.scene.setting).network:
+        return
+    online = tuple(id for id, robot in stage.scene.robots.items() if robot.online and not network)
+    stage.scene = stage.scene.but(setting.but(network=network, cut_off=online))
+    for actor in stage.cast:
+        wants = block.networked if (block := actor.sheet.block) else actor.id in setting.cut_off
+        actor.sheet = actor.sheet.but(online=stage.scene.networked and wants)
+    if stage.scene.in_the_collective:
+        yield Note.of("Being online", "network", network=network)
 
 
 def _live_through(actor: Actor, hours: int) -> Procedure[None]:

@@ -12,7 +12,6 @@ from mechatron.play.stage import GM, Actor, Stage
 from mechatron.play.world import clock
 from mechatron.refusal import Refusal
 from mechatron.rulebook.outside import Pack
-from mechatron.rulebook.uses import Deliberate
 
 
 def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]:
@@ -39,12 +38,9 @@ def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, f
     if not threat.phenomenon:
         yield from bring_on(stage, threat.npcs, threat.pack, fight=fight)
         return
-    caught = [stage[id] for id in dict.fromkeys(victims)] or party(stage)
+    caught = [stage[id] for id in dict.fromkeys(victims)] or stage.party
     yield Note.of(THREAT_ROLL, "comes-upon", phenomenon=name, sector=square)
-    for use in stage.rules.phenomena[threat.phenomenon].uses:
-        for victim in caught:
-            if isinstance(use, Deliberate) and uses.fits(victim, use, victim) and not victim.sheet.deactivated:
-                yield from uses.befall(victim, threat.phenomenon, use)
+    yield from uses.come_upon(caught, threat.phenomenon)
 
 
 def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bool) -> Procedure[None]:
@@ -79,11 +75,6 @@ def find(actor: Actor, square: str, artifact: str) -> Procedure[None]:
         raise Refusal(f"Sector {square} has no artifact called {artifact}.")
     actor.stage.scene = actor.stage.scene.but(zone.with_sector(square, zone.sector(square).without(artifact, met=True)))
     yield from fiat.give(actor, actor.rules.gear[artifact], found=square)
-
-
-def party(stage: Stage) -> list[Actor]:
-    """Return the players' robots that are at this game session and still running."""
-    return [stage[id] for id in stage.scene.present if not stage[id].sheet.deactivated]
 
 
 def _zone(stage: Stage) -> Zone:

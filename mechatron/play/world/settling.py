@@ -8,7 +8,6 @@ from mechatron.dice.procedure import d6
 from mechatron.play import conditions, rolls
 from mechatron.play.energy import charging
 from mechatron.play.stage import Actor, Stage
-from mechatron.play.world import journey
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
@@ -55,9 +54,7 @@ def draw_power(stage: Stage, settlement: Settlement) -> Procedure[None]:
     """Charge each robot of the party at the settlement's Power Plant, which it can do once a day."""
     if not (dice := settlement.power_dice(stage.rules)):
         raise Refusal(f"{settlement.name} has no Power Plant.")
-    due = [
-        robot for robot in journey.party(stage) if charging.room(robot, 1) and not conditions.done_today(robot, POWER)
-    ]
+    due = [robot for robot in stage.party if charging.room(robot, 1) and not conditions.done_today(robot, POWER)]
     if not due:
         raise Refusal("Every robot is full, or has been charged there today.")
     for robot in due:

@@ -1,0 +1,97 @@
+"""Setting a scene of an adventure: who stays behind, who comes on, and the surroundings."""
+
+from collections.abc import Sequence
+
+from mechatron.adventure import Adventure, ScenePlan
+from mechatron.adventure.plot import Whereabouts
+from mechatron.dice import Note, Procedure
+from mechatron.dice.procedure import in_secret
+from mechatron.play import cast
+from mechatron.play.conflict import turns
+from mechatron.play.scene import Setting
+from mechatron.play.stage import GM, Stage
+from mechatron.play.story import effects, people
+from mechatron.play.world import clock
+from mechatron.rulebook.names import find, fold
+
+RULE = "Scenes"
+_SETTING = ("dark", "network", "charging", "range", "cover")
+
+
+def set_scene(stage: Stage, adventure: Adventure, plan: ScenePlan) -> Procedure[None]:
+    """Take the party to a place, which ends any conflict, or have an event happen where it is."""
+    here, plot = Whereabouts(adventure=adventure.title, scene=plan.name), stage.scene.plot
+    moving = not plan.event and plot.place_key != here.key
+    yield Note.of(RULE, "scene-set", adventure=adventure.title, scene=plan.name, event=plan.event)
+    if moving:
+        yield from _leave(stage, staying=[adventure.member(line)[1] for line in plan.cast])
+    yield from _surround(stage, plan, leaving=moving)
+    changes: dict[str, object] = {"latest": here, "visited": tuple(dict.fromkeys([*plot.visited, here.key]))}
+    if moving or plan.each_turn:
+        changes |= {"each_turn": plan.each_turn, "sheltered": ()}
+    stage.scene = stage.scene.but(stage.scene.plot.but(**changes, place=plot.place if plan.event else here))
+    yield from _cast(stage, adventure, plan, hidden=False)
+    yield from in_secret(_cast(stage, adventure, plan, hidden=True))
+    for name in plan.start if plan.event or here.key not in plot.visited else ():
+        yield from effects.start(stage, name)
+
+
+def _leave(stage: Stage, staying: Sequence[str]) -> Procedure[None]:
+    """Put away every NPC but the players' friends, and those who are to be seen in the next place too."""
+    if stage.scene.conflict:
+        yield from turns.end(stage)
+    seen = [(id, npc) for id, npc in stage.scene.npcs.items() if npc.named and not npc.hidden]
+    along = {people.called(name, seen) for name in staying}
+    for actor in stage.cast:
+        npc = stage.scene.npcs.get(actor.id)
+        if npc and not (npc.friendly or npc.owner or actor.id in along):
+            yield from cast.put_away(actor, stays=True)
+    stage.scene = stage.scene.but(stage.scene.shown.but(display=None))
+
+
+def _surround(stage: Stage, plan: ScenePlan, *, leaving: bool) -> Procedure[None]:
+    plot, usual = stage.scene.plot, Setting()
+    given = {key: value for key in _SETTING if (value := getattr(plan, key)) not in (None, "")}
+    if plan.cover:
+        given["cover"] = find(plan.cover, stage.rules.conflict.cover, "kind of cover")
+    wanted = {key: getattr(usual, key) for key in plot.passing if leaving} | given
+    if plan.outside not in (None, stage.scene.setting.outside):
+        yield from clock.travel(stage, outside=bool(plan.outside))
+    yield from clock.connect(stage, network=wanted.pop("network", stage.scene.setting.network))
+    yield from effects.darken(stage, dark=wanted.pop("dark", stage.scene.setting.dark))
+    passing = tuple(key for key in plot.passing if key not in given) if plan.event else tuple(given)
+    stage.scene = stage.scene.but(stage.scene.setting.but(**wanted), plot.but(passing=passing))
+
+
+def _cast(stage: Stage, adventure: Adventure, plan: ScenePlan, *, hidden: bool) -> Procedure[None]:
+    """Bring on the open or the hidden cast. Those who were left in a place are there again, in place of new ones."""
+    entering, here, brought = [], stage.scene.plot.place_key, stage.scene.plot.brought
+    for id, npc in () if plan.event else stage.scene.away.items():
+        if npc.left_in == here and npc.hidden is hidden:
+            entering.append(cast.bring_back(stage, id, hidden=hidden).id)
+    for line in plan.hidden if hidden else plan.cast:
+        amount, name = adventure.member(line, stage.rules.stat_blocks)
+        if written := next((known for known in adventure.npcs if fold(known) == fold(name)), None):
+            entering += yield from _person(stage, adventure, written, hidden=hidden)
+            continue
+        block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
+        part = f"{here}/{'hidden' if hidden else 'cast'}/{fold(line)}"
+        if plan.event or part not in brought:
+            for _ in range((yield from amount.rolled(GM, f"How many × {block.name}", len(stage.scene.present)))):
+                entering.append((yield from cast.spawn(stage, block, friendly=False, hidden=hidden)).id)
+            stage.scene = stage.scene.but(
+                stage.scene.plot.but(brought=stage.scene.plot.brought + (part,) * (not plan.event))
+            )
+    yield from cast.announce(stage, [stage[id] for id in entering if id in stage.scene.npcs], RULE)
+
+
+def _person(stage: Stage, adventure: Adventure, name: str, *, hidden: bool) -> Procedure[list[str]]:
+    """Have one of an adventure's NPCs be there, and return its id if it has had to come on."""
+    if id := people.called(name, stage.scene.npcs.items()):
+        yield from cast.reveal(stage[id]) if stage[id].hidden and not hidden else ()
+        return []
+    if id := people.called(name, stage.scene.away.items()):
+        actor = cast.bring_back(stage, id, hidden=hidden)
+    else:
+        actor = cast.enter(stage, (yield from people.made(stage, name, adventure.npcs[name])).but(hidden=hidden))
+    return [actor.id]

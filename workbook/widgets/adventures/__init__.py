@@ -1,0 +1,1 @@
+"""Writing adventures, and taking them in and out of a campaign."""

@@ -1,0 +1,1 @@
+"""Running a story at the table: its scenes, people, clocks and clues."""
