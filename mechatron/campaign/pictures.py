@@ -14,8 +14,9 @@ if TYPE_CHECKING:  # Pillow is imported where it is used, since few kernels need
     from PIL.Image import Image
 
 SUFFIX = ".webp"
-TOO_LARGE = f"The limit for a picture is {limits.PICTURE_BYTES // 2**20} MB. Save a smaller copy, and choose that."
 _QUALITY = 85
+_BROKEN = OSError, SyntaxError, ValueError, EOFError, struct.error  # what Pillow raises for a damaged file
+_SMALLER = "Save a smaller copy, or scan it at a lower resolution."
 _SAVE_AS = "Open it in any picture viewer, and save it as PNG or JPEG."
 _OTHER_KINDS = {  # by how their files begin
     rb".{4}ftyp(hei|hev|m[is]f1)": "This is a HEIC photo. Export it as JPEG, or set the camera to “Most Compatible”.",
@@ -41,10 +42,13 @@ def name_of(content: bytes) -> str:
 def prepared(content: bytes) -> Picture:
     """Return a PNG, JPEG or WebP upright, scaled down and without its metadata. One that is so already is unchanged."""
     if len(content) > limits.PICTURE_BYTES:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(f"The limit for a picture is {limits.PICTURE_BYTES // 2**20} MB. {_SMALLER}")
+    from PIL.Image import DecompressionBombError
+
     try:
         with _opened(content) as image:
-            limits.within(image.width * image.height, limits.PICTURE_PIXELS, "pixels in a picture")
+            if image.width * image.height > limits.PICTURE_PIXELS:
+                raise DecompressionBombError
             if max(image.size) <= limits.PICTURE_SIDE and _is_bare_webp(content):
                 image.load()
             else:
@@ -52,7 +56,9 @@ def prepared(content: bytes) -> Picture:
                 content = file.getvalue()
     except Refusal:
         raise
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+    except DecompressionBombError as error:
+        raise Refusal(f"The limit for a picture is {limits.PICTURE_PIXELS:,} pixels. {_SMALLER}") from error
+    except _BROKEN as error:
         raise Refusal(f"This picture is damaged or cut short. {_SAVE_AS}") from error
     return Picture(name_of(content), content)
 
@@ -83,7 +89,7 @@ def _is_bare_webp(content: bytes) -> bool:
 
 
 def _for_a_screen(image: "Image") -> "Image":
-    from PIL import Image, ImageCms, ImageOps
+    from PIL import ExifTags, Image, ImageCms, ImageOps
 
     scale = min(1, limits.PICTURE_SIDE / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
@@ -95,11 +101,12 @@ def _for_a_screen(image: "Image") -> "Image":
     elif image.mode in ("1", "P") or "transparency" in image.info:  # which could not be scaled smoothly
         image = image.convert("RGBA" if image.has_transparency_data else "L" if image.mode == "1" else "RGB")
     image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
-    ImageOps.exif_transpose(image, in_place=True)
     plain = image.convert("RGBA" if image.has_transparency_data else "RGB")
     if profile:
         with suppress(ImageCms.PyCMSError):  # as a browser does, ignore a profile that does not fit the picture
             srgb = ImageCms.createProfile("sRGB")
             plain = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=plain.mode) or plain
     plain.info = {}
-    return plain
+    with suppress(*_BROKEN):  # and likewise EXIF that cannot be read
+        plain.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation)
+    return ImageOps.exif_transpose(plain)

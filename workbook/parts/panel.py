@@ -125,9 +125,9 @@ class Panel(Widget):
         if isinstance(picks := message.get("picks"), dict):
             self.put_back(picks)
             return
-        if isinstance(name := message.get("picture"), str):  # where there is no server of ours to ask for it
-            with suppress(Refusal):
-                self.send({"picture": name}, [(getattr(self, "campaign", None) or visit.campaign()).picture(name)])
+        if isinstance(name := message.get("picture"), str) and hasattr(self, "campaign"):
+            with suppress(Refusal):  # it is asked for here where there is no server of ours
+                self.send({"picture": name}, [self.campaign.picture(name)])
             return
         reply = self._reply = Message(done=True)
         try:

@@ -32,6 +32,7 @@ def markdown(text: str) -> Markup:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("js-default", {"html": False, "breaks": True, "maxNesting": 20})
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("strikethrough")
     parser.validateLink = lambda url: bool(_LINKS.match(url))  # type: ignore[method-assign]
-    return parser.disable("code")  # an indented line is not meant as code
+    # An indented line is not meant as code. References, like tables, can make megabytes of a short text.
+    return parser.disable(["code", "reference"])
