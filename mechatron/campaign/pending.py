@@ -29,6 +29,7 @@ class Waiting:
     notes: tuple[Note, ...]
     request: Dice | Choice  # to a player whose it is not, a choice with no question and no options
     player: str | None  # the id of the robot whose player answers it
+    unit: str | None = None  # the id of the one robot that the action concerns, if others may be rolling too
 
     @property
     def answerer(self) -> str:
@@ -65,7 +66,7 @@ class Pending(Replay):
         """Return how far it has got. If the game has changed under it, nothing is left but to cancel it."""
         if (progress := self.recalled(lambda: Action.read(self.action).play(scene))) and (request := progress.request):
             title = Action.read(self.action).title(scene)
-            return Waiting(title, (*self.overruled, *progress.notes), request, self.player(request, scene))
+            return Waiting(title, (*self.overruled, *progress.notes), request, self.player(request, scene), self.alone)
         return Waiting(self.title, (), _STUCK, None)
 
     def shows(self, scene: Scene, waiting: Waiting | None = None) -> bool:

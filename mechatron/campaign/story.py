@@ -1,13 +1,18 @@
 """The actions of the Collective's campaign: work orders and key events."""
 
-from mechatron.campaign.actions import Action
+from typing import Self
+
+from mechatron.adventure import Adventure, shipped
+from mechatron.campaign.actions import Action, SaveRobot
+from mechatron.campaign.demo import demo_robots
 from mechatron.campaign.journal import Openness
+from mechatron.campaign.scenes import SetScene
 from mechatron.collective import story
 from mechatron.collective.story import Outcome, WorkOrder
 from mechatron.dice import Note, Procedure
 from mechatron.play import Scene
 from mechatron.refusal import Refusal
-from mechatron.rulebook.names import find
+from mechatron.rulebook.names import find, fold
 
 
 class PrepareWorkOrder(Action, key="prepare-work-order", titled="Prepare {order.name}"):
@@ -62,6 +67,60 @@ class SettleWorkOrder(Action, key="settle-work-order"):
         return scene.but(
             *(yield from story.settle(scene.story, scene.collective, scene.rules, self.name, self.outcome))
         )
+
+
+def work_order_of(adventure: Adventure, scene: Scene) -> WorkOrder | None:
+    """Return the work order that an adventure is, as far as it has come, or None if it names no DEV."""
+    if not adventure.dev:
+        return None
+    issued = (order for order in scene.story.orders if fold(order.name) == fold(adventure.title))
+    written = WorkOrder(name=adventure.title, about=adventure.about, devs=(adventure.dev,))
+    return next((order for order in issued if order.state != "prepared"), written)
+
+
+class AdvanceAdventure(Action, key="advance-adventure"):
+    """Issue an adventure's work order or, with an `outcome`, settle it and put the adventure's clocks away."""
+
+    adventure: Adventure
+    outcome: Outcome | None = None
+
+    @classmethod
+    def of(cls, adventure: Adventure, outcome: Outcome | None = None) -> Self:
+        return cls(adventure=adventure.but(notes="", npcs={}, scenes=()), outcome=outcome)
+
+    def title(self, scene: Scene) -> str:
+        return f"Work order {self.outcome}: {self.adventure.title}" if self.outcome else "A new work order"
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        if not (order := work_order_of(self.adventure, scene)):
+            raise Refusal(f"{self.adventure.title} is no work order, since it names no DEV.")
+        if not self.outcome:
+            known = {fold(name): name for name in scene.story.work_orders(scene.rules)}
+            order = order.but(name=known.get(fold(order.name), order.name))
+            return (yield from IssueWorkOrders(names=(order.name,)).play(scene.but(scene.story.with_order(order))))
+        scene = yield from SettleWorkOrder(name=order.name, outcome=self.outcome).play(scene)
+        clocks = {name: clock for name, clock in scene.plot.clocks.items() if name not in self.adventure.clocks}
+        return scene.but(scene.plot.but(clocks=clocks))
+
+
+class BeginFirstEvening(SetScene, key="begin-first-evening"):
+    """Issue the work order of our own adventure and set its first scene. With no robots, the demo's come first."""
+
+    @classmethod
+    def new(cls) -> Self:
+        ours = next(iter(shipped().values()))
+        first = ours.scenes[0].name
+        return cls(adventure=ours.excerpt(first).but(about=ours.about, dev=ours.dev), scene=first)
+
+    def title(self, scene: Scene) -> str:
+        return f"Begin {self.adventure.title}"
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        for id, robot in () if scene.robots else demo_robots().items():
+            scene = yield from SaveRobot(id=id, robot=robot).play(scene)
+        if (order := work_order_of(self.adventure, scene)) and order.state == "prepared":
+            scene = yield from AdvanceAdventure.of(self.adventure).play(scene)
+        return (yield from super().play(scene))
 
 
 class _OnKeyEvent(Action):

@@ -71,7 +71,6 @@ _MODULES = {
     "Bestiary": "gm.bestiary",
     "Combatants": "gm.combatants",
     "DiceCorrection": "gm.dice_correction",
-    "Encounters": "gm.encounters",
     "LineUp": "gm.line_up",
     "Notes": "gm.notes",
     "Overrides": "gm.overrides",

@@ -2,9 +2,9 @@
 
 from mechatron.adventure import Check
 from mechatron.adventure.plot import Result
-from mechatron.dice import Note, Procedure
+from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import in_secret
-from mechatron.play import rolls
+from mechatron.play import gate, rolls
 from mechatron.play.deed import Intent
 from mechatron.play.programs import basic, logic
 from mechatron.play.stage import Actor
@@ -39,6 +39,13 @@ def make(actor: Actor, check: Check, key: str, request: str) -> Procedure[None]:
         stage.scene = stage.scene.but(stage.scene.plot.with_result(key, actor.id, result))
     if then := check.on_success if successes else check.on_failure:
         yield from effects.bring_about(stage, then, [actor])
+
+
+def chance(actor: Actor, check: Check) -> float | None:
+    """Return a unit's chance of a success at a check, unpushed and with no tool, or None if it cannot make it."""
+    if not gate.can_roll(actor, check.program):
+        return None
+    return rolls.chance(actor, check.program, Source("", check.modification))
 
 
 def _opponent(actor: Actor, name: str) -> Actor:

@@ -4,7 +4,6 @@ from typing import Any, ClassVar, Literal
 
 from mechatron import limits
 from mechatron.campaign import actions
-from mechatron.campaign.actions import Action
 from mechatron.rulebook.names import fold
 from workbook.parts.panel import control
 from workbook.widgets.gm.choices import Choosing
@@ -21,11 +20,6 @@ class Bestiary(Choosing):
         blocks = (rules.stat_blocks if self.spoilers else rules.bestiary).values()
         found = [block for block in blocks if fold(self.sought) in fold(block.name + block.group)]
         return {"found": found, "choices": self.choices}
-
-    def bring(self, newcomers: Action) -> None:
-        present = {sheet.id for sheet in self.scene.cast}
-        self.act(newcomers)
-        self.choose(left_out=self.choices.left_out & present)  # a removed NPC's id may be given out again
 
     @control
     def search(self, value: str) -> None:
@@ -45,4 +39,6 @@ class Bestiary(Choosing):
 
     @control
     def add(self, name: str) -> None:
-        self.bring(actions.AddNpcs(stat_block=name, number=self.number, hidden=self.choices.hidden))
+        present = {sheet.id for sheet in self.scene.cast}
+        self.act(actions.AddNpcs(stat_block=name, number=self.number, hidden=self.choices.hidden))
+        self.choose(left_out=self.choices.left_out & present)  # a removed NPC's id may be given out again

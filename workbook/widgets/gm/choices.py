@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from pydantic import ConfigDict
+
 from mechatron.campaign import Campaign, actions
 from mechatron.play import Scene
 from mechatron.play.conflict.openings import Opening
@@ -13,11 +15,12 @@ _KEY = "choices"
 
 
 class Choices(Value):
+    model_config = ConfigDict(extra="ignore")  # format 1 also kept the encounter that was being prepared
+
     in_secret: bool = False  # the next roll
     hidden: bool = False  # the NPCs that are added
-    preparing: str | None = None  # the encounter that is being changed
     left_out: frozenset[str] = frozenset()  # the ids of those who take no part in the next conflict
-    distance: Range = Range.SHORT
+    distance: Range | None = None  # for the scene’s own
     opening: Opening = "open"
     attackers: frozenset[str] = frozenset()  # the ids of those who have the opening
     approach: Range = Range.ARMS_LENGTH
@@ -35,8 +38,9 @@ class Choices(Value):
         """Return the action that starts a conflict as it has been lined up."""
         ids = tuple(sheet.id for sheet in scene.cast if sheet.id not in self.left_out and not sheet.deactivated)
         attackers = tuple(id for id in ids if id in self.attackers)
+        distance = self.distance or scene.setting.range or Range.SHORT
         return actions.StartConflict(
-            ids=ids, distance=self.distance, opening=self.opening, attackers=attackers, approach=self.approach
+            ids=ids, distance=distance, opening=self.opening, attackers=attackers, approach=self.approach
         )
 
 

@@ -2,7 +2,7 @@
 
 import traitlets
 
-from mechatron.campaign import actions
+from mechatron.campaign import actions, story
 from mechatron.play.conflict.openings import Opening
 from mechatron.rulebook import Range
 from workbook.parts.panel import control
@@ -42,6 +42,10 @@ class LineUp(Choosing):
     def begin(self) -> None:
         self.act(self.choices.start(self.scene))
         self.choose(opening="open", attackers=(), approach=Range.ARMS_LENGTH)
+
+    @control
+    def first_evening(self) -> None:
+        self.act(story.BeginFirstEvening.new())
 
     @control
     def load_demo(self) -> None:

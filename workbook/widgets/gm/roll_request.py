@@ -2,19 +2,20 @@
 
 from typing import Any, ClassVar, Literal
 
-from mechatron import Refusal, limits
+from mechatron import limits
+from mechatron.adventure import Check
 from mechatron.campaign import gm
-from mechatron.campaign.campaign import MOVED_ON
 from workbook.parts.panel import control
 from workbook.widgets.gm import secret_rolls
 from workbook.widgets.gm.choices import Choosing
+from workbook.widgets.story import requests
 
 
 class RollRequest(Choosing):
-    """Asks one robot's player, or all of them, to roll for a program."""
+    """Asks one, some or all of the players to roll for a program, with a reason and a difficulty."""
 
-    kept: ClassVar[dict[str, Any]] = {"program": str, "modification": int}
-    program, modification = "Scan", 0
+    kept: ClassVar[dict[str, Any]] = {"program": str, "modification": int, "why": str}
+    program, modification, why = "Scan", 0, ""
 
     def draw(self) -> dict[str, object]:
         return {"scene": self.scene, "in_secret": self.choices.in_secret}
@@ -32,18 +33,13 @@ class RollRequest(Choosing):
         self.choose(in_secret=value)
 
     @control
+    def give_reason(self, value: str) -> None:
+        self.why = value[: limits.NAME_CHARACTERS]
+
+    @control
     def ask(self, ids: list[str]) -> None:
-        """One who cannot roll does not hold up the others."""
-        limits.within(len(ids), limits.ASKED, "robots asked for a roll at once")
-        refusals, secret = [], self.choices.in_secret
-        if self.seen not in (None, self.view.revision):
-            raise Refusal(MOVED_ON)
+        check = Check(program=self.program, modification=self.modification, why=self.why)
+        asked = gm.AskForRoll(id="", program=check.program, modification=check.modification, why=check.why)
+        secret = self.choices.in_secret
         with secret_rolls.using_up(self.campaign):
-            for id in ids:
-                request = gm.AskForRoll(id=id, program=self.program, modification=self.modification)
-                try:
-                    self.campaign.act(request, secret=secret)
-                except Refusal as refusal:
-                    refusals.append(str(refusal))
-        if refusals:
-            raise Refusal(" ".join(dict.fromkeys(refusals)))
+            requests.ask(self, ids, check, "", lambda id, request: asked.but(id=id, request=request), secret=secret)

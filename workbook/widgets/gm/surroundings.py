@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from mechatron.campaign import actions
+from mechatron.campaign import actions, scenes
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 
 
 class Surroundings(Seated):
-    """Sets darkness and the Outside, and passes time."""
+    """Sets darkness, the network and the Outside, and passes time."""
 
     for_players = False
 
@@ -18,6 +18,10 @@ class Surroundings(Seated):
     @control
     def set_darkness(self, value: bool) -> None:
         self.act(actions.SetDarkness(dark=value))
+
+    @control
+    def cut_off(self, value: bool) -> None:
+        self.act(scenes.SetNetwork(network=not value))
 
     @control
     def travel(self, value: bool) -> None:

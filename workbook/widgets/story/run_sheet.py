@@ -1,0 +1,134 @@
+"""One scene of an adventure, with all that the GM needs to run it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from mechatron import Refusal
+from mechatron.adventure import Adventure, Check, ScenePlan
+from mechatron.adventure.plot import Handout, Whereabouts
+from mechatron.campaign import gm, scenes, showing
+from mechatron.campaign.adventures import LOOSE
+from mechatron.play import Scene, Stage
+from mechatron.play.story import checks, people
+from mechatron.rulebook.names import fold
+from workbook.outline import effects_in_words
+from workbook.parts.background import Background
+from workbook.parts.panel import control
+from workbook.widgets.story import requests
+from workbook.widgets.story.on_adventure import OnAdventure
+
+if TYPE_CHECKING:
+    from mechatron.forecast import Forecast
+
+_FIGHTS = {"fast": 5_000, "reference": 40}  # few, since the game is being played in the same kernel
+_SEED = 1  # so that the same scene always shows the same figure
+
+
+class RunSheet(OnAdventure):
+    """A scene's notes, text and cast. One press sets it, and one more plays any check, hazard or piece of loot."""
+
+    kept: ClassVar[dict[str, Any]] = {"weighing": bool}
+    weighing = False  # each scene with a cast has a forecast of a fight with it
+
+    def start(self) -> None:
+        self.verdict: Background[Forecast] = Background(self.redraw)
+
+    def update(self) -> None:
+        if not self.in_sight:
+            self.verdict.suspend()
+
+    def close(self) -> None:
+        if hasattr(self, "verdict"):
+            self.verdict.cancel()
+        super().close()
+
+    def draw(self) -> dict[str, object] | None:
+        scene, adventure = self.scene, self.opened()
+        if not adventure or not (plan := self.chosen(adventure)):
+            self.verdict.suspend()
+            return None
+        where, party = Whereabouts(adventure=adventure.title, scene=plan.name), Stage(scene).party
+        return {
+            "scene": scene,
+            "adventure": adventure,
+            "plan": plan,
+            "where": where,
+            "party": party,
+            "cast": list(_cast(adventure, plan, scene)),
+            "onward": [other for other in adventure.scenes if fold(other.name) in map(fold, plan.leads_to)],
+            "chance": checks.chance,
+            "in_words": effects_in_words,
+            "verdict": self._weighed(adventure, plan),
+        }
+
+    def _weighed(self, adventure: Adventure, plan: ScenePlan) -> "Background[Forecast] | None":
+        scene = self.scene
+        if (self.weighing or adventure.title == LOOSE) and (plan.cast or plan.hidden) and Stage(scene).party:
+            # Most evenings ask for no forecast, and need not load the simulator.
+            from mechatron.forecast import Encounter, Run
+            from mechatron.forecast.encounter import backdrop, cast_of, party
+
+            with suppress(Refusal):  # setting the scene says what is wrong with its cast
+                enemies = cast_of(adventure, plan, scene)
+                key = party(scene), enemies, backdrop(scene), scene.pool
+                self.verdict.want(key, lambda: iter(Run(Encounter.against_the_party(scene, enemies), _FIGHTS, _SEED)))
+                return self.verdict
+        self.verdict.suspend()
+        return None
+
+    @control
+    def weigh(self, value: bool) -> None:
+        self.weighing = value
+
+    @control
+    def look_at(self, name: str) -> None:
+        self.value = name
+
+    @control
+    def set_scene(self, name: str, in_hiding: bool = False) -> None:
+        plan = (adventure := self.running()).scene(name)
+        if in_hiding:
+            adventure = adventure.with_scene(plan.but(cast=(), hidden=plan.cast + plan.hidden))
+        self.set_up(scenes.SetScene.of(adventure, name))
+        self.value = plan.name
+
+    @control
+    def show_scene(self, name: str) -> None:
+        plan = self.running().scene(name)
+        self.act(showing.Show(handout=Handout(kind="scene", title=plan.name, text=plan.text, picture=plan.picture)))
+
+    @control
+    def show_face(self, id: str) -> None:
+        if npc := self.scene.sheet(id).npc:
+            self.act(showing.Show(handout=Handout(kind="npc", title=npc.name, picture=npc.picture, drawn_as=npc.name)))
+
+    @control
+    def reveal(self, id: str) -> None:
+        self.act(gm.Hide(id=id, hidden=False))
+
+    @control
+    def make_check(self, name: str, nth: int, ids: list[str]) -> None:
+        made = scenes.MakeCheck.of(self.running(), name, nth=nth, id="")
+        check: Check = made.check
+        key = made.where.key_of(made.plan.checks, nth)
+        requests.ask(self, ids, check, key, lambda id, request: made.but(id=id, request=request), secret=False)
+
+    @control
+    def spring(self, name: str, nth: int, ids: list[str]) -> None:
+        self.act(scenes.SpringHazard.of(self.running(), name, nth=nth, ids=ids))
+
+    @control
+    def give(self, name: str, nth: int, id: str) -> None:
+        self.act(scenes.TakeLoot.of(self.running(), name, nth=nth, id=id))
+
+
+def _cast(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Iterator[dict[str, object]]:
+    """Yield each line of the cast, with what is written of a named NPC, and its id if it is in the scene."""
+    written = {fold(name): person for name, person in adventure.npcs.items()}
+    for line, hidden in (*((line, False) for line in plan.cast), *((line, True) for line in plan.hidden)):
+        person = written.get(fold(line))
+        id = people.called(line, scene.npcs.items()) if person else None
+        npc = scene.npcs[id] if id else None
+        notes = npc.notes if npc and npc.notes else person.notes if person else ""
+        yield {"name": npc.name if npc else line, "hidden": npc.hidden if npc else hidden, "id": id, "notes": notes}
