@@ -17,7 +17,7 @@ from mechatron.robot import dumps, foundry
 from mechatron.robot.files import read_file
 from mechatron.rulebook import Range
 from mechatron.rulebook.names import find
-from workbook import campaign_cli, reports
+from workbook import campaign_cli, outline, reports
 from workbook.fight_report import fight_json, fight_text
 
 app = typer.Typer(
@@ -96,6 +96,13 @@ def robot(
         print(json.dumps(reports.robot_json(sheet, remarks), indent=2))
     else:
         print(reports.robot_text(sheet, remarks))
+
+
+@app.command()
+def adventure(name_or_file: Annotated[str, typer.Argument(metavar="NAME_OR_FILE")], as_json: AsJson = False) -> None:
+    """Check an adventure, ours by its title or yours as a .toml or a zip, and print its outline."""
+    found = outline.opened(name_or_file)
+    print(json.dumps(outline.outline_json(found), indent=2) if as_json else outline.outline_text(found))
 
 
 @app.command()

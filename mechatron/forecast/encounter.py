@@ -1,5 +1,6 @@
 """A fight to forecast: two sides, and how they meet."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Annotated, Self
@@ -7,15 +8,19 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from mechatron import limits
+from mechatron.adventure import Adventure, ScenePlan
+from mechatron.dice import RandomDice, run
 from mechatron.forecast.sides import Member, Side
-from mechatron.play import Conflict, Scene
+from mechatron.play import Conflict, Scene, Stage
+from mechatron.play.story import people
 from mechatron.refusal import Refusal
+from mechatron.robot import Sheet
 from mechatron.rulebook import Range
-from mechatron.rulebook.names import find
+from mechatron.rulebook.names import find, fold
 from mechatron.rulebook.values import Value
 
 LETTERS = "AB"
-PARTY = "the party"
+PARTY, ENEMY = "the party", "the enemy"
 
 
 class Terms(Value):
@@ -60,7 +65,7 @@ class Encounter:
         if not all(teams):
             raise Refusal("A forecast takes two sides, and in this conflict there is only one.")
         ours, theirs = (tuple(Member.of(scene.sheet(id)) for id in team) for team in teams)
-        sides = Side(members=ours, name=PARTY), Side(members=theirs, name="the enemy")
+        sides = Side(members=ours, name=PARTY), Side(members=theirs, name=ENEMY)
         conflict = reduce(Conflict.revealing, [hidden.id for hidden in scene.fight.unseen], scene.fight)
         return cls(sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=conflict))
 
@@ -94,3 +99,24 @@ def party(scene: Scene) -> Side:
     """Return the players' robots and their friends as one side, without those that are deactivated."""
     friends = (sheet for sheet in scene.cast if scene.on_players_side(sheet.id) and not sheet.deactivated)
     return Side(members=tuple(map(Member.of, friends)), name=PARTY)
+
+
+def cast_of(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Side:
+    """Return a scene's open and hidden cast as one side, without the players' friends and the deactivated.
+
+    Dice count as their average. A named NPC that the campaign already has is as it now stands.
+    """
+    rules, written = scene.rules, {fold(name): name for name in adventure.npcs}
+    named, blocks = dict[str, Sheet](), Counter[str]()
+    for line in (*plan.cast, *plan.hidden):
+        amount, typed = adventure.member(line, rules.stat_blocks)
+        if not (name := written.get(fold(typed))):
+            blocks[find(typed, rules.stat_blocks, "stat block")] += amount.usual(len(scene.present))
+        elif id := people.called(name, scene.npcs.items()):
+            named[name] = scene.sheet(id)
+        elif id := people.called(name, scene.away.items()):
+            named[name] = Sheet(scene.away[id], rules)
+        else:
+            named[name] = Sheet(run(people.made(Stage(scene), name, adventure.npcs[name]), RandomDice(0)), rules)
+    foes = (Member.of(sheet) for sheet in named.values() if sheet.who.enemy and not sheet.deactivated)
+    return Side(members=(*foes, *(Member(who=block, count=n) for block, n in blocks.items() if n)), name=ENEMY)

@@ -17,7 +17,6 @@ from mechatron.rulebook.house.rules import Brewable, Correction, HouseRules, Key
 from mechatron.rulebook.values import Mistake
 
 FORMAT = 1
-_TOO_LARGE = f"The limit for house rules is {limits.FILE_BYTES // 2**20} MB."
 
 
 def dumps(house: HouseRules) -> str:
@@ -29,15 +28,19 @@ def dumps(house: HouseRules) -> str:
             table[change.keys[-1]] = change.value
     sections = {key: section for key, section in (("figures", figures), ("homebrew", house.homebrew)) if section}
     text = "# House rules for the Mechatron Workbook.\n" + tomli_w.dumps({"format": FORMAT} | sections)
-    if len(text.encode()) > limits.FILE_BYTES:
-        raise Refusal(_TOO_LARGE)
+    check_size(len(text.encode()))
     return text
 
 
-def decoded(content: bytes) -> str:
+def check_size(size: int, what: str = "house rules") -> None:
+    """Refuse a file of this many bytes, if that is too large."""
+    if size > limits.FILE_BYTES:
+        raise Refusal(f"The limit for {what} is {limits.FILE_BYTES // 2**20} MB.")
+
+
+def decoded(content: bytes, what: str = "house rules") -> str:
     """Return the text of an uploaded file, or refuse one that is too large or is not UTF-8."""
-    if len(content) > limits.FILE_BYTES:
-        raise Refusal(_TOO_LARGE)
+    check_size(len(content), what)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -46,9 +49,8 @@ def decoded(content: bytes) -> str:
 
 def loads(text: str) -> HouseRules:
     """Return the house rules in a file's text, spelt as the rulebook spells them. A refusal names the key."""
-    if len(text) > limits.FILE_BYTES:
-        raise Refusal(_TOO_LARGE)
-    document = _parsed(text)
+    check_size(len(text))
+    document = parsed(text)
     if not document:
         raise Refusal(f"This file is empty. One that clears all house rules says format = {FORMAT}.")
     version = next((value for key, value in document.items() if key.strip().casefold() == "format"), FORMAT)
@@ -63,7 +65,8 @@ def loads(text: str) -> HouseRules:
     return house
 
 
-def _parsed(text: str) -> Table:
+def parsed(text: str) -> Table:
+    """Return the tables in some TOML, or refuse it with the line at fault."""
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

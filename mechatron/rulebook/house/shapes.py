@@ -121,7 +121,7 @@ def _shape(annotation: Any, key: str, bounds: Iterable[Any] = ()) -> Shape:
     if annotation is bool:
         return Flag()
     if annotation in (int, float):
-        most = _MOST.get(key, limits.DICE)
+        most = min((bound.le for bound in bounds if hasattr(bound, "le")), default=_MOST.get(key, limits.DICE))
         floors = [getattr(bound, "ge", getattr(bound, "gt", -most - 1) + 1) for bound in bounds]
         return Number(max(floors, default=-most), most, whole=annotation is int)
     if issubclass(annotation, Enum):

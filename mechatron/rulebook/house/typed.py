@@ -1,9 +1,11 @@
-"""Reading figures and homebrew entries as a GM types them, in a form or a file."""
+"""Reading figures and homebrew entries as a GM types them, in a form or a file. Adventures are read on top of it."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 from mechatron import limits
 from mechatron.refusal import Refusal
@@ -17,6 +19,9 @@ from mechatron.rulebook.terms import Attribute, LivingAttribute, Nature
 from mechatron.rulebook.values import Figures, Mistake, Value
 
 Names: TypeAlias = Mapping[str, Collection[str]]  # by catalogue
+Place: TypeAlias = tuple[str | int, ...]  # the keys that lead to a value
+Spelling: TypeAlias = Callable[[object, Place], str]
+K = TypeVar("K", str, int)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SIGNS = str.maketrans("−–—‐‑", "-----")
 _FEW = 8  # options, which a refusal lists in full
@@ -59,36 +64,39 @@ def correction(keys: Keys, typed: object) -> Correction:
     at = ("figures", *keys)
     if keys not in shipped():
         raise Mistake(at, "the rulebook has no such figure")
-    return Correction(keys=keys, value=_read(shipped()[keys].shape, typed, at, names(HouseRules())))
+    return Correction(keys=keys, value=Reader(names(HouseRules())).read(shipped()[keys].shape, typed, at))
 
 
 def entry(catalogue: Brewable, name: str, typed: object, known: Names) -> Table:
     """Return a typed homebrew entry with every key, term and name spelt as the rulebook spells it."""
     at = ("homebrew", catalogue, name)
-    table = _record(model_of(catalogue), _table(typed, at) | {"name": name}, at, known)
+    table = Reader(known).record(model_of(catalogue), _table(typed, at) | {"name": name}, at)
     return {key: value for key, value in table.items() if key != "name"}
 
 
-def name(typed: object, at: Keys) -> str:
+def name(typed: object, at: Place) -> str:
     """Return a typed name with its spaces tidied, or refuse one that has no letter or digit."""
-    tidy = _words(typed, at, limits.NAME_CHARACTERS)
+    tidy = words(typed, at)
     if not fold(tidy):
         raise Mistake(at, "a name needs a letter or a digit")
     return tidy
 
 
-def keyed(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Table:
+def keyed(
+    typed: object, at: Place, spelt: Spelling, attempt: Callable[[], AbstractContextManager[object]] = nullcontext
+) -> Table:
     """Return a table with each key respelt by `spelt`. Two that read alike are refused, since one would be lost."""
     table, seen = {}, set()
     for key, value in _table(typed, at).items():
-        if fold(right := spelt(key, (*at, key))) in seen:
-            raise Mistake((*at, key), "this is given twice")
-        seen.add(fold(right))
-        table[right] = value
+        with attempt():
+            if fold(right := spelt(key, (*at, key))) in seen:
+                raise Mistake((*at, key), "this is given twice")
+            seen.add(fold(right))
+            table[right] = value
     return table
 
 
-def sections(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Table:
+def sections(typed: object, at: Place, spelt: Spelling) -> Table:
     """Return a table with each key respelt, merging headings that read alike, as [Figures.a] and [figures.b] do."""
     table: Table = {}
     for key, value in _table(typed, at).items():
@@ -97,91 +105,114 @@ def sections(typed: object, at: Keys, spelt: Callable[[str, Keys], str]) -> Tabl
     return table
 
 
-def _joined(first: object, second: object, at: Keys) -> Table:
+def _joined(first: object, second: object, at: Place) -> Table:
     if not (isinstance(first, dict) and isinstance(second, dict)):
         raise Mistake(at, "this is given twice")
     return first | {key: _joined(first[key], new, (*at, key)) if key in first else new for key, new in second.items()}
 
 
-def among(options: Iterable[str], kind: str = "key") -> Callable[[object, Keys], str]:
+def among(options: Iterable[str], kind: str = "key") -> Spelling:
     """Return a function that reads typed text as one of these options, or refuses it."""
-    listed = list(options)
+    known = list(options)
 
-    def read(typed: object, at: Keys) -> str:
-        text = _words(typed, at, limits.NAME_CHARACTERS)
+    def read(typed: object, at: Place) -> str:
+        text = words(typed, at)
         try:
-            return text if text in listed else find(text, listed, kind)
+            return text if text in known else find(text, known, kind)
         except Refusal as refusal:
-            few = f"“{text}” is not one of {', '.join(listed)}"
-            raise Mistake(at, few if len(listed) <= _FEW else f"t{str(refusal)[1:]}") from refusal
+            few = f"“{text}” is not one of {', '.join(known)}"
+            raise Mistake(at, few if len(known) <= _FEW else f"t{str(refusal)[1:]}") from refusal
 
     return read
 
 
-def _read(shape: shapes.Shape, typed: object, at: Keys, known: Names) -> Any:
-    match shape:
-        case shapes.Number():
-            return _number(shape, typed, at)
-        case shapes.Flag():
-            return _FLAGS[among(_FLAGS)(str(typed), at)]
-        case shapes.Words() if at[-1] == "name":
-            return name(typed, at)
-        case shapes.Words():
-            return _words(typed, at, limits.NOTE_CHARACTERS if at[-1] == "about" else limits.PHRASE_CHARACTERS)
-        case shapes.OneOf(options):
-            return among(options, "choice")(typed, at)
-        case shapes.Named(catalogue):
-            return among(known[catalogue], "entry")(typed, at)
-        case shapes.Record(model):
-            return _record(model, {"name": typed} if isinstance(typed, str) else typed, at, known)
-        case shapes.Kinds(models):
-            kinds = [value for key, value in _table(typed, at).items() if fold(key) == "kind"]
-            if not kinds:
-                raise Mistake((*at, "kind"), "this is missing")
-            return _record(models[among(models, "kind")(kinds[0], (*at, "kind"))], typed, at, known)
-        case shapes.Many():
-            return _many(shape, typed, at, known)
-        case shapes.Keyed():
-            filled = {key: value for key, value in _table(typed, at).items() if not _blank(value)}
-            table = keyed(filled, at, lambda key, place: _read(shape.key, key, place, known))
-            if len(table) < shape.least:
-                raise Mistake(at, f"at least {shape.least} must be given, and this has {len(table)}")
-            return {key: _read(shape.item, value, (*at, key), known) for key, value in table.items()}
+class Reader:
+    """Reads what was typed for any shape. It stops at the first mistake, unless a subclass gathers them."""
+
+    def __init__(self, known: Names) -> None:
+        self.known = known
+
+    def read(self, shape: shapes.Shape, typed: object, at: Place) -> Any:
+        """Return a typed value as its shape has it."""
+        match shape:
+            case shapes.Number():
+                return _number(shape, typed, at)
+            case shapes.Flag():
+                return _FLAGS[among(_FLAGS)(str(typed), at)]
+            case shapes.Words() if at[-1] == "name":
+                return name(typed, at)
+            case shapes.Words():
+                return words(typed, at, limits.NOTE_CHARACTERS if at[-1] == "about" else limits.PHRASE_CHARACTERS)
+            case shapes.OneOf(options):
+                return among(options, "choice")(typed, at)
+            case shapes.Named(catalogue):
+                return among(self.known[catalogue], "entry")(typed, at)
+            case shapes.Record(model):
+                return self.record(model, {"name": typed} if isinstance(typed, str) else typed, at)
+            case shapes.Kinds(models):
+                kinds = [value for key, value in _table(typed, at).items() if fold(key) == "kind"]
+                if not kinds:
+                    raise Mistake((*at, "kind"), "this is missing")
+                return self.record(models[among(models, "kind")(kinds[0], (*at, "kind"))], typed, at)
+            case shapes.Many():
+                return self.many(shape, typed, at)
+            case shapes.Keyed():
+                filled = {key: value for key, value in _table(typed, at).items() if not blank(value)}
+                table = keyed(filled, at, partial(self.read, shape.key), self.attempt)
+                if len(table) < shape.least:
+                    raise Mistake(at, f"at least {shape.least} must be given, and this has {len(table)}")
+                return self.each({key: (shape.item, value) for key, value in table.items()}, at)
+
+    def attempt(self) -> AbstractContextManager[object]:
+        """Return the context in which one key or one row is read."""
+        return nullcontext()
+
+    def each(self, typed: Mapping[K, tuple[shapes.Shape, object]], at: Place) -> dict[K, Any]:
+        """Return each of several values, read as the shape that it comes with."""
+        table = {}
+        for key, (shape, value) in typed.items():
+            with self.attempt():
+                table[key] = self.read(shape, value, (*at, key))
+        return table
+
+    def record(self, model: type[Value], typed: object, at: Place) -> Table:
+        given = keyed(typed, at, among([*shapes.fields(model), *Figures.model_fields]))
+        table = {}
+        for key, shape in fields_for(model, given).items():
+            value, worded = given.get(key), issubclass(model, Entry) and key in ("about", "shape")
+            if isinstance(value, dict) and value.keys() == {"value", "standing"}:  # pasted from data/
+                value = value["value"]
+            if not blank(value):
+                table[key] = self.read(shape, value, (*at, key))
+            elif model.model_fields[key].is_required() and not worded:
+                raise Mistake((*at, key), "this is missing")
+        return table
+
+    def many(self, shape: shapes.Many, typed: object, at: Place) -> list[Any]:
+        if isinstance(typed, str):
+            typed = [word for word in typed.split(",") if word.strip()]
+        elif isinstance(typed, dict) and shape.by_name:
+            typed = [_table(row, (*at, key)) | {"name": key} for key, row in typed.items()]
+        given = enumerate(listed(typed, at, limits.ROWS), 1)
+        rows = [self.read(shape.item, row, (*at, str(number))) for number, row in given]
+        if shape.by_name or isinstance(shape.item, shapes.Kinds):
+            called = [row["name"] for row in rows if "name" in row]
+            if twice := [one for index, one in enumerate(called) if fold(one) in map(fold, called[:index])]:
+                raise Mistake(at, f"two are called “{twice[0]}”")
+        return rows
 
 
-def _record(model: type[Value], typed: object, at: Keys, known: Names) -> Table:
-    given = keyed(typed, at, among([*shapes.fields(model), *Figures.model_fields]))
-    table = {}
-    for key, shape in fields_for(model, given).items():
-        value = given.get(key)
-        if isinstance(value, dict) and value.keys() == {"value", "standing"}:  # pasted from data/
-            value = value["value"]
-        if not _blank(value):
-            table[key] = _read(shape, value, (*at, key), known)
-        elif model.model_fields[key].is_required() and not (issubclass(model, Entry) and key in ("about", "shape")):
-            raise Mistake((*at, key), "this is missing")
-    return table
-
-
-def _many(shape: shapes.Many, typed: object, at: Keys, known: Names) -> list[Any]:
-    if isinstance(typed, str):
-        typed = [word for word in typed.split(",") if word.strip()]
-    elif isinstance(typed, dict) and shape.by_name:
-        typed = [_table(row, (*at, key)) | {"name": key} for key, row in typed.items()]
+def listed(typed: object, at: Place, most: int) -> Sequence[object]:
+    """Return a list, or refuse anything else, or one that is too long."""
     if not isinstance(typed, list | tuple):
         raise Mistake(at, "this should be a list")
-    if len(typed) > limits.ROWS:
-        raise Mistake(at, f"the limit is {limits.ROWS} in a list, and this has {len(typed):,}")
-    rows = [_read(shape.item, row, (*at, str(number)), known) for number, row in enumerate(typed, 1)]
-    if shape.by_name or isinstance(shape.item, shapes.Kinds):
-        called = [row["name"] for row in rows if "name" in row]
-        if twice := [one for index, one in enumerate(called) if fold(one) in map(fold, called[:index])]:
-            raise Mistake(at, f"two are called “{twice[0]}”")
-    return rows
+    if len(typed) > most:
+        raise Mistake(at, f"the limit is {most} in a list, and this has {len(typed):,}")
+    return typed
 
 
-def _number(shape: shapes.Number, typed: object, at: Keys) -> int | float:
-    text = re.sub(r"^([+-]) ", r"\1", _words(typed, at, limits.NAME_CHARACTERS).translate(_SIGNS).removeprefix("±"))
+def _number(shape: shapes.Number, typed: object, at: Place) -> int | float:
+    text = re.sub(r"^([+-]) ", r"\1", words(typed, at).translate(_SIGNS).removeprefix("±"))
     if not re.fullmatch(r"[+-]?\d+(\.0?)?" if shape.whole else r"[+-]?(\d+\.?\d*|\.\d+)", text):
         raise Mistake(at, f"“{text}” is not a {'whole number, such as 2' if shape.whole else 'number, such as 0.5'}")
     number = float(text)
@@ -192,7 +223,8 @@ def _number(shape: shapes.Number, typed: object, at: Keys) -> int | float:
     return int(number) if shape.whole else number
 
 
-def _words(typed: object, at: Keys, most: int) -> str:
+def words(typed: object, at: Place, most: int = limits.NAME_CHARACTERS) -> str:
+    """Return typed text on one line with single spaces, or refuse one that is too long."""
     if not isinstance(typed, str | int | float):
         raise Mistake(at, "this should be a single word, phrase or number")
     if len(text := str(typed).strip()) > most:
@@ -201,11 +233,12 @@ def _words(typed: object, at: Keys, most: int) -> str:
     return " ".join(unicodedata.normalize("NFC", printable).split())
 
 
-def _table(typed: object, at: Keys) -> Table:
+def _table(typed: object, at: Place) -> Table:
     if not isinstance(typed, dict):
         raise Mistake(at, "this should be a table of keys and values")
     return typed
 
 
-def _blank(typed: object) -> bool:
-    return typed in (None, [], {}) or (isinstance(typed, str) and not typed.strip())
+def blank(typed: object) -> bool:
+    """Return whether nothing was typed."""
+    return typed in (None, [], (), {}) or (isinstance(typed, str) and not typed.strip())

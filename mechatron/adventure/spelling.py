@@ -1,0 +1,314 @@
+"""Reading an adventure as a GM types it, in a file or a form: every name is respelt, and every mistake is gathered."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from typing import Any
+
+from pydantic import AfterValidator
+
+from mechatron import limits
+from mechatron.adventure.amounts import Amount, numbered
+from mechatron.adventure.mistakes import Mistakes
+from mechatron.adventure.written import ANY_MODULE, Adventure, Check, Clock, Loot, Person, ScenePlan
+from mechatron.refusal import Refusal, allows
+from mechatron.robot.unit import prose
+from mechatron.rulebook import Attribute, Rulebook
+from mechatron.rulebook.entries import StatBlock
+from mechatron.rulebook.house import shapes, typed
+from mechatron.rulebook.house.rules import Table
+from mechatron.rulebook.house.shapes import Keyed, Many, Named, Record, Shape
+from mechatron.rulebook.house.typed import Place, blank
+from mechatron.rulebook.names import find, fold
+from mechatron.rulebook.terms import LivingAttribute, Nature
+from mechatron.rulebook.uses import Intoxicates
+from mechatron.rulebook.values import Mistake, Value
+
+_KEYS_OF = {  # each kind of name, and the keys that hold one or a list of them
+    "name": ("title", "name"),
+    "scene": ("leads_to",),
+    "clock": ("start", "clock", "stop"),
+    "member": ("cast", "hidden"),
+    "stat block or NPC": ("against",),
+    "stat block": ("like",),
+    "program": ("program", "resists", "avoid"),
+    "items": ("item",),
+    "spare module": ("module",),
+    "kind of cover": ("cover",),
+    "key event": ("key_event",),
+    "secondary function": ("functions",),
+    "module": ("modules",),
+    "gear": ("gear",),
+    **{key: (key,) for key in ("virus", "phenomenon", "drug", "condition", "picture")},
+}
+_KIND_OF = {key: kind for kind, keys in _KEYS_OF.items() for key in keys}
+_NEEDS = {"resists": "against", "avoid_modification": "avoid", "by": "clock"}  # or the first key would do nothing
+_MOST = {"scenes": limits.SCENES, "npcs": limits.ROBOTS} | dict.fromkeys(
+    ("clocks", "checks", "hazards", "loot"), limits.ROWS
+)
+_MOST_MISTAKES = 1_000  # after which it is no use reading on
+
+
+def checked(table: Table, rules: Rulebook, picture: Callable[[str], str] = str) -> Adventure:
+    """Return the adventure in a typed table, spelt as the rulebook and the adventure itself spell it.
+
+    It raises `Mistakes` with all that is wrong. `picture` returns the name to keep for a picture, or refuses it.
+
+    >>> from mechatron.rulebook import book
+    >>> checked({"Title": "Night shift", "scenes": [{"name": "Yard", "cast": "2x guard robots"}]}, book()).scenes[0].cast
+    ('2 Guard Robot',)
+    """
+    return Adventure(**_Reader(rules, table, picture).whole(Adventure, table, ()))
+
+
+def checked_person(name: str, table: Table, rules: Rulebook) -> Person:
+    """Return the NPC in a typed table, or raise `Mistakes`. Their keys are those of `table`."""
+    return Person(**_Reader(rules, {}, str, name).whole(Person, table, ()))
+
+
+def as_gear(line: str, rules: Rulebook) -> str | None:
+    """Return a line such as `2 e-packs` as the rulebook spells it, or None if it names no gear."""
+    amount, name = _counted(line, _index(rules.gear))
+    return _line(amount, name) if name in rules.gear else None
+
+
+class _Reader(typed.Reader):
+    def __init__(self, rules: Rulebook, table: Table, picture: Callable[[str], str], person: str = "") -> None:
+        self.rules, self.table, self.person = rules, table, person
+        self.mistakes: list[Mistake] = []
+        self.cast: set[str] = set()  # of all the scenes
+        self.opposed: list[tuple[Table, Place]] = []  # checks
+        self.scenes = [_tidy(_under(row, "name")) for row in _rows(_under(table, "scenes"))[: limits.SCENES]]
+        self.npcs, clocks = (_sections(table, key) for key in ("npcs", "clocks"))
+        catalogues: dict[str, Iterable[str]] = {
+            "scene": filter(None, self.scenes),
+            "clock": clocks,
+            "stat block": rules.stat_blocks,
+            "stat block or NPC": [*rules.stat_blocks, *self.npcs],
+            "item": rules.gear,
+            "spare module": [*rules.modules, ANY_MODULE],
+            "kind of cover": rules.conflict.cover,
+            "key event": rules.story.key_events,
+            "secondary function": rules.functions,
+            "virus": rules.viruses,
+            "phenomenon": rules.phenomena,
+            "drug": [name for name, item in rules.gear.items() if any(isinstance(u, Intoxicates) for u in item.uses)],
+            "condition": rules.conditions,
+        }
+        self.names = {kind: _index(names) for kind, names in catalogues.items()}
+        self.names["program"] = {fold(n): p.name for p in rules.programs.values() for n in (p.skill, p.name) if n}
+        self.readers: dict[str, Callable[[str], object]] = {
+            "words": str,
+            "picture": picture,
+            "amount": _quantity,
+            "member": self._member,
+            "items": lambda line: _line(*self._some("item", line)),
+        }
+
+    def whole(self, model: type[Value], table: object, at: Place) -> Table:
+        """Return a whole table, or raise all of its mistakes."""
+        with self.attempt():
+            read = self.record(model, table, at)
+        for check, place in self.opposed:
+            with self.attempt():
+                self._check_opponent(check, (*place, "against"))
+        if self.mistakes:
+            raise Mistakes(self.mistakes, self.scenes)
+        return read
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except Mistake as mistake:
+            self._note(mistake.keys, mistake.fault)
+
+    def _note(self, at: Place, fault: str) -> None:
+        if len(self.mistakes) == _MOST_MISTAKES:
+            raise Mistakes(self.mistakes, self.scenes, more=True)
+        self.mistakes.append(Mistake(at, fault))
+
+    def read(self, shape: Shape, typed_: object, at: Place) -> Any:
+        match shape:
+            case Named("name"):
+                return typed.name(typed_, at)
+            case Named(kind):
+                text = typed_ if kind == "text" and isinstance(typed_, str) else typed.words(typed_, at)
+                try:
+                    return prose(text) if kind == "text" else self.readers.get(kind, partial(self._name, kind))(text)
+                except Refusal as refusal:
+                    raise Mistake(at, str(refusal)[0].lower() + str(refusal)[1:]) from refusal
+            case Record(model) if model is not Loot:
+                return self.record(model, typed_, at)
+            case Keyed(item=Record() as item):  # NPCs or clocks, which may have no keys at all
+                table = typed.keyed(typed_, at, typed.name, self.attempt)
+                typed.listed(list(table), at, _MOST[str(at[-1])])
+                return self.each({name: (item, row or {}) for name, row in table.items()}, at)
+        return super().read(shape, typed_, at)
+
+    def many(self, shape: Many, typed_: object, at: Place) -> list[Any]:
+        if isinstance(typed_, str):
+            typed_ = [part for line in typed_.splitlines() for part in self._parts(shape.item, line, at)]
+        rows = enumerate(typed.listed(_rows(typed_), at, _MOST.get(str(at[-1]), limits.ITEMS)))
+        return list(self.each({nth: (shape.item, row) for nth, row in rows if not blank(row)}, at).values())
+
+    def _parts(self, item: Shape, line: str, at: Place) -> list[str]:
+        """Split a line at its commas, unless they are part of a name."""
+        if isinstance(item, Record):
+            return line.split(",") if all(as_gear(part, self.rules) for part in line.split(",")) else [line]
+        return [line] if item != Named("words") and allows(self.read, item, line, at) else line.split(",")
+
+    def record(self, model: type[Value], typed_: object, at: Place) -> Table:
+        fields, before = _fields(model), len(self.mistakes)
+        given = typed.keyed(typed_, at, typed.among(fields), self.attempt)
+        if model is Person:
+            self._suit(self._block(str(at[-1]) if at else self.person, given))
+        # An NPC's empty list is not a blank: it takes away its stat block's.
+        emptied = [key for key in ("functions", "modules", "gear") if given.get(key) in ([], ())]
+        filled = {key: (fields[key], value) for key, value in given.items() if not blank(value) or key in emptied}
+        for key, field in model.model_fields.items():
+            if field.is_required() and key not in filled:
+                self._note((*at, key), "this is missing")
+        table = self.each(filled, at)
+        table = {key: value for key, value in table.items() if value not in ({}, model.model_fields[key].default)}
+        faulty = {mistake.keys[len(at)] for mistake in self.mistakes[before:]}
+        for key, fault in self._faults(model, table, {*table, *faulty}, at):
+            self._note((*at, key), fault)
+        if model is Check and "against" in table:
+            self.opposed.append((table, at))
+        if model is Loot and "name" in table and not Loot.model_construct(**table).personal:
+            table["name"] = as_gear(table["name"], self.rules) or table["name"]
+        return table
+
+    def _faults(self, model: type[Value], table: Table, given: set[object], at: Place) -> Iterator[tuple[str, str]]:
+        """Yield the key and the fault for what is wrong between one table's keys."""
+        for key, needed in _NEEDS.items():
+            if key in table and needed not in given:
+                yield key, f"this does nothing without “{needed}”"
+        if 0 < Amount.read(table.get("fall", 0)).most(1) < (least := self.rules.hazards.fall_from):
+            yield "fall", f"a fall of less than {least} yards does no harm"
+        if model is Clock and ("segments" in given) is ("turns" in given):
+            yield "segments", f"a clock counts either segments or turns{', not both' * ('turns' in given)}"
+        if model is ScenePlan:
+            if "name" in table and fold(table["name"]) in map(fold, self.scenes[: int(at[-1])]):
+                yield "name", "an earlier scene has the same name"
+            lines = (*table.get("cast", ()), *table.get("hidden", ()))
+            if (most := sum(self._some("stat block or NPC", line)[0].most(1) for line in lines)) > limits.COMBATANTS:
+                yield "cast", f"the limit is {limits.COMBATANTS} in a scene, open and hidden, and this can be {most:,}"
+
+    def _check_opponent(self, check: Table, at: Place) -> None:
+        name = check["against"]
+        misspelt = any(mistake.keys[2:3] in (("cast",), ("hidden",)) for mistake in self.mistakes)
+        blocks = (self._block(member, self.npcs.get(member)).name for member in self.cast)
+        if name not in self.cast and (name in self.npcs or name not in blocks) and not misspelt:
+            raise Mistake(at, f"{name} is not in the cast of any scene")
+        living = self._block(name, self.npcs.get(name)).nature is not Nature.ROBOT
+        if living and check.get("program") == "Interact" and "resists" not in check:
+            raise Mistake(at, f"{name} is alive, and Interact works only on robots. Use Manipulate")
+
+    def _block(self, name: str, person: object) -> StatBlock:
+        known = self.names["stat block"].get(fold(_tidy(_under(person, "like")) or name))
+        return self.rules.stat_blocks[known] if known else self.rules.blank_block
+
+    def _suit(self, block: StatBlock) -> None:
+        """Take up the names that suit one NPC. A robot's word stands for a creature's, and the other way round."""
+        living, programs = block.nature is not Nature.ROBOT, self.rules.programs.values()
+        meant = {word: getattr(word, "counterpart", word) for word in (*Attribute, *LivingAttribute)}
+        own = {meant[word]: word for word in (*reversed(LivingAttribute if living else Attribute), *block.attributes)}
+        called = {program.name: program.skill if living else program.name for program in programs}
+        self.readers |= {
+            "attribute": partial(_named, "attribute", {fold(word): own[meant[word]] for word in meant}),
+            "own program": partial(
+                _named,
+                "skill" if living else "program",
+                {typed_: word for typed_, name in self.names["program"].items() if (word := called[name])},
+            ),
+            "module": partial(
+                _named,
+                *(("mutation", _index(self.rules.mutations)) if living else ("module", _index(self.rules.modules))),
+            ),
+            "gear": partial(_named, "item", self.names["item"] | _index(block.weapons)),
+        }
+
+    def _name(self, kind: str, text: str) -> str:
+        return _named(kind, self.names[kind], text)
+
+    def _some(self, kind: str, line: str) -> tuple[Amount, str]:
+        amount, name = _counted(line, self.names[kind])
+        if name == line and fold(name) not in self.names[kind]:
+            numbered(line)  # which refuses an amount that is past the limit
+        return amount, self._name(kind, name)
+
+    def _member(self, line: str) -> str:
+        amount, name = self._some("stat block or NPC", line)
+        if name in self.npcs and amount != Amount(1):
+            raise Refusal(f"There is only one {name}, so it takes no number. For several, name a stat block.")
+        self.cast.add(name)
+        return _line(amount, name)
+
+
+@cache
+def _fields(model: type[Value]) -> dict[str, Shape]:
+    """Return the shape of each key of one of an adventure's tables, with each kind of text told apart."""
+    fields = dict(shapes.fields(model))
+    for key, field in model.model_fields.items():
+        kind: Shape = shapes.OneOf(tuple(fields)) if key == "assumed" else Named(_KIND_OF.get(key, "words"))
+        if field.annotation == int | str:
+            fields[key] = Named("amount")
+        elif fields[key] == shapes.Words():
+            fields[key] = Named("text") if AfterValidator(prose) in field.metadata else kind
+        elif fields[key] == Many(shapes.Words()):
+            fields[key] = Many(kind)
+    if model is Person:
+        score = shapes.Number(0, limits.DICE)
+        fields |= {"attributes": Keyed(Named("attribute"), score), "programs": Keyed(Named("own program"), score)}
+    return fields
+
+
+def _index(names: Iterable[str]) -> dict[str, str]:
+    return {fold(name): name for name in names}
+
+
+def _named(kind: str, index: Mapping[str, str], text: str) -> str:
+    return index.get(fold(text)) or find(text, index.values(), kind)
+
+
+def _counted(line: str, index: Mapping[str, str]) -> tuple[Amount, str]:
+    """Return the amount and the name in a line. The name is respelt if it is known, even in the plural."""
+    amount, name = Amount(1), line
+    if fold(line) not in index:
+        with suppress(Refusal):
+            amount, name = numbered(line)
+    known = (index.get(fold(name).removesuffix(ending)) for ending in ("", "s", "es"))
+    return amount, next(filter(None, known), name)
+
+
+def _line(amount: Amount, name: str) -> str:
+    return name if amount == Amount(1) else f"{amount} {name}"
+
+
+def _quantity(text: str) -> int | str:
+    return int(spelt) if (spelt := str(Amount.read(text))).isdigit() else spelt
+
+
+def _rows(rows: object) -> list[object] | tuple[object, ...]:
+    """Return a list. One row may stand alone, and tables may be headed by their names, as NPCs are."""
+    if isinstance(rows, dict) and rows and all(isinstance(row, dict) for row in rows.values()):
+        return [{"name": name} | row for name, row in rows.items()]
+    return rows if isinstance(rows, list | tuple) else [rows]
+
+
+def _under(table: object, key: str) -> object:
+    return next((table[typed_] for typed_ in table if fold(typed_) == key), None) if isinstance(table, dict) else None
+
+
+def _sections(table: Table, key: str) -> Table:
+    rows = _under(table, key)
+    return {_tidy(name): row for name, row in rows.items() if _tidy(name)} if isinstance(rows, dict) else {}
+
+
+def _tidy(name: object) -> str:
+    """Return a name, or a blank for what cannot be one."""
+    with suppress(Mistake):
+        return typed.name(name, ())
+    return ""
