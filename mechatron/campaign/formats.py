@@ -85,7 +85,7 @@ def _pictures(stored: Iterable[Any]) -> Iterator[pictures.Picture]:
     for number, each in enumerate(stored, 1):
         try:
             picture = pictures.prepared(content := base64.b64decode(each["content"]))
-            if picture != (each["name"], content):
+            if picture.name != each["name"] or picture.content != content:
                 raise ValueError(number)
         except (Refusal, ValueError, TypeError, LookupError) as error:
             raise Unreadable(f"picture {number} is not as it was saved") from error

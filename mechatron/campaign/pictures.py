@@ -4,6 +4,7 @@ import hashlib
 import io
 import re
 import struct
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,7 +68,7 @@ def _opened(content: bytes) -> "Image":
     """Read a picture's header. `Image.open` would apply Pillow's limit on pixels, which is less than a phone takes."""
     from PIL import JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
-    readers = {
+    readers: dict[bytes, Callable[[io.BytesIO], Image]] = {
         rb"\x89PNG": PngImagePlugin.PngImageFile,
         rb"\xff\xd8\xff": JpegImagePlugin.JpegImageFile,
         rb"RIFF.{4}WEBP": WebPImagePlugin.WebPImageFile,

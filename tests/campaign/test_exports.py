@@ -43,6 +43,7 @@ def test_the_sample_export_of_each_format_opens(tmp_path, version):
     with Campaign(tmp_path / "new") as campaign:
         assert campaign.view().scene.robots["rani"].name == "Rani NON-836"
         assert campaign.view().waiting.request.options
+        assert [campaign.picture(name)[8:12] for name in campaign.pictures()] == [b"WEBP"] * (version > 1)
 
 
 def test_the_game_goes_on_during_an_export_which_has_the_moment_at_which_it_began(

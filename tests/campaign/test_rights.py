@@ -12,6 +12,9 @@ from tests.table import campaign_of, noted, pontiac, rani
 
 OUTSIDERS = "rani", DISPLAY, "no robot yet"
 THE_GMS = {
+    "add_picture": (b"",),
+    "pictures": (),
+    "remove_picture": ("map.webp",),
     "snapshot": (),
     "stream": (),
     "removed": (),
@@ -40,6 +43,7 @@ ANYONES = {
     "data_version",
     "history",
     "path",
+    "picture",
     "reversible",
     "stamp",
     "view",

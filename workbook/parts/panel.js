@@ -232,7 +232,7 @@ function render({ model, el, signal }) {
       draw();
     }
     if (message.print) print(message.print);
-    if (message.download) download(message.download.name, message.download.text);
+    if (message.download) download(message.download.name, message.download.text ?? buffers[0]);
     if (message.address && published()) setAddress(message.address);
     if (message.open) open(located(model, message.open), linkTarget());
     if (message.done) answered(message.refusal);
