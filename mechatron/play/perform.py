@@ -29,11 +29,16 @@ def perform(scene: Scene, rule: Callable[[Stage], Procedure[None]]) -> Procedure
         with suppress(Foiled):
             crossing = uses.cross_wires(actor, module, times)
             yield from in_secret(crossing) if actor.hidden else crossing
-    yield from _go_on(stage)
+    if conflict := stage.scene.conflict:
+        if not conflict.order:
+            yield from turns.end(stage)
+        elif conflict.queue[:1] != (stage.called,):
+            yield from turns.call_next(stage)
     for _ in range(max(1, scene.conflict.turn), stage.fight.turn) if scene.conflict and stage.scene.conflict else ():
         with suppress(Foiled):
             yield from effects.pass_turn(stage)
-        yield from _go_on(stage)
+        if stage[stage.fight.current].sheet.out:
+            yield from turns.call_next(stage)
     yield from conditions.release(stage)
     yield from artifacts.explain(stage)
     repairs.forget_failures(stage)
@@ -41,12 +46,3 @@ def perform(scene: Scene, rule: Callable[[Stage], Procedure[None]]) -> Procedure
         if any(item.place == "gone" for item in unit.gear):
             stage[id].sheet = stage[id].sheet.but(gear=tuple(item for item in unit.gear if item.place != "gone"))
     return stage.scene
-
-
-def _go_on(stage: Stage) -> Procedure[None]:
-    """End a conflict that has nobody left in it, or call whoever is up if that has changed."""
-    if conflict := stage.scene.conflict:
-        if not conflict.order:
-            yield from turns.end(stage)
-        elif conflict.queue[:1] != (stage.called,):
-            yield from turns.call_next(stage)

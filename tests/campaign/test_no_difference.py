@@ -66,6 +66,7 @@ def test_two_games_that_differ_only_in_their_secrets_are_the_same_to_every_playe
 
     play()
     tried = "lurk", "prowl", "roll", "prepare", "note", "half answered", "undone", "ambushes", "refusals", "next-turn"
+    tried += "plot", "set-scene"
     assert [kind for kind in tried if not seen[kind]] == []
 
 

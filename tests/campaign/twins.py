@@ -6,7 +6,8 @@ from contextlib import suppress
 from operator import methodcaller
 
 from mechatron import Refusal
-from mechatron.campaign import actions, gm, house_rules, story
+from mechatron.adventure import Adventure, Clock, Person
+from mechatron.campaign import Adventures, actions, gm, house_rules, people, scenes, showing, story
 from mechatron.collective.story import WorkOrder
 from mechatron.dice import Choice
 from mechatron.play.conflict.turns import holding
@@ -61,6 +62,8 @@ class Twins:
         scene, roll = self.scene(self.plain), self.chance.random()
         if roll < 0.04 and not scene.conflict:
             self.both(self.meet)
+        elif roll > 0.93:
+            self.play(self.any_scene())
         elif roll < 0.1:  # what a player tries when they should not
             id, action = self.chance.choice(PLAYERS), any_action(self.chance, scene)
             self.play(action, id)
@@ -70,6 +73,13 @@ class Twins:
             action = any_action(self.chance, scene)
             player = outcome(action.actor, scene)
             self.play(action, player if player in PLAYERS and self.chance.random() < 0.8 else None)
+
+    def any_scene(self):
+        name = self.chance.choice(["Yard", "Cellar", "Patrol"])
+        plan = {"name": name, "event": name == "Patrol", "cast": ["Porter", "Guard Robot"][: self.chance.randrange(3)]}
+        plan |= {"dark": name == "Cellar", "network": name != "Cellar", "start": ["Tide"]}
+        written = {"npcs": {"Porter": {"like": "Service Model"}}, "clocks": {"Tide": {"turns": 3}}}
+        return scenes.SetScene.of(Adventure(title="Ours", scenes=[plan], **written), name)
 
     def meet(self, game):
         before = self.scene(game).npcs
@@ -100,6 +110,10 @@ class Twins:
 
     def with_the_hidden(self, action):
         """They are in any conflict that begins, and may well be lying in wait."""
+        if isinstance(action, scenes.SetScene):
+            plan = action.plan.but(hidden=(self.whim.choice(["D6 Guard Robot", "Razorback"]),))
+            npcs = {name: person.but(notes="The butler") for name, person in action.adventure.npcs.items()}
+            return action.but(adventure=action.adventure.but(npcs=npcs).with_scene(plan))
         hidden = tuple(id for id, npc in self.scene(self.secretive).npcs.items() if npc.hidden)
         if not isinstance(action, actions.StartConflict) or not hidden or len(action.ids) < 2:
             return action
@@ -116,7 +130,7 @@ class Twins:
         """While the table is waiting, the GM can only start or finish one at a stroke."""
         game = self.secretive
         before, last = self.scene(game), game.view(entries=1).log[0].number
-        kinds = [self.lurk, self.prepare, self.note, self.roll] + [self.prowl] * 4 * (not quietly)
+        kinds = [self.lurk, self.prepare, self.note, self.roll, self.plot] + [self.prowl] * 4 * (not quietly)
         with suppress(Refusal):
             (kind := self.whim.choice(kinds))(before)
             self.seen[kind.__name__] += 1
@@ -162,6 +176,21 @@ class Twins:
             story.PrepareWorkOrder(order=WorkOrder(name=name, devs=["energy"])),
         ]
         self.secretive.act(self.whim.choice(options))
+
+    def plot(self, scene):
+        name, game = f"Plot {self.whim.random():.6f}", self.secretive
+        event = {"name": name, "event": True, "text": name, "hidden": [name], "start": [name]}
+        clock = Clock(turns=2, secret=True, when_full=name)
+        trap = Adventure(title=name, npcs={name: {"like": "Guard Robot"}}, clocks={name: clock}, scenes=[event])
+        Adventures(game).save(trap)
+        options = [
+            scenes.SetScene.of(trap, name),
+            scenes.StartClock(name=name, clock=clock),
+            people.SaveNpc(name=name, person=Person(notes=name)),
+            showing.WriteLine(text=name, secret=True),
+        ]
+        options += [scenes.MoveClock(name=name) for name, clock in scene.plot.clocks.items() if clock.secret][:1]
+        game.act(self.whim.choice(options))
 
     def note(self, scene):
         self.secretive.remember("notes", f"The butler {self.whim.random()}")
