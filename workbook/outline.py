@@ -101,7 +101,7 @@ def _marked(words: str, table: Written, *keys: str) -> str:
 
 def opened(name_or_file: str) -> Adventure:
     """Return the adventure in a file, checked with its pictures, or else ours of this title or file name."""
-    if not (path := Path(name_or_file).expanduser()).is_file():
+    if not (path := Path(name_or_file)).is_file():
         for title, adventure in shipped().items():
             if fold(name_or_file).removeprefix("the") == fold(title).removeprefix("the"):
                 return adventure

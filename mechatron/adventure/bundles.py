@@ -79,7 +79,8 @@ def _read(file: IO[bytes], folder: Path | None, rules: Rulebook | None, prepare:
 
     def picture(name: str) -> str:
         if name not in pictures:
-            if (found := archive.picture(name) if archive else folder and _beside(folder, name)) is not None:
+            found = archive.picture(name) if archive else _beside(folder, name) if folder else None
+            if found is not None:
                 pictures[name] = prepare(found)
                 if sum(map(len, pictures.values())) > limits.ZIP_BYTES:
                     del pictures[name]

@@ -20,7 +20,7 @@ from mechatron.rulebook.house.rules import Table
 from mechatron.rulebook.house.shapes import Keyed, Many, Named, Record, Shape
 from mechatron.rulebook.house.typed import Place, blank
 from mechatron.rulebook.names import find, fold
-from mechatron.rulebook.terms import LivingAttribute, Nature
+from mechatron.rulebook.terms import LivingAttribute, Nature, Standing
 from mechatron.rulebook.uses import Intoxicates
 from mechatron.rulebook.values import Mistake, Value
 
@@ -55,7 +55,8 @@ def checked(table: Table, rules: Rulebook, picture: Callable[[str], str] = str) 
     It raises `Mistakes` with all that is wrong. `picture` returns the name to keep for a picture, or refuses it.
 
     >>> from mechatron.rulebook import book
-    >>> checked({"Title": "Night shift", "scenes": [{"name": "Yard", "cast": "2x guard robots"}]}, book()).scenes[0].cast
+    >>> typed = {"Title": "Night shift", "scenes": [{"name": "Yard", "cast": "2x guard robots"}]}
+    >>> checked(typed, book()).scenes[0].cast
     ('2 Guard Robot',)
     """
     return Adventure(**_Reader(rules, table, picture).whole(Adventure, table, ()))
@@ -186,7 +187,8 @@ class _Reader(typed.Reader):
             if key in table and needed not in given:
                 yield key, f"this does nothing without “{needed}”"
         if 0 < Amount.read(table.get("fall", 0)).most(1) < (least := self.rules.hazards.fall_from):
-            yield "fall", f"a fall of less than {least} yards does no harm"
+            guessed = self.rules.hazards.standing_of("fall_from") is Standing.ASSUMED
+            yield "fall", f"a fall of less than {least} yards{' (assumed)' * guessed} does no harm"
         if model is Clock and ("segments" in given) is ("turns" in given):
             yield "segments", f"a clock counts either segments or turns{', not both' * ('turns' in given)}"
         if model is ScenePlan:

@@ -46,7 +46,7 @@ def fitted(adventure: Adventure, shelf: Sequence[Adventure], scene: Scene, same:
         return Import(earlier, [f"This adventure is already there, as {earlier.title}."], {}, [], already=True)
     clashes, renamed, could_be_same = [], dict[str, str](), []
     orders = {fold(name) for name in scene.story.work_orders(rules) if adventure.dev}
-    title = _free(adventure.title, lambda title: fold(title) in titles or fold(title) in orders)
+    title = free_name(adventure.title, lambda title: fold(title) in titles or fold(title) in orders)
     if title != adventure.title:
         taken = titles.get(fold(adventure.title))
         whose = "The workbook comes with" if taken and taken is shipped().get(taken.title) else "The campaign has"
@@ -57,7 +57,7 @@ def fitted(adventure: Adventure, shelf: Sequence[Adventure], scene: Scene, same:
         if who := holder(name, figures := _figures(name, person, rules)):
             could_be_same += [name] * (fold(name) not in robots)
             if fold(name) not in map(fold, same):
-                renamed[name] = _free(name, lambda new: fold(new) in used or holder(new, figures))  # noqa: B023
+                renamed[name] = free_name(name, lambda new: fold(new) in used or holder(new, figures))
                 used.add(fold(renamed[name]))
                 clashes.append(f"{who} is called {name}, so this one is added as {renamed[name]}.")
             elif fold(name) in robots:
@@ -65,7 +65,8 @@ def fitted(adventure: Adventure, shelf: Sequence[Adventure], scene: Scene, same:
     return Import(_with_names(adventure, renamed, rules).but(title=title), clashes, renamed, could_be_same)
 
 
-def _free(name: str, taken: Callable[[str], object]) -> str:
+def free_name(name: str, taken: Callable[[str], object]) -> str:
+    """Return a name as it is or, if it is taken, with the first number after it that is not."""
     return next(new for new in chain([name], (f"{_stem(name)} ({n})" for n in count(2))) if not taken(new))
 
 

@@ -9,13 +9,23 @@ from urllib.parse import urlencode
 import pytest
 
 from mechatron import Refusal
+from mechatron.adventure import ScenePlan
 from mechatron.campaign import actions, gm
+from mechatron.campaign.adventures import LOOSE, Adventures
 from mechatron.forecast import runs, trials
 from tests.table import RANI_FILE, noted
 from tests.workbook.user import User
-from workbook.pages import ForecastPage, GmPage
+from workbook.pages import ForecastPage
 from workbook.parts.background import Background
-from workbook.widgets import Chart, FightBalance, FightComparison, FightForecast, FightReplay
+from workbook.widgets import (
+    Chart,
+    EncounterBuilder,
+    FightBalance,
+    FightComparison,
+    FightForecast,
+    FightReplay,
+    RunSheet,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -142,14 +152,37 @@ def test_those_who_can_fight_no_more_are_called_broken(campaign):
     assert "put out" not in user.text.lower()
 
 
-def test_a_prepared_encounter_leaves_the_address_once_it_is_changed(campaign, monkeypatch):
-    campaign.remember("encounters", {"Dépôt & co": {"Sentinel": 2}})
-    monkeypatch.setenv("QUERY_STRING", urlencode({"encounter": "Dépôt & co"}))
+def prepare(campaign, name, *cast, title=LOOSE):
+    Adventures(campaign).add_scene(title, ScenePlan(name=name, event=True, cast=cast))
+
+
+@pytest.mark.parametrize("adventure", [{}, {"adventure": "Night & day"}])
+def test_a_scene_leaves_the_address_once_it_is_changed(campaign, monkeypatch, adventure):
+    prepare(campaign, "Dépôt & co", "2 Sentinel", title=adventure.get("adventure", LOOSE))
+    monkeypatch.setenv("QUERY_STRING", urlencode({"encounter": "Dépôt & co"} | adventure))
     user, sent = User(ForecastPage(campaign)), []
     user.page.parts.builder.send = sent.append
     assert str(found(user).encounter.sides[1]) == "2 × Sentinel"
     user.press("Long", "Near")
-    assert sent == [{"address": {"encounter": None}}]
+    assert sent == [{"address": {"encounter": None, "adventure": None}}]
+
+
+def test_scenes_with_a_cast_are_offered_and_the_books_are_spoilers(demo):
+    def offered():
+        return {
+            option.text: option["value"] for option in user.control("The cast of a scene").select("optgroup option")
+        }
+
+    prepare(demo, "Yard <b>", "Guard Robot", "D6 Toy Robot")
+    prepare(demo, "Empty")
+    user = User(EncounterBuilder(demo))
+    assert list(offered()) == ["Yard <b>"]
+    user.use(user.control("The cast of a scene"), value=offered()["Yard <b>"])
+    assert str(user.page.value.sides[1]) == "Guard Robot, 3 × Toy Robot"
+    user.send("show_spoilers", value=True)
+    user.use(user.control("The cast of a scene"), value=offered()["The Narwhal’s dock"])
+    assert "Minerva LKU-080" in str(user.page.value.sides[1])
+    assert EncounterBuilder(demo).value == user.page.value  # as after a reload
 
 
 def test_replay_shows_the_ordinary_log(campaign):
@@ -173,18 +206,13 @@ def test_names_stay_text(demo):
 
 @pytest.mark.slow
 def test_any_use_of_the_controls_works_or_is_refused(demo):
-    demo.remember("encounters", {"Depot": {"Guard Robot": 1}})
+    prepare(demo, "Depot", "Guard Robot")
     assert len(User(ForecastPage(demo)).wander(50, seed=1)) >= 10
 
 
-def test_the_gms_screen_gives_the_verdict_while_an_encounter_is_prepared(demo, monkeypatch):
-    user = User(GmPage(demo))
-    user.press("Encounters")
-    user.use(user.control("A new encounter"), fields={"name": "Dépôt & co"})
-    user.use(user.html.select_one("""[data-do=add][data-args*="Guard Robot"]"""))
-    assert "A walkover for the party" in user.text
-    assert user.send("count_in", encounter="Dépôt & co", name="Sentinel", by=5) is None
-    user.press("Done")
+def test_the_run_sheet_gives_the_verdict_on_a_loose_scene_and_links_to_its_forecast(demo, monkeypatch):
+    prepare(demo, "Dépôt & co", "Guard Robot", "5 Sentinel")
+    user = User(RunSheet(demo, LOOSE))
     assert "A walkover for the enemy" in user.text
     monkeypatch.setenv("QUERY_STRING", user.html.select_one(".verdict-in-brief a")["href"].partition("?")[2])
     assert str(found(User(ForecastPage(demo))).encounter.sides[1]) == "Guard Robot, 5 × Sentinel"

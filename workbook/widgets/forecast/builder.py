@@ -8,7 +8,10 @@ import traitlets
 from pydantic import ValidationError
 
 from mechatron import Refusal, limits, robot
-from mechatron.forecast import Encounter, Member, Tactics
+from mechatron.adventure import Adventure
+from mechatron.campaign.adventures import LOOSE, Adventures
+from mechatron.forecast import Encounter, Member, Side, Tactics
+from mechatron.forecast.encounter import cast_of
 from mechatron.rulebook import Range
 from mechatron.rulebook.names import find
 from mechatron.rulebook.values import Value, first_fault
@@ -26,7 +29,7 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
     """The GM's form for an `Encounter`. Its `value` is None while a side is empty, and in any other seat.
 
     The value follows the campaign, whose rules, pool and units it always has. So does an encounter that is assigned.
-    With an `address`, such as "encounter", `?encounter=NAME` opens it on the prepared encounter of that name.
+    With an `address`, such as "encounter", `?adventure=TITLE&encounter=NAME` opens it on that scene's cast.
     """
 
     for_players = False
@@ -59,7 +62,7 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
             "asked": self.question,
             "scene": self.scene,
             "why_not": self._why_not,
-            "prepared": [name for name, npcs in self._prepared().items() if npcs],
+            "adventures": self._offered(),
             "has_pool": has_pool(self.scene),
             "under_way": is_two_sided(self.scene),
             "TACTICS": TACTICS,
@@ -95,23 +98,35 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
             self._question = None
 
     def _recalled(self) -> Question:
-        if self.address and (npcs := self._prepared().get(visit.query().get(self.address, ""))):
+        if self.address and (name := visit.query().get(self.address)):
             self._in_address = True
-            return Question(sides=lined_up(self.scene, npcs))  # on the defaults, as the GM's screen had it
+            with suppress(Refusal):  # on the defaults, as the GM's screen had it
+                return Question(sides=self._against(visit.query().get("adventure", LOOSE), name))
         kept = self.campaign.recall(_KEPT) or {}
         with suppress(ValidationError):  # nothing is kept yet
             return Question.model_validate({name: kept[name] for name in Question.model_fields if name in kept})
         return Question.first(self.scene)
 
-    def _prepared(self) -> dict[str, dict[str, int]]:
-        return self.campaign.recall("encounters") or {}
+    def _offered(self) -> list[Adventure]:
+        """Return the adventures that have a cast: the GM's own, the one in play and, as spoilers, the rest of ours."""
+        shelf, latest = Adventures(self.campaign), self.scene.plot.latest
+        known = [*shelf.own, latest and latest.adventure]
+        adventures = (shelf[title] for title in shelf.titles if self.spoilers or title in known)
+        return [each for each in adventures if any(plan.cast or plan.hidden for plan in each.scenes)]
+
+    def _against(self, title: str, name: str) -> tuple[Side, Side]:
+        """Return the party, and the cast of an adventure's scene."""
+        adventure = Adventures(self.campaign)[title]
+        if not (cast := cast_of(adventure, plan := adventure.scene(name), self.scene)).members:
+            raise Refusal(f"There is nobody to fight in {plan.name}.")
+        return lined_up(self.scene)[0], cast
 
     def _ask(self, question: Question) -> None:
         self._question = question
         self.campaign.remember(_KEPT, question.model_dump(mode="json"))
         if self._in_address:  # a reload would go back to it
             self._in_address = False
-            self.set_address(**{self.address: None})
+            self.set_address(**{self.address: None}, adventure=None)
 
     def _member(self, side: Which, member: int) -> Member:
         if member not in range(len(members := self.question.sides[side].members)):
@@ -130,9 +145,15 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
         self._ask(self.question.but(live=True))
 
     @control
-    def line_up(self, encounter: str | None = None) -> None:
-        npcs = None if encounter is None else self._prepared().get(encounter, {})
-        self._ask(self.question.between(*lined_up(self.scene, npcs)))
+    def line_up(self) -> None:
+        self._ask(self.question.between(*lined_up(self.scene)))
+
+    @control
+    def face(self, value: str) -> None:
+        """`value` is the title of an adventure, a tab, and the name of one of its scenes."""
+        title, _, name = value.partition("\t")
+        if name:
+            self._ask(self.question.between(*self._against(title, name)))
 
     @control
     def add(self, side: Which, value: str) -> None:
