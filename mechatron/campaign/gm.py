@@ -29,12 +29,15 @@ class AskForRoll(Action, key="ask-for-roll"):
     why: Name = ""  # which its player is told
     request: Name = ""  # shared by the units that are asked together, for the board
 
+    @property
+    def check(self) -> Check:
+        return Check(program=self.program, why=self.why, modification=self.modification)
+
     def title(self, scene: Scene) -> str:
-        return f"The GM asks {scene.sheet(self.id).name} for {scene.sheet(self.id).called(self.program)}"
+        return checks.title(scene.sheet(self.id), self.check)
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        check = Check(program=self.program, why=self.why, modification=self.modification)
-        return perform(scene, lambda stage: checks.make(stage[self.id], check, "", self.request))
+        return perform(scene, lambda stage: checks.make(stage[self.id], self.check, "", self.request))
 
     def unit(self, scene: Scene) -> str | None:
         return self.id

@@ -92,8 +92,7 @@ class MakeCheck(Cue, key="make-check"):
         return _nth(self.plan.checks, self.nth, "check")
 
     def title(self, scene: Scene) -> str:
-        sheet = scene.sheet(self.id)
-        return f"The GM asks {sheet.name} for {sheet.called(self.check.program)}"
+        return checks.title(scene.sheet(self.id), self.check)
 
     def rule(self, stage: Stage) -> Procedure[None]:
         return checks.make(stage[self.id], self.check, self.where.key_of(self.plan.checks, self.nth), self.request)

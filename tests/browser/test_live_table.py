@@ -361,8 +361,8 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     press(screen, exactly(screen, "Time and place"))
     expect(button(screen, "Raise the GM’s pool")).to_be_in_viewport(ratio=1)
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)
-    press(screen, exactly(screen, "Encounters"))
-    expect(screen.get_by_label("A new encounter")).to_be_in_viewport(ratio=1)
+    press(screen, exactly(screen, "Ask for a roll"))
+    expect(screen.get_by_label("Reason")).to_be_in_viewport(ratio=1)
     (drawer := screen.locator(".tabbed")).evaluate(GROW, 400)
     expect(drawer).to_be_in_viewport(ratio=0.99)
 

@@ -140,7 +140,7 @@ def checking(state, check=CHECK, **plan):
 
 
 def test_a_check_tells_its_player_why_and_the_gm_alone_what_comes_of_it(party):
-    assert asked(checking(party)).question == "Listen. Roll for Scan."
+    assert scenes.MakeCheck.of(ours(checks=[CHECK]), "Here", nth=0, id="bo").heading(party).endswith("Scan: Listen")
     progress = played(checking(party), "roll", [6, 2, 2], "keep")
     assert [note.known_to for note in progress.notes if note.kind == "check-outcome"] == ["gm"]
     assert not progress.result.plot.clocks

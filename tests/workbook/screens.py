@@ -14,6 +14,6 @@ def screens(campaign):
         for key in page.parts.tabs.tabs:
             page.parts.tabs.value = key
             yield User(page)
-    (screen := User(pages.GmPage(campaign))).press("Encounters")
-    assert screen.send("fill", encounter=None) is None
-    yield screen
+    for key in (page := pages.GmPage(campaign)).parts.tools.tabs:
+        page.parts.tools.value = key
+        yield User(page)

@@ -64,6 +64,7 @@ def test_a_usual_npc_attack_takes_three_presses_with_its_target_and_the_next_tur
 
 
 def test_npcs_are_added_hidden_and_revealed(user, game):
+    user.press("Add NPCs")
     user.type("Search", "toy")
     user.type("Hidden", True)
     user.press("Toy Robot")
@@ -87,25 +88,6 @@ def test_the_gm_is_reminded_of_a_hidden_npc_until_it_has_acted_in_that_turn(game
     for _ in range(2):
         game.act(actions.NextTurn())
     assert "Hidden Guard Robot" in user.html.select_one(".holding").text
-
-
-def test_an_encounter_is_prepared_kept_brought_on_and_deleted(user, game):
-    user.press("Encounters")
-    assert submit(user, "prepare", name=" ") == "Give the encounter a name."
-    assert submit(user, "prepare", name="Depot") is None
-    user.press("Toy Robot", "Chef Robot")
-    step(user, "count_in", name="Toy Robot", by=1)
-    step(user, "count_in", name="Chef Robot", by=-1)
-    user.press("Done")
-    assert len(game.view().scene.npcs) == 1
-    later = User(GmPage(game))
-    later.press("Encounters", "Bring on Depot, hidden")
-    assert [npc.name for npc in game.view().scene.npcs.values() if npc.hidden] == [
-        "Hidden Toy Robot",
-        "Hidden Toy Robot 2",
-    ]
-    later.press("Delete Depot")
-    assert "Bring on hidden" not in later.text
 
 
 def test_everyone_is_asked_for_a_roll_once(user, game):
@@ -201,6 +183,7 @@ def test_the_initiative_of_a_hidden_npc_does_not_use_up_the_secret_roll(user, di
     dice.left += [[2], [1], [6], [3]]
     user.press("Roll initiative")
     user.type("Roll in secret", True)
+    user.press("Add NPCs")
     user.type("Hidden", True)
     user.press("Toy Robot")
     assert not dice.left
@@ -210,30 +193,19 @@ def test_the_initiative_of_a_hidden_npc_does_not_use_up_the_secret_roll(user, di
 def test_a_reload_keeps_both_ticks(user, game):
     user.press("Act: Rani")
     user.type("Roll in secret", True)
+    user.press("Add NPCs")
     user.type("Hidden", True)
     reloaded = User(GmPage(game))
-    reloaded.press("Toy Robot", "Act: Rani")
+    reloaded.press("Add NPCs", "Toy Robot", "Act: Rani")
     assert list(game.seat("rani").view().scene.npcs) == ["npc-1"]
     assert ticked(reloaded, "Roll in secret")
-
-
-def test_an_encounter_is_still_being_prepared_after_a_reload_and_after_another_is_deleted(user, game):
-    for name in "Yard", "Depot":
-        user.press("Encounters")
-        user.send("prepare", fields={"name": name})
-    reloaded = User(GmPage(game))
-    reloaded.press("Encounters")
-    assert reloaded.send("forget", encounter="Yard") is None  # as another page could
-    reloaded.press("Toy Robot")
-    assert game.recall("encounters") == {"Depot": {"Toy Robot": 1}}
-    assert len(game.view().scene.npcs) == 1
 
 
 def test_an_ambush_and_those_who_stay_out_of_it_outlast_a_reload_and_a_newcomer(user, game):
     user.press("Ambush")
     step(user, "include", id="npc-1")
     reloaded = User(GmPage(game))
-    reloaded.press("Toy Robot")
+    reloaded.press("Add NPCs", "Toy Robot")
     chips = reloaded.html.select("[data-do=include][aria-pressed=false], [data-do=open_with][aria-pressed=true]")
     assert [chip.text for chip in chips] == ["Guard Robot", "Ambush"]
 
@@ -277,16 +249,14 @@ def test_notes_are_kept_and_reach_the_gms_other_pages(user, game):
         other = User(GmPage(elsewhere))
         user.type("Private notes", "The butler")
         other.follow()
-        assert other.html.textarea.text == "The butler"
+        assert other.control("Private notes").text == "The butler"
 
 
 def test_names_and_notes_with_markup_stay_text(user):
     user.press("Act: Guard Robot")
     assert submit(user, "rename", name=MARKUP) is None
     user.type("Private notes", f"</textarea>{MARKUP}")
-    user.press("Encounters")
-    assert submit(user, "prepare", name=MARKUP) is None
-    for tab in "Add NPCs", "Encounters", "Ask for a roll":
+    for tab in "Add NPCs", "People", "Ask for a roll":
         user.press(tab)
         assert MARKUP in user.text
         assert not user.html.select("img")

@@ -10,10 +10,10 @@ from tests.workbook.screens import screens
 from tests.workbook.user import User
 from workbook import pages
 from workbook.printing import collective_html
-from workbook.widgets import Encounters
+from workbook.widgets import SceneMap
 
 ODD = """=1+1 "'><blink>{{ 7 }} %s {0} \\1 $(x) [é] 🤖 ロボ روبوت &amp;"""
-KINDS = "robot", "npc", "encounter", "order", "settlement", "campaign"
+KINDS = "robot", "npc", "scene", "order", "settlement", "campaign"
 
 
 def name_of(kind, length=limits.NAME_CHARACTERS):
@@ -36,8 +36,8 @@ def give_name(campaign, kind, name):
             campaign.act(actions.SaveRobot(id="rani", robot=scene.robots["rani"].but(name=name)))
         case "npc":
             campaign.act(gm.Rename(id="npc-1", name="").but(name=name))
-        case "encounter":
-            Encounters(campaign).prepare({"name": name})
+        case "scene":
+            SceneMap(campaign).make_up({"name": name})
         case "order":
             campaign.act(story.PrepareWorkOrder(order=WorkOrder(name="", devs=["energy"]).but(name=name)))
         case "settlement":

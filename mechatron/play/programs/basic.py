@@ -23,14 +23,13 @@ def roll(actor: Actor, name: str, intent: Intent, *sources: Source) -> Procedure
 
 
 def roll_on_request(
-    actor: Actor, program: str, modification: int, why: str, rolling: Callable[[Actor, Intent], Procedure[int]]
+    actor: Actor, program: str, modification: int, rolling: Callable[[Actor, Intent], Procedure[int]]
 ) -> Procedure[int]:
     """Make a roll that the GM asks for, and return its successes. It waits for its player, who may pick a tool."""
     asked = Intent(modification=modification)
     actor.rehearse(lambda actor: rolling(actor, asked))
     holding = yield from situations.judged(actor, program)
     question = f"Roll for {actor.sheet.called(program)}" + f", at {modification:+}" * bool(modification) + "."
-    question = f"{why.rstrip('.')}{'' if why.endswith(('?', '!')) else '.'} {question}" if why else question
     key = yield rolls.tool_choice(
         actor, program, situations.handy_tools(actor, program), question, Source("", modification), holding=holding
     )

@@ -10,6 +10,7 @@ from mechatron.play.programs import basic, logic
 from mechatron.play.stage import Actor
 from mechatron.play.story import effects, people
 from mechatron.refusal import Refusal
+from mechatron.robot import Sheet
 from mechatron.rulebook.names import fold
 
 
@@ -28,7 +29,7 @@ def make(actor: Actor, check: Check, key: str, request: str) -> Procedure[None]:
         resisting = resisting if opponent.sees(actor) and actor.sees(opponent) else in_secret(resisting)
         return rolls.roll(actor, program, intent, takes="no time", against=(opponent, resisting))
 
-    asking = basic.roll_on_request(actor, program, check.modification, check.why, rolling)
+    asking = basic.roll_on_request(actor, program, check.modification, rolling)
     successes, pushed = yield from _with_push(actor, asking)
     if check.why:
         yield Note.of("Scenes", "check-made", who=actor, why=check.why, passed=bool(successes))
@@ -39,6 +40,11 @@ def make(actor: Actor, check: Check, key: str, request: str) -> Procedure[None]:
         stage.scene = stage.scene.but(stage.scene.plot.with_result(key, actor.id, result))
     if then := check.on_success if successes else check.on_failure:
         yield from effects.bring_about(stage, then, [actor])
+
+
+def title(sheet: Sheet, check: Check) -> str:
+    """Return the heading under which a unit is asked for a check, which gives the reason."""
+    return f"The GM asks {sheet.name} for {sheet.called(check.program)}" + f": {check.why}" * bool(check.why)
 
 
 def chance(actor: Actor, check: Check) -> float | None:

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar, Literal
 
 from mechatron import limits
-from mechatron.adventure import Check
 from mechatron.campaign import gm
 from workbook.parts.panel import control
 from workbook.widgets.gm import secret_rolls
@@ -38,8 +37,9 @@ class RollRequest(Choosing):
 
     @control
     def ask(self, ids: list[str]) -> None:
-        check = Check(program=self.program, modification=self.modification, why=self.why)
-        asked = gm.AskForRoll(id="", program=check.program, modification=check.modification, why=check.why)
+        asked = gm.AskForRoll(id="", program=self.program, modification=self.modification, why=self.why)
         secret = self.choices.in_secret
         with secret_rolls.using_up(self.campaign):
-            requests.ask(self, ids, check, "", lambda id, request: asked.but(id=id, request=request), secret=secret)
+            requests.ask(
+                self, ids, asked.check, "", lambda id, request: asked.but(id=id, request=request), secret=secret
+            )

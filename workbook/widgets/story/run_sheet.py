@@ -1,15 +1,16 @@
 """One scene of an adventure, with all that the GM needs to run it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from mechatron import Refusal
-from mechatron.adventure import Adventure, Check, ScenePlan
+from mechatron.adventure import Adventure, ScenePlan
 from mechatron.adventure.plot import Handout, Whereabouts
-from mechatron.campaign import gm, scenes, showing
+from mechatron.campaign import gm, scenes, showing, story
 from mechatron.campaign.adventures import LOOSE
 from mechatron.play import Scene, Stage
+from mechatron.play.stage import Actor
 from mechatron.play.story import checks, people
 from mechatron.rulebook.names import fold
 from workbook.outline import effects_in_words
@@ -43,11 +44,11 @@ class RunSheet(OnAdventure):
             self.verdict.cancel()
         super().close()
 
-    def draw(self) -> dict[str, object] | None:
+    def draw(self) -> dict[str, object]:
         scene, adventure = self.scene, self.opened()
         if not adventure or not (plan := self.chosen(adventure)):
             self.verdict.suspend()
-            return None
+            return {"plan": None}
         where, party = Whereabouts(adventure=adventure.title, scene=plan.name), Stage(scene).party
         return {
             "scene": scene,
@@ -55,6 +56,11 @@ class RunSheet(OnAdventure):
             "plan": plan,
             "where": where,
             "party": party,
+            "called": _short_names(party),
+            "begun": any(
+                Whereabouts(adventure=adventure.title, scene=later.name).key in scene.plot.visited
+                for later in adventure.scenes[1:]
+            ),
             "cast": list(_cast(adventure, plan, scene)),
             "onward": [other for other in adventure.scenes if fold(other.name) in map(fold, plan.leads_to)],
             "chance": checks.chance,
@@ -110,9 +116,8 @@ class RunSheet(OnAdventure):
     @control
     def make_check(self, name: str, nth: int, ids: list[str]) -> None:
         made = scenes.MakeCheck.of(self.running(), name, nth=nth, id="")
-        check: Check = made.check
         key = made.where.key_of(made.plan.checks, nth)
-        requests.ask(self, ids, check, key, lambda id, request: made.but(id=id, request=request), secret=False)
+        requests.ask(self, ids, made.check, key, lambda id, request: made.but(id=id, request=request), secret=False)
 
     @control
     def spring(self, name: str, nth: int, ids: list[str]) -> None:
@@ -121,6 +126,15 @@ class RunSheet(OnAdventure):
     @control
     def give(self, name: str, nth: int, id: str) -> None:
         self.act(scenes.TakeLoot.of(self.running(), name, nth=nth, id=id))
+
+    @control
+    def play_key_event(self) -> None:
+        self.act(story.PlayKeyEvent(name=self.running().key_event))
+
+    @control
+    def start_clock(self, name: str) -> None:
+        clocks = self.running().clocks
+        self.act(scenes.StartClock(name=name, clock=clocks[name], others=clocks))
 
 
 def _cast(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Iterator[dict[str, object]]:
@@ -132,3 +146,9 @@ def _cast(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Iterator[dict[
         npc = scene.npcs[id] if id else None
         notes = npc.notes if npc and npc.notes else person.notes if person else ""
         yield {"name": npc.name if npc else line, "hidden": npc.hidden if npc else hidden, "id": id, "notes": notes}
+
+
+def _short_names(party: Sequence[Actor]) -> dict[str, str]:
+    """Return each robot's name by its id, cut to its first word unless two would then be alike."""
+    short = {robot.id: robot.name.partition(" ")[0] for robot in party}
+    return short if len(set(short.values())) == len(party) else {robot.id: robot.name for robot in party}

@@ -85,12 +85,3 @@ class SceneMap(OnAdventure):
     def show_order(self) -> None:
         if order := story.work_order_of(self.running(), self.scene):
             self.act(showing.Show(handout=Handout(kind="work order", title=order.name, text=order.about)))
-
-    @control
-    def play_key_event(self) -> None:
-        self.act(story.PlayKeyEvent(name=self.running().key_event))
-
-    @control
-    def start_clock(self, name: str) -> None:
-        clocks = self.running().clocks
-        self.act(scenes.StartClock(name=name, clock=clocks[name], others=clocks))
