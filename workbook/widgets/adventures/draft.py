@@ -3,17 +3,18 @@
 What cannot be part of an adventure, such as half of an amount, is kept beside it in the campaign until it is mended.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import getitem
 from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
 
 from mechatron import Refusal, limits
-from mechatron.adventure import Adventure, files, shipped
+from mechatron.adventure import Adventure, bundles, files, shipped
 from mechatron.adventure.amounts import Amount
 from mechatron.campaign import Campaign
 from mechatron.campaign.adventures import Adventures
@@ -29,6 +30,7 @@ CHANGED = "The adventure has changed since then. Try again."
 ONE = {"scenes": "a scene", "npcs": "an NPC", "clocks": "a clock"}
 _NAMED_BY = {"scenes": ("leads_to",), "npcs": ("cast", "hidden", "against"), "clocks": ("start", "clock", "stop")}
 _EFFECTS = "on_success", "on_failure", "on_full", "each_turn"
+_PROSE = {"about", "notes", "text", "why", "success", "failure", "where", "when_full"}
 _TYPED, _TEXT = "adventure-typed/", "adventure-text/"
 
 
@@ -83,11 +85,10 @@ class Draft:
     @cached_property
     def faults(self) -> dict[Keys, str]:
         """Every mistake by its keys: those in the adventure, and those that are only typed."""
-        found: dict[Keys, str] = {}
-        try:
-            files.checked(plain(self.table), self.rules)
-        except files.Mistakes as error:
-            found = {mistake.keys: mistake.fault for mistake in error.mistakes}
+        values = _walk(table := plain(self.table))
+        for keys in [keys for keys, value in values if keys[-1] in _PROSE and isinstance(value, str)]:
+            _found(table, keys[:-1])[keys[-1]] = "…"  # so that typing prose does not have every name checked again
+        found = _mistakes(json.dumps(table), self.rules)
         return found | {keys: each.fault for keys, each in _walk(self.table) if isinstance(each, Typed) and each.fault}
 
     @cached_property
@@ -202,6 +203,16 @@ class Draft:
     def text(self, text: dict[str, str] | None) -> None:
         self.campaign.remember(_TEXT + fold(self.adventure.title), text)
 
+    def read(self, text: str) -> Adventure:
+        """Return the adventure in a text, which can name only pictures that the campaign has."""
+
+        def picture(name: str) -> str:
+            if name not in self.campaign.pictures() and not bundles.ours(name):
+                raise Refusal(f"The campaign has no picture called “{name}”. Add it in the form.")
+            return name
+
+        return files.loads(text, self.rules, picture)
+
     def _unused(self, part: Part, name: str, but: str = "") -> str:
         if not fold(name := tidy(name)):
             raise Refusal("Give it a name with a letter or a digit in it.")
@@ -222,6 +233,15 @@ def line_of(amount: Amount, name: str) -> str:
 
 def _table(adventure: Adventure) -> Table:
     return adventure.model_dump(mode="json", exclude_defaults=True)
+
+
+@lru_cache(maxsize=2)
+def _mistakes(table: str, rules: Rulebook) -> dict[Keys, str]:
+    try:
+        files.checked(json.loads(table), rules)
+    except files.Mistakes as error:
+        return {mistake.keys: mistake.fault for mistake in error.mistakes}
+    return {}
 
 
 def _found(table: Any, keys: Keys) -> Any:

@@ -222,7 +222,7 @@ class AdventureEditor(Seated):
     @control
     def use_text(self, title: str) -> None:
         with self._editing(title, losing="The text is in use.") as draft:
-            written = files.loads((draft.text or {}).get("typed", files.dumps(draft.adventure)), draft.rules)
+            written = draft.read(draft.text["typed"]) if draft.text else draft.adventure
             if written.title != draft.adventure.title:
                 draft.retitle(written.title)
             draft.table = written.model_dump(mode="json", exclude_defaults=True)
@@ -236,7 +236,7 @@ class AdventureEditor(Seated):
         saved, mistakes = files.dumps(draft.adventure), []
         if text := draft.text:
             try:
-                files.loads(text["typed"], draft.rules)
+                draft.read(text["typed"])
             except Refusal as refusal:
                 mistakes = str(refusal).splitlines()
         return {"saved": saved, "text": text, "mistakes": mistakes}
@@ -282,13 +282,13 @@ class AdventureEditor(Seated):
         """Return those who can join a cast, by group. The book's own NPCs are spoilers, and have to be sought."""
         sought, groups = fold(self.sought or ""), dict[str, list[tuple[str, str]]]()
         own, there = draft.names("npcs"), [*scene.get("cast", ()), *scene.get("hidden", ())]
-        blocks = (draft.rules.stat_blocks if sought else draft.rules.bestiary).values()
         for group, name, kind in (
             *(("This adventure’s NPCs", name, "npc") for name in own if name not in there),
             *(("The campaign’s NPCs", name, "npc") for name in self._lasting() if name not in own),
-            *((block.group, block.name, "block") for block in blocks if block.name not in own),
+            *((block.group, name, "block") for name, block in draft.rules.bestiary.items() if name not in own),
+            *(("The book’s NPCs", name, "block") for name in draft.rules.npcs if sought and name not in own),
         ):
-            if sought in fold(name) or (kind == "block" and sought in fold(group)):
+            if sought in fold(name) or (name in draft.rules.bestiary and sought in fold(group)):
                 groups.setdefault(group, []).append((name, kind))
         if sought and sought not in map(fold, (*own, *self._lasting(), *draft.rules.stat_blocks)):
             groups["A new NPC"] = [(str(self.sought).strip(), "npc")]
