@@ -15,7 +15,7 @@ from mechatron.adventure import Adventure, ScenePlan, bundles, files, shipped
 from mechatron.adventure.bundles import Bundle
 from mechatron.campaign.campaign import Campaign
 from mechatron.campaign.importing import Import, fitted
-from mechatron.campaign.pictures import Picture, prepared
+from mechatron.campaign.pictures import Picture, name_of, prepared
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import tidy
 from mechatron.rulebook.names import find, fold
@@ -97,8 +97,8 @@ class Adventures:
         return self.preview(bundle).clashes
 
     def preview(self, bundle: Bundle, same: Collection[str] = ()) -> Import:
-        """Return what `add` would do."""
-        adventure, _ = _as_kept(bundle)
+        """Return what `add` would do with a bundle from `read`, whose pictures need not be decoded again."""
+        adventure, _ = _as_kept(bundle, lambda content: Picture(name_of(content), content))
         with self._transaction():
             return self._import(adventure, same)
 
@@ -107,7 +107,7 @@ class Adventures:
 
         Each NPC that is named in `same` keeps its name instead, and so is the one that the campaign has.
         """
-        adventure, pictures = _as_kept(bundle)
+        adventure, pictures = _as_kept(bundle, prepared)
         with self._transaction(write=True):
             if not (planned := self._import(adventure, same)).already:
                 self._put(planned.adventure)
@@ -160,9 +160,9 @@ class Adventures:
         return fitted(adventure, [self._get(title) for title in self._titles()], self.campaign._ledger.scene(), same)
 
 
-def _as_kept(bundle: Bundle) -> tuple[Adventure, list[Picture]]:
+def _as_kept(bundle: Bundle, keep: Callable[[bytes], Picture]) -> tuple[Adventure, list[Picture]]:
     """Return an adventure with its pictures named as a campaign keeps them, and those of them that are not ours."""
-    kept = {name: prepared(content) for name, content in bundle.pictures.items() if content != bundles.ours(name)}
+    kept = {name: keep(content) for name, content in bundle.pictures.items() if content != bundles.ours(name)}
     return bundles.with_pictures(bundle.adventure, {name: each.name for name, each in kept.items()}), [*kept.values()]
 
 

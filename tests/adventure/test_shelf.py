@@ -57,6 +57,7 @@ def test_an_import_with_pictures_goes_out_and_comes_in_again(shelf, tmp_path):
     assert added.pictures == shelf.campaign.pictures() != []
     name, content = shelf.export("night shift")
     assert name == "Night-Shift.zip"
+    assert shelf.preview(bundle).already
     assert shelf.add(shelf.read(io.BytesIO(content))).already
     with Campaign(tmp_path / "other.mechatron") as campaign:
         other = Adventures(campaign)

@@ -83,7 +83,8 @@ def _advice(text: str, error: tomllib.TOMLDecodeError) -> str:
     plain = dict.fromkeys("“”‘’„", 'a straight quote (")') | dict.fromkeys("−–—", "a hyphen (-)") | {"\xa0": "a space"}
     found = line[int(place[2]) - 1 : int(place[2])]
     fix = f". In place of {found!r}, TOML needs {plain[found]}." if found in plain else ""
-    return f" The line is: {line.strip()[: limits.NAME_CHARACTERS]}{fix}"
+    shown = line.strip().partition("\r")[0]  # or a terminal would write the rest over the message
+    return f" The line is: {shown[: limits.NAME_CHARACTERS]}{fix}"
 
 
 def _tree() -> Table:
