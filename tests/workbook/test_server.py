@@ -78,7 +78,7 @@ def about(server, form):
     ("seat", "allowed", "barred"),
     [
         (GM, PAGES, []),
-        ("rani", ["play", "workshop", "table", "odds", "rules"], ["gm", "conflict", "collective"]),
+        ("rani", ["play", "workshop", "table", "odds", "rules"], ["gm", "conflict", "collective", "adventures"]),
         (DISPLAY, ["table", "odds", "rules"], ["gm", "conflict", "collective", "play", "workshop"]),
     ],
 )
@@ -90,6 +90,13 @@ def test_each_kind_of_key_opens_its_own_pages_and_is_shown_only_those(full, seat
             assert full.ask(path, Cookie=cookie).status == (503 if page in allowed else 403), path
         assert bool(home.select(f'a.plate[href="/{page}"]')) == (page in allowed)
         assert bool(home.select(f'nav a[href="/{page}"]')) == (page in allowed)
+
+
+def test_an_adventures_file_is_sent_to_the_gm_alone(full):
+    path = "/adventures/file?adventure=dockyard+divergence"
+    assert full.ask(path, Cookie=full.cookie(GM)).text.startswith('title = "Dockyard Divergence"')
+    assert full.ask(f"{path}+2", Cookie=full.cookie(GM)).status == 404
+    assert [full.ask(path, Cookie=full.cookie(seat)).status for seat in ("rani", DISPLAY)] == [403, 403]
 
 
 @pytest.mark.parametrize(
