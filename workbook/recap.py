@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from mechatron.campaign.campaign import Campaign
@@ -11,6 +11,7 @@ from mechatron.dice.notes import worded, wordings
 from mechatron.refusal import Refusal
 
 _MEETINGS = ("enters", "appears")
+_FRAMING = ("present", "initiative", "leaves-conflict", "conflict-ends", "lurks", "recast", *_MEETINGS)
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$@]|&(?=#?\w+;)|#(?=#*$)|:(?=//)|(?<=www)\.")
 
 
@@ -20,6 +21,8 @@ class Passage:
 
     text: str
     details: tuple[str, ...] = ()
+    kind: str = "fight"  # or that of its notes
+    secret: bool = False  # its notes are for the GM alone
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,19 @@ def recount(campaign: Campaign, session: int, *, secrets: bool = False) -> Recap
     return Recap(f"{campaign.name}: game session {session}", teller.present, tuple(teller.story()), tuple(devs))
 
 
+def worth_telling(note: Note) -> bool:
+    """Return whether a note can make a difference to `passages`."""
+    return note.kind in _FRAMING or bool(note.kind and wordings()[note.kind].recap)
+
+
+def passages(notes: Iterable[Note]) -> list[Passage]:
+    """Return what happened in a game session, from its notes."""
+    teller = _Teller()
+    for note in notes:
+        teller.hear(note)
+    return list(teller.story())
+
+
 @dataclass
 class _Fight:
     latest: dict[str, Who] = field(default_factory=dict)  # by id, so that one that is renamed has its last name
@@ -86,7 +102,7 @@ class _Fight:
         else:
             opening = f"{_names(ours + theirs)} went into a fight." if self.fighters else "The fight went on."
         fled = [f"{_names(self.fled)} left the fight."] if self.fled else []
-        return Passage(f"{opening} {self._outcome()}", (*_lines(self.notes), *fled))
+        return Passage(f"{opening} {self._outcome()}", (*(line.text for line in _lines(self.notes)), *fled))
 
     def _outcome(self) -> str:
         if not self.end:
@@ -128,7 +144,9 @@ class _Teller:
             case "recast" if self.fight and note.who:
                 if self.fight.latest.pop(note.about["was"][0].id, None):
                     self._fighting([note.who])
-            case _ if note.kind and any(_lines([note])):
+            case "line" | "scene-set":  # which stand by themselves, even in the middle of a fight
+                self.heard.append(note)
+            case _ if worth_telling(note) and _lines([note])[0].text:
                 (self.fight.notes if self.fight else self.heard).append(note)
 
     def _fighting(self, units: list[Who]) -> _Fight:
@@ -145,24 +163,25 @@ class _Teller:
             notes = [each for each in run if isinstance(each, Note)]
             # Those who came on for a fight are named in it.
             kept = (note for note in notes if note.kind not in _MEETINGS or not fighters.issuperset(note.units))
-            yield from map(Passage, _lines(kept))
+            yield from _lines(kept)
             yield from (each.passage() for each in run if isinstance(each, _Fight))
 
 
-def _lines(notes: Iterable[Note]) -> list[str]:
+def _lines(notes: Iterable[Note]) -> list[Passage]:
     """Return the notes in the recap's words, with each run of a kind that `gathers` as one line."""
-    lines: list[str] = []
-    for (kind, _), run in groupby(notes, _subject):
+    lines: list[Passage] = []
+    for (kind, secret, _), run in groupby(notes, _subject):
         wording, told = wordings()[kind], [note.facts | {"text": note.text} for note in run]
         if name := wording.gathers:
             each = tuple(one for facts in told for one in _several(facts[name]))
             told = [told[0] | {name: each, "several": len(each) > 1}]
-        lines += (worded(wording.recap, facts) for facts in told)
-    return [line if (times := len(list(run))) == 1 else f"{line} ({times} times)" for line, run in groupby(lines)]
+        lines += (Passage(worded(wording.recap, facts), kind=kind, secret=secret) for facts in told)
+    counted = ((line, len(list(run))) for line, run in groupby(lines))
+    return [line if times == 1 else replace(line, text=f"{line.text} ({times} times)") for line, times in counted]
 
 
-def _subject(note: Note) -> tuple[str, Who | None]:
-    return note.kind, None if wordings()[note.kind].gathers == "who" else note.who
+def _subject(note: Note) -> tuple[str, bool, Who | None]:
+    return note.kind, note.known_to == "gm", None if wordings()[note.kind].gathers == "who" else note.who
 
 
 def _several(fact: object) -> tuple[object, ...]:

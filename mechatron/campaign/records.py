@@ -26,7 +26,8 @@ def journal(campaign: Campaign) -> pl.DataFrame:
     def rows(entry: Entry) -> Iterator[Row]:
         for note in entry.notes or [Note("")]:
             facts = note.rule, note.text, note.kind, note.who and note.who.name
-            yield entry.kind, entry.title, not entry.told, *(fact or None for fact in facts)
+            secret = not entry.told or note.known_to == "gm"
+            yield entry.kind, entry.title, secret, *(fact or None for fact in facts)
 
     columns = {"kind": pl.String, "title": pl.String, "secret": pl.Boolean}
     return _frame(campaign, rows, columns | dict.fromkeys(["rule", "text", "fact", "who"], pl.String))

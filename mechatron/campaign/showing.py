@@ -4,13 +4,39 @@ from pydantic import NonNegativeInt
 
 from mechatron.adventure.plot import EVERYONE, THE_DISPLAY, Handout
 from mechatron.campaign.actions import Action
+from mechatron.campaign.adventures import Adventures
+from mechatron.campaign.campaign import Campaign
 from mechatron.campaign.journal import Openness
+from mechatron.collective.story import WorkOrder
 from mechatron.dice import Note, Procedure
 from mechatron.play import Scene
 from mechatron.refusal import Refusal
+from mechatron.robot import Sheet
 from mechatron.robot.unit import Text
+from mechatron.rulebook import Trait
 
 RULE = "Showing"
+
+
+def face_of(sheet: Sheet) -> Handout:
+    """Return an NPC's face and name, and nothing of its stat block. A creature is drawn by its nature alone."""
+    npc = sheet.npc
+    assert npc
+    robot = npc.name if npc.named else npc.stat_block
+    drawn_as = "swarm" if sheet.has(Trait.SWARM) else sheet.nature.value if sheet.living else robot
+    return Handout(kind="npc", title=npc.name, picture=npc.picture, drawn_as=drawn_as)
+
+
+def copy_of(order: WorkOrder) -> Handout:
+    """Return a work order as the players are handed it."""
+    return Handout(kind="work order", title=order.name, text=order.about)
+
+
+def pictures_in_use(campaign: Campaign, scene: Scene) -> set[str]:
+    """Return the names of the pictures that are shown, or that an NPC or one of the campaign's adventures has."""
+    shelf = Adventures(campaign)
+    written = (name for title in shelf.own for name in shelf[title].pictures)
+    return {*scene.shown.pictures, *written, *(npc.picture for npc in (*scene.npcs.values(), *scene.away.values()))}
 
 
 class Show(Action, key="show"):
@@ -22,14 +48,15 @@ class Show(Action, key="show"):
         return f"Show: {self.handout.title}" if self.handout.title else "Show something"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        handout, shown = self.handout.but(session=scene.collective.session), scene.shown
+        to, shown = tuple(sorted(set(self.handout.to))), scene.shown
+        handout = self.handout.but(to=to, session=scene.collective.session)
         if not (handout.title or handout.text or handout.picture):
             raise Refusal("There is nothing to show yet. Write something, or choose a picture.")
-        if not (self._to_the_table or (handout.to and scene.robots.keys() >= set(handout.to))):
+        if not (self._to_the_table or (to and scene.robots.keys() >= set(to))):
             raise Refusal("Show it on the display, to everyone, or to some of the players.")
-        robots = [] if self._to_the_table else [scene.sheet(id) for id in handout.to]
+        robots = [] if self._to_the_table else [scene.sheet(id) for id in to]
         yield Note.of(RULE, "shown", to=robots, title=handout.title, what=handout.kind)
-        shown = shown if handout.to == (THE_DISPLAY,) else shown.with_clue(handout)
+        shown = shown if to == (THE_DISPLAY,) else shown.with_clue(handout)
         return scene.but(shown.but(display=handout) if self._to_the_table else shown)
 
     @property

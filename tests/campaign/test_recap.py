@@ -1,10 +1,15 @@
 import random
 
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 from mechatron import Refusal
-from mechatron.campaign import actions, battle, gm, life, story, zone
+from mechatron.adventure import Adventure, Check, Clock, ScenePlan
+from mechatron.adventure.plot import Handout
+from mechatron.campaign import actions, battle, gm, life, scenes, story, zone
 from mechatron.campaign.journal import Entry
+from mechatron.campaign.showing import Show, WriteLine
 from mechatron.collective.story import WorkOrder
 from mechatron.dice import RandomDice
 from mechatron.rulebook import book
@@ -191,3 +196,26 @@ def test_only_the_entries_of_its_own_game_session_are_read(game, monkeypatch):
 def test_a_session_that_has_not_been_played_has_no_recap(game):
     with pytest.raises(Refusal, match="1 to 1, and no 2"):
         recap(game, 2)
+
+
+def test_the_story_is_part_of_the_recap_and_its_secrets_only_of_the_gms(game):
+    ours = Adventure(title="Ours", scenes=[ScenePlan(name="The gate", checks=[Check(program="Scan", why="Look")])])
+    cue = {"adventure": ours, "scene": "The gate"}
+    play(game, scenes.SetScene(**cue), scenes.MakeCheck(**cue, nth=0, id="rani"))
+    for name, secret in ("Alarm", False), ("Treason", True):
+        play(game, scenes.StartClock(name=name, clock=Clock(segments=1, secret=secret)), scenes.MoveClock(name=name))
+        play(game, WriteLine(text=f"{name} at dawn.", secret=secret))
+        play(game, Show(handout=Handout(title=name, to=["rani" if secret else "everyone"])))
+    told, whole = (recount(game, 1, secrets=secrets).story[1:] for secrets in (False, True))
+    each = ["clock-starts", "clock-fills", "line", "shown"]
+    assert [passage.kind for passage in told] == ["check-made", *each]
+    assert [passage.kind for passage in whole] == ["scene-set", "check-made", *each, *each]
+    assert [word in recap(game, 1) for word in ("Alarm", "Treason", "The gate")] == [True, False, False]
+
+
+def test_a_line_that_is_written_in_a_fight_stands_by_itself_and_stays_text(game):
+    meet(game)
+    play(game, WriteLine(text=f"# {{who}} [{ODD}|x]\n\n- more"), actions.EndConflict())
+    assert lines(game)[1:] == [f"# {{who}} [{ODD}|x]\n\n- more"]
+    drawn = BeautifulSoup(MarkdownIt().render(recap(game, 1)), "html.parser").select("li")[-1]
+    assert (drawn.text, drawn.find()) == (f"# {{who}} [{ODD}|x] - more", None)

@@ -1,0 +1,44 @@
+"""The screen that a game session closes on."""
+
+from collections import Counter
+
+from mechatron.campaign import DISPLAY, View
+from mechatron.campaign.journal import standing
+from workbook.chronicle import Chronicle
+from workbook.parts.seated import Seated
+from workbook.recap import passages
+
+_ON_THE_DISPLAY = 12  # passages
+_FOREMOST = ("line", "order-settled", "key-event", "fight", "clock-fills")  # the kinds that get the room first
+
+
+class SessionClose(Seated):
+    """What the players know to have happened in a game session, with the XP and the DEVs.
+
+    It is there from the end of the game session until the next thing happens, and is blank at other times.
+    """
+
+    _closing: tuple[object, dict[str, object]] = None, {}
+
+    def draw(self) -> dict[str, object] | None:
+        view = self.view
+        last = next(standing(view.log), None)
+        if view.pending or not last or last.session >= view.scene.collective.session:
+            return None
+        if self._closing[0] != (key := (self.campaign, last.number)):
+            self._closing = key, self._summed_up(view, last.session)
+        return {"scene": view.scene, "session": last.session, "display": self.player == DISPLAY, **self._closing[1]}
+
+    def _summed_up(self, view: View, session: int) -> dict[str, object]:
+        seat = self.campaign.seat(self.player or DISPLAY)
+        notes = Chronicle(seat).notes(view if self.player else seat.view(), session)
+        earned, before = Counter[str](), dict[object, object]()
+        for note in notes:
+            if note.kind == "earns-xp" and note.who:
+                earned[note.who.id] += int(str(note.figures["after"])) - int(str(note.figures["before"]))
+            elif note.kind == "level-changes":
+                before.setdefault(note.figures["dev"], note.figures["before"])
+        story = passages(note for note in notes if note.kind != "earns-xp")
+        ranked = sorted(range(len(story)), key=lambda at: (story[at].kind not in _FOREMOST, -at))
+        kept = sorted(ranked[: _ON_THE_DISPLAY if self.player == DISPLAY else None])
+        return {"story": [story[at] for at in kept], "more": len(story) - len(kept), "earned": earned, "before": before}
