@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mechatron.campaign import edits
+from mechatron.campaign.format_1_encounters import as_scenes
 from mechatron.campaign.journal import NPC, ROBOT, Contents, Document
 from mechatron.dice.notes import UNSEEN
 
@@ -27,7 +28,7 @@ _CONTEST = re.compile(r"\d+ success(?:es)? against (?P<resisted>\d+): .*")
 def upgraded(old: Contents) -> Contents:
     """Return the contents of a format 1 campaign in format 2."""
     pending = [_pending(each, old.documents) for each in old.desk.get("pending") or ()]
-    desk = old.desk | ({"pending": pending} if pending else {})
+    desk = as_scenes(old.desk) | ({"pending": pending} if pending else {})
     return Contents(_documents(old.documents, old.documents), desk, _journal(old.journal))
 
 

@@ -10,8 +10,8 @@ from typing import Self, TypeVar
 from pydantic import NonNegativeInt, model_validator
 
 from mechatron.adventure import Adventure, Check, Clock, Hazard, Loot, ScenePlan
-from mechatron.adventure.amounts import numbered
 from mechatron.adventure.plot import Handout, Whereabouts
+from mechatron.adventure.spelling import as_gear
 from mechatron.adventure.written import Modification
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Openness
@@ -149,8 +149,8 @@ class TakeLoot(Cue, key="take-loot"):
     def rule(self, stage: Stage) -> Procedure[None]:
         finder, loot, key = stage[self.id], self.loot, self.where.key_of(self.plan.loot, self.nth)
         stage.scene = stage.scene.but(stage.scene.plot.but(taken=stage.scene.plot.taken | {key: finder.name}))
-        if not loot.personal and fold(numbered(loot.name, stage.rules.gear)[1]) in map(fold, stage.rules.gear):
-            loot = loot.but(item=loot.name)
+        if not loot.personal and (gear := as_gear(loot.name, stage.rules)):
+            loot = loot.but(item=gear)
         elif not loot.item:
             yield Note.of(scenes.RULE, "finds", who=finder, thing=loot.name)
         if not loot.personal:

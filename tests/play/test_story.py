@@ -196,8 +196,8 @@ def test_loot_is_gear_or_what_its_keys_give_or_else_a_clue(party):
     assert [item.name for item in outcome(taking(party, "2 e-pack")).robots["bo"].gear] == ["E-Pack"] * 2
     assert outcome(taking(party, {"name": "Purse", "energy": 3})).sheet("bo").energy == 8
     assert outcome(taking(party, {"name": "Box", "module": "Howler"})).robots["bo"].spare_modules == ("Howler",)
-    kept = outcome(taking(party, "A brass key"))
-    assert [[clue.title for clue in kept.shown.to(id).clues] for id in ("ann", "bo")] == [[], ["A brass key"]]
+    kept = outcome(taking(party, "1984 calendar"))
+    assert [[clue.title for clue in kept.shown.to(id).clues] for id in ("ann", "bo")] == [[], ["1984 calendar"]]
 
 
 def test_a_full_clock_sets_off_what_it_leads_to_once(party):

@@ -20,12 +20,14 @@ def has(phone, *figures):
 
 
 def prepare_an_encounter(screen):
-    press(screen, "Encounters")
-    screen.get_by_label("A new encounter").fill("The depot")
-    press(screen, "Prepare it", screen.locator(".stat-blocks").get_by_role("button", name="Guard Robot"), "Done")
+    writing = screen.context.new_page()
+    writing.goto(screen.get_by_role("link", name="Write", exact=True).evaluate("(link) => link.href"))
+    press(writing, "New encounter", "Add Guard Robot")
+    screen.get_by_role("combobox", name="Adventure").select_option("Loose scenes")
     expect(screen.get_by_text("A walkover for the party")).to_be_visible()
-    press(screen, "Change The depot", "Raise the number of Guard Robot", "Done")
-    expect(screen.get_by_text("2 × Guard Robot")).to_be_visible()
+    press(writing, "Add Guard Robot")
+    expect(screen.get_by_role("region", name="Cast")).to_contain_text("2 Guard Robot")
+    writing.close()
     forecast = screen.context.new_page()
     forecast.goto(screen.get_by_role("link", name="Full forecast").evaluate("(link) => link.href"))
     expect(forecast.locator(".fight-verdict h2")).to_contain_text("the party")
@@ -33,7 +35,7 @@ def prepare_an_encounter(screen):
 
 
 def argue_with_the_guard(screen, odile):
-    press(screen, "Bring on The depot")
+    press(screen, "Play the event")
     screen.get_by_label("We roll real dice").check()
     press(odile, "Interact", "for a success")
     roll(odile, "Interact", base="2 2 2 2", program="3 3 3 3")
@@ -46,7 +48,7 @@ def fight(screen, rani, brandt, odile):
     screen.get_by_label("Hidden from the players").check()
     press(screen, screen.locator(".stat-blocks").get_by_role("button", name="Razorback"))
     assert not misfits(screen)
-    press(screen, "Arm's Length", "Roll initiative")
+    press(screen, screen.get_by_text("Start a fight"), "Arm's Length", "Roll initiative")
     for phone, face in (brandt, "3"), (odile, "2 1"), (rani, "4"):
         roll(phone, "Initiative", plain=face)
     roll(screen, "Guard Robot", plain="6")
@@ -125,7 +127,6 @@ def test_an_evening_is_played_and_opens_again_a_week_later(installed, tmp_path, 
         screen, rani = visit(server.printed), visit(links[0], PHONE)
         screen.get_by_role("link", name="Run the game").click()
         expect(screen.locator(".levels b")).to_contain_text(["49", "48", "52", "46"])
-        press(screen, "Encounters")
-        expect(screen.get_by_role("heading", name="The depot", exact=True)).to_be_visible()
+        expect(screen.get_by_role("heading", name="Encounter 1", exact=True)).to_be_visible()
         expect(rani.get_by_text("Industrial Robot · 2 XP")).to_be_visible()
     assert server.errors == ""

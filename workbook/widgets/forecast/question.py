@@ -1,10 +1,9 @@
 """What the GM has asked: the sides and how they meet. It is kept in the campaign, so that a reload finds it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, Self
 
-from mechatron import Refusal, limits
+from mechatron import limits
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
 from mechatron.forecast import Encounter, Member, Side, Terms
 from mechatron.forecast.encounter import backdrop, party
@@ -68,11 +67,6 @@ class Question(Value):
         return found
 
 
-def enemies(npcs: Mapping[str, int]) -> Side:
-    """Return a side with so many of each stat block."""
-    return Side(members=tuple(Member(who=block, count=count) for block, count in npcs.items()), name="the enemy")
-
-
 def has_pool(scene: Scene) -> bool:
     """A campaign with no robots has not said what the GM's pool is."""
     return bool(scene.robots) or scene.setting.pool is not None
@@ -82,14 +76,11 @@ def is_two_sided(scene: Scene) -> bool:
     return bool(scene.conflict) and len(set(map(scene.on_players_side, scene.fight.ids))) > 1
 
 
-def lined_up(scene: Scene, npcs: Mapping[str, int] | None = None) -> tuple[Side, Side]:
-    """Return the party against these NPCs, or else the scene's enemies. The demo stands in for whoever is missing."""
+def lined_up(scene: Scene) -> tuple[Side, Side]:
+    """Return the party against the scene's enemies. The demo stands in for whoever is missing."""
     ours = party(scene)
     if not ours.members:
         ours = Side(members=tuple(Member(who=robot) for robot in demo_robots().values()), name="the demo party")
     present = tuple(Member.of(s) for s in scene.cast if not scene.on_players_side(s.id) and not s.out)
-    if npcs is None and present:
-        return ours, enemies({}).but(members=present[: max(1, limits.COMBATANTS - ours.size)])
-    if npcs is not None and not npcs:
-        raise Refusal("There is nobody in that encounter yet.")
-    return ours, enemies(npcs or DEMO_ENEMIES)
+    demo = tuple(Member(who=block, count=count) for block, count in DEMO_ENEMIES.items())
+    return ours, Side(members=present[: max(1, limits.COMBATANTS - ours.size)] or demo, name="the enemy")
