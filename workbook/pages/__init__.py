@@ -7,6 +7,7 @@ from mechatron.dice import Driver
 from workbook.pages.notebook import NotebookPage
 
 __all__ = [
+    "AdventuresPage",
     "CollectivePage",
     "CompanionsPage",
     "ConflictPage",
@@ -20,6 +21,13 @@ __all__ = [
     "WorkshopPage",
     "ZonePage",
 ]
+
+
+class AdventuresPage(NotebookPage):
+    """Writing adventures, and taking them in and out."""
+
+    notebook = "adventures"
+    for_players = False
 
 
 class CollectivePage(NotebookPage):

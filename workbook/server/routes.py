@@ -14,6 +14,7 @@ from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from mechatron.campaign import Campaign
 from workbook import vega, visit
 from workbook.server import pictures, plain
+from workbook.server.adventures import AdventureFile
 from workbook.server.campaigns import Campaigns, Import, Requests
 from workbook.server.door import Door
 from workbook.server.kernels import LAST_WORDS_SECONDS, Kernels
@@ -62,6 +63,7 @@ class Site(web.Application):
             ("/join/(.*)", plain.Join),
             ("/campaigns", Campaigns, shelf),
             ("/campaigns/import", Import, shelf),
+            ("/adventures/file", AdventureFile),
             ("/pictures/(.*)", pictures.Picture),
             ("/uploads/(picture|file)", pictures.Receiving),
             ("/waking", plain.Waking),

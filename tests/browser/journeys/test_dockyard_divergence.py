@@ -83,7 +83,7 @@ def show_a_scan_to_rani(server, screen, rani, display):
     screen.locator(".tabbed input[type=file]").set_input_files(scan())
     address = screen.locator(".tabbed img.photo").first.get_attribute("src")
     assert [page.request.get(server.url + address).status for page in (screen, rani, display)] == [200, 404, 404]
-    press(screen, screen.locator(".tabbed").get_by_role("button", name="Rani"))
+    press(screen, screen.locator(".tabbed").get_by_role("button", name="Rani"), "Show it to Rani")
     expect(rani.locator(".clues img.photo").first).to_have_js_property("naturalWidth", 2000)
     assert display.request.get(server.url + address).status == 404
     press(rani, "Dismiss the new clue")
