@@ -74,7 +74,7 @@ class Bench:
                 merged = {field: _merged(was[field], value, now[field]) for field, value in changes.items()}
                 drafts[id] = Sheet(Robot(**now | merged), self.scene.rules, id)
         names = {id: robot.name for id, robot in self.scene.robots.items()}
-        names = {id: sheet.name for id, sheet in drafts.items()} | names
+        names = {id: sheet.name for id, sheet in drafts.items()} | names | self.scene.plot.met
         return {id: replace(sheet, unit=tied(sheet.robot, names)) for id, sheet in drafts.items()}
 
     def _fields(self, id: str) -> dict[str, Any]:

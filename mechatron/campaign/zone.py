@@ -86,7 +86,8 @@ class NoteSector(_OnSector, key="note-sector", titled="Notes on sector {square}"
 class MeetThreat(Action, key="meet-threat", titled="An encounter in sector {square}"):
     """Have the robots meet one of a sector's threats.
 
-    Creatures come on, and with `fight` initiative is rolled. A phenomenon befalls its `victims`, or every robot.
+    Creatures come on in the sector, which becomes the party's place, and with `fight` initiative is rolled.
+    A phenomenon befalls its `victims`, or every robot.
     """
 
     square: Square

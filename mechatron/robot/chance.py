@@ -1,7 +1,7 @@
 """Leaving it to chance: a legal robot by the dice, or the rest of a draft."""
 
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from mechatron.robot.robot import Relationship
 from mechatron.robot.sheet import Sheet
 from mechatron.robot.suggestions import suggestions
 from mechatron.robot.unit import Item
-from mechatron.rulebook import Location
+from mechatron.rulebook import Location, Rulebook
 from mechatron.rulebook.entries import Model
 from mechatron.rulebook.names import fold
 
@@ -43,19 +43,33 @@ def completed(sheet: Sheet, party: Party = ALONE) -> Procedure[Sheet]:
 def named(sheet: Sheet, party: Party) -> Procedure[Sheet]:
     """Give a robot a random nickname if it has no name, and a serial number if it needs one."""
     taken = {fold(other.name) for other in party.others}
-    nicknames = suggestions(sheet.robot.model).names
-    unused = [name for name in nicknames if not any(other.startswith(fold(name)) for other in taken)]
-    sheet = sheet.but(name=sheet.name or (yield from _any(unused or nicknames)))
+    sheet = sheet.but(name=sheet.name or (yield from _nickname(suggestions(sheet.robot.model).names, taken)))
     needs_one = not sheet.model or sheet.model.serial_number or fold(sheet.name) in taken
     if serial_number(sheet) or not needs_one:
         return sheet
     for _ in range(_SERIAL_TRIES):
-        letters = yield from _spelt(_CONSONANTS, sheet.rules.creation.serial_letters)
-        serial = f"{letters}-{(yield from _spelt(string.digits, sheet.rules.creation.serial_digits))}"
-        if not party.holder("serial number", serial):
+        if not party.holder("serial number", serial := (yield from _serial_number(sheet.rules))):
             name = f"{sheet.name} {serial}"
             return sheet.but(name=name) if len(name) <= limits.NAME_CHARACTERS else sheet
     raise Refusal("There is no serial number left.")
+
+
+def npc_name(rules: Rulebook, taken: Iterable[str], *, living: bool = False) -> Procedure[str]:
+    """Return a random name for an NPC, if possible unlike those that are `taken`. A robot's has a serial number."""
+    nicknames = list(dict.fromkeys(name for model in rules.models for name in suggestions(model).names))
+    nickname = yield from _nickname(nicknames, {fold(name) for name in taken})
+    return nickname if living else f"{nickname} {(yield from _serial_number(rules))}"
+
+
+def _nickname(nicknames: Sequence[str], taken: set[str]) -> Procedure[str]:
+    starts = {name: fold(name) for name in nicknames}
+    unused = [name for name in nicknames if not any(other.startswith(starts[name]) for other in taken)]
+    return _any(unused or nicknames)
+
+
+def _serial_number(rules: Rulebook) -> Procedure[str]:
+    letters = yield from _spelt(_CONSONANTS, rules.creation.serial_letters)
+    return f"{letters}-{(yield from _spelt(string.digits, rules.creation.serial_digits))}"
 
 
 def _any(things: Sequence[T]) -> Procedure[T]:

@@ -43,12 +43,12 @@ class SparePart(ByName):
 
 
 class Relationship(Value):
-    """A robot's relationship with another player's robot."""
+    """A robot's relationship with another player's robot, or with an NPC that the players have met."""
 
     to: Name = ""
     text: Text = ""
     buddy: bool = False
-    id: SkipJsonSchema[Name | None] = None  # of that robot, in a campaign. A file has only the name
+    id: SkipJsonSchema[Name | None] = None  # of the other, in a campaign. A file has only the name
 
     @property
     def key(self) -> str:

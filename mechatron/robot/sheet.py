@@ -12,7 +12,7 @@ from mechatron.refusal import Refusal, allows
 from mechatron.robot.gear import Belonging, Tool
 from mechatron.robot.robot import Robot
 from mechatron.robot.unit import Condition, Item, Npc, Status
-from mechatron.rulebook import Attribute, Location, Nature, Range, Rulebook, Trait, book
+from mechatron.rulebook import Attribute, Location, Nature, Range, Rulebook, Standing, Trait, book
 from mechatron.rulebook.effects import Confines, Effect, Grants, Modifies, SheetFigure, adjusted
 from mechatron.rulebook.entries import Capability, Model, Part, Program, StatBlock, Weapon
 from mechatron.rulebook.names import find
@@ -65,7 +65,9 @@ class Sheet:
             return block
         changed = npc.own.model_dump(exclude_none=True, include={"hierarchy", "armor"})
         programs = {name: level for name, level in (block.programs | npc.own.programs).items() if level}
-        return block.but(**changed, attributes=block.attributes | npc.own.attributes, programs=programs)
+        attributes = block.attributes | npc.own.attributes
+        standings = block.own_standings | dict.fromkeys(changed, Standing.HOUSE)
+        return block.but(**changed, attributes=attributes, programs=programs, own_standings=standings)
 
     @property
     def secret(self) -> bool:

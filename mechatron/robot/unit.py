@@ -166,12 +166,15 @@ class Npc(Unit):
     picture: Name = ""
     role: Name = ""  # its name in an adventure, by which that finds it again
     left_in: str | None = None  # the key of the place where it stayed behind
+    edited: bool = False  # the GM has changed it, if only in its modules or gear
+    last_in: str = ""  # the name of the last place where it was with the party
     met: str | None = None  # its id among those whom the players have met
+    serial: int = 0  # tells it from the campaign's other NPCs, while its id changes as it hides, leaves and returns
 
     @property
     def lasting(self) -> bool:
         """Whether the GM has made it someone, so that it is kept when it leaves."""
-        return bool(self.named or self.own or self.notes or self.tags or self.picture)
+        return bool(self.named or self.edited or self.own or self.notes or self.tags or self.picture)
 
     def __str__(self) -> str:
         return self.name

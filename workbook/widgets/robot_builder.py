@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, ClassVar, Literal, get_args
 
 import ipywidgets
@@ -53,6 +54,8 @@ class RobotBuilder(Panel, ipywidgets.ValueWidget):
     rules = traitlets.Instance(Rulebook)
     location = Location.HEAD  # whose parts are listed
     party = ALONE  # the other robots, which hold their parts and modules against this one
+    met: Mapping[str, str] = MappingProxyType({})  # the names of the NPCs that the players have met, by id
+    related: frozenset[str] = frozenset()  # the ids of those that have a field even while it is empty
 
     @traitlets.default("value")
     def _blank(self) -> Robot:
@@ -175,7 +178,12 @@ class RobotBuilder(Panel, ipywidgets.ValueWidget):
 
     @control
     def relate(self, to: str, value: str) -> None:
+        self.related |= self.met.keys() & {to}
         self._change_relationship(to, text=prose(value))
+
+    @control
+    def relate_to_npc(self, value: str) -> None:
+        self.related |= self.met.keys() & {value}
 
     @control
     def pick_buddy(self, to: str, value: bool) -> None:
@@ -197,7 +205,7 @@ class RobotBuilder(Panel, ipywidgets.ValueWidget):
 
     def _change_relationship(self, to: str, **changes: object) -> None:
         def related(sheet: Sheet, party: Party) -> Sheet:
-            tie = tie_to(sheet.robot, to, party.names).but(**changes)
-            return replace(sheet, unit=with_tie(sheet.robot, tie, party.names))
+            names = {**party.names, **self.met}
+            return replace(sheet, unit=with_tie(sheet.robot, tie_to(sheet.robot, to, names).but(**changes), names))
 
         self.revise(related)

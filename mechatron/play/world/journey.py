@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from mechatron.adventure import Adventure, ScenePlan
+from mechatron.adventure.plot import Whereabouts
 from mechatron.collective.zone import THREAT_ROLL, TRAVEL, Zone
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import d6
@@ -9,15 +11,19 @@ from mechatron.dice.roll import D6
 from mechatron.play import cast, fiat, uses
 from mechatron.play.conflict import openings
 from mechatron.play.stage import GM, Actor, Stage
+from mechatron.play.story import scenes
 from mechatron.play.world import clock
 from mechatron.refusal import Refusal
 from mechatron.rulebook.outside import Pack
+
+THE_ZONE = "The Zone"  # the adventure whose scenes are the sectors
 
 
 def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]:
     """Take the robots into a sector, and pass the hours that crossing it takes.
 
-    It has to adjoin theirs, unless they come from the Collective or the GM starts the journey `afresh`.
+    It has to adjoin theirs, unless they come from the Collective or the GM starts the journey `afresh`. Those whom
+    they met in the last sector stay behind, and those whom they left in this one are there again.
     """
     zone, outside = _zone(stage), stage.scene.setting.outside
     after = (zone if outside and not afresh else zone.but(route=())).entered(square)
@@ -26,16 +32,20 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
     yield Note.of(TRAVEL, "enters-sector", sector=square, explored=zone.sector(square).explored)
     stage.scene = stage.scene.but(after)
     yield from clock.pass_hours(stage, zone.hours_to_cross(square, stage.rules))
+    plot = stage.scene.plot
+    if _place(square).key in plot.visited or (plot.place and plot.place.adventure == THE_ZONE):
+        yield from _set_scene(stage, square)
 
 
 def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, fight: bool = True) -> Procedure[None]:
-    """Play a sector's threat: creatures come on, and a phenomenon befalls its `victims` or else all the robots."""
+    """Play a sector's threat: a phenomenon befalls its `victims` or else all the robots, and creatures make a scene."""
     zone = _zone(stage)
     sector = zone.sector(square)
     if name not in sector.threats or not (threat := stage.rules.zone.threats.get(name)):
         raise Refusal(f"Sector {square} has no threat called {name}.")
     stage.scene = stage.scene.but(zone.with_sector(square, sector.without(name, met=True)))
     if not threat.phenomenon:
+        yield from _set_scene(stage, square)
         yield from bring_on(stage, threat.npcs, threat.pack, fight=fight)
         return
     caught = [stage[id] for id in dict.fromkeys(victims)] or stage.party
@@ -75,6 +85,20 @@ def find(actor: Actor, square: str, artifact: str) -> Procedure[None]:
         raise Refusal(f"Sector {square} has no artifact called {artifact}.")
     actor.stage.scene = actor.stage.scene.but(zone.with_sector(square, zone.sector(square).without(artifact, met=True)))
     yield from fiat.give(actor, actor.rules.gear[artifact], found=square)
+
+
+def _place(square: str) -> Whereabouts:
+    return Whereabouts(adventure=THE_ZONE, scene=f"Sector {square}")
+
+
+def _set_scene(stage: Stage, square: str) -> Procedure[None]:
+    """Make a sector the party's place. A conflict that is under way goes on there, with all who are in it."""
+    here, plot = _place(square), stage.scene.plot
+    if stage.scene.conflict:
+        visited = tuple(dict.fromkeys([*plot.visited, here.key]))
+        stage.scene = stage.scene.but(plot.but(place=here, latest=here, visited=visited))
+    elif plot.place != here:
+        yield from scenes.set_scene(stage, Adventure(title=THE_ZONE), ScenePlan(name=here.scene))
 
 
 def _zone(stage: Stage) -> Zone:

@@ -9,6 +9,7 @@ from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 
 _BUDDIES = 30
+_MET = 3000  # NPCs that are offered, shared between the robots so that a great crowd stays quick
 
 
 class GameSession(Seated):
@@ -21,7 +22,8 @@ class GameSession(Seated):
 
     def draw(self) -> dict[str, object]:
         scene = self.scene
-        return {"scene": scene, "debriefs": self.debriefs(scene), "buddies": self.buddies(scene)}
+        latest = list(scene.plot.met.items())[-_MET // max(1, len(scene.present)) :]
+        return {"scene": scene, "debriefs": self.debriefs(scene), "buddies": self.buddies(scene), "met": dict(latest)}
 
     def debriefs(self, scene: Scene) -> dict[str, Debrief]:
         """Return the answers so far, which outlast a reload. Whoever is present has a yes to the first question."""

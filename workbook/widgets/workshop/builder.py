@@ -27,7 +27,7 @@ class DraftBuilder(Saving, RobotBuilder):
         self.drafts.edit(self.id, change, share=self.sharing)
 
     def update(self) -> None:
-        self.party = self.bench.party(self.id)
+        self.party, self.met = self.bench.party(self.id), self.scene.plot.met
         self.set_trait("rules", self.sheet.rules)
         self.set_trait("value", self.sheet.robot)
         super().update()

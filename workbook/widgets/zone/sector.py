@@ -52,6 +52,8 @@ class ZoneSector(Surveying):
     def meet_threat(self, square: Square, threat: str, fields: dict[str, str] | None = None) -> None:
         victim = (fields or {}).get("id")
         self.act(zone.MeetThreat(square=square, threat=threat, fight=False, victims=(victim,) if victim else ()))
+        if not self.scene.rules.zone.threats[threat].phenomenon:
+            self.send({"open": "/gm"})
 
     @control
     def give_artifact(self, square: Square, artifact: str, fields: dict[str, str]) -> None:
