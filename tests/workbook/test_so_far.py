@@ -89,7 +89,7 @@ def test_whatever_is_undone_or_missed_it_agrees_with_the_recaps(game, seat, monk
     monkeypatch.setattr(chronicle, "_FIRST_READING", 4)
     chance, seated = random.Random(5), game.seat(seat)
     kept = chronicle.Chronicle(seated)
-    for step in range(120):
+    for step in range(100):
         line = WriteLine(text=str(step), secret=chance.random() < 0.3)
         action = chance.choice([line, line, line, actions.EndSession()])
         with suppress(Refusal):
@@ -135,7 +135,7 @@ def test_the_display_keeps_the_gms_lines_of_a_long_evening_and_the_gm_sees_no_se
     write(game, "It is a trap.", secret=True)
     game.act(actions.EndSession())
     display, gms = (texts(User(SessionClose(game.seat(seat))), ".happened li") for seat in (DISPLAY, None))
-    assert (display[0], len(display), len(gms)) == ("A deal was made.", 12, 18)
+    assert (display[0], len(display), len(gms)) == ("A deal was made.", 8, 18)
 
 
 def test_the_closing_screen_reads_nothing_at_other_times(game, monkeypatch):

@@ -8,7 +8,7 @@ from workbook.chronicle import Chronicle
 from workbook.parts.seated import Seated
 from workbook.recap import passages
 
-_ON_THE_DISPLAY = 12  # passages
+_ON_THE_DISPLAY = 8  # passages
 _FOREMOST = ("line", "order-settled", "key-event", "fight", "clock-fills")  # the kinds that get the room first
 
 
