@@ -20,7 +20,7 @@ from mechatron.play.deeds import Deed, Intent
 from mechatron.play.energy import charging
 from mechatron.play.perform import perform
 from mechatron.play.stage import GM, Stage
-from mechatron.play.world import clock
+from mechatron.play.world import clock, journey
 from mechatron.refusal import Refusal
 from mechatron.robot import Item, Robot, Sheet, problems
 from mechatron.robot.development import Debrief, debrief
@@ -393,7 +393,7 @@ class Travel(Action, key="travel"):
         return "Into the Outside" if self.outside else "Back to the Collective"
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: clock.travel(stage, outside=self.outside))
+        return perform(scene, lambda stage: journey.travel(stage, outside=self.outside))
 
 
 class SetPool(Action, key="set-pool", titled="Set the GM’s pool"):

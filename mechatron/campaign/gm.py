@@ -12,7 +12,7 @@ from mechatron.dice import Note, Procedure
 from mechatron.play import Scene, cast, fiat
 from mechatron.play.perform import perform
 from mechatron.play.stage import Stage
-from mechatron.play.story import checks
+from mechatron.play.story import checks, people
 from mechatron.refusal import Refusal
 from mechatron.robot.unit import Name
 from mechatron.rulebook import Attribute, Dev
@@ -90,6 +90,8 @@ class Rename(_OnNpc, key="rename"):
     def play(self, scene: Scene) -> Procedure[Scene]:
         self.npc_name(scene)
         check_name_free(scene, self.id, self.name)
+        if people.is_taken(self.name, scene.away.values()):
+            raise Refusal(f"The campaign already has someone called {self.name}.")
         yield Note.of(fiat.RULE, "renamed", who=scene.sheet(self.id), name=self.name)
         scene = scene.but(scene.sheet(self.id).but(name=self.name, named=True))
         for id, drone in scene.npcs.items():

@@ -70,7 +70,7 @@ def test_two_games_that_differ_only_in_their_secrets_send_the_same_messages(tmp_
         for _ in range(STEPS):
             twins.step()
         catch_up()
-        assert [kind for kind in ("prowl", "roll", "prepare", "note", "undone") if not twins.seen[kind]] == []
+        assert [kind for kind in ("prowl", "roll", "prepare", "note", "plot", "undone") if not twins.seen[kind]] == []
         for plain, secretive in heard.values():
             assert len(plain.frames) > STEPS / 2
             assert messages(plain) == messages(secretive)

@@ -364,6 +364,19 @@ def test_those_met_in_a_sector_stay_there_and_are_there_on_return(campaign):
     assert (on_stage(campaign), the(campaign, "Devourer").scores["servos"]) == (["Devourer", "Razorback"], 1)
 
 
+def test_those_met_in_a_sector_do_not_follow_the_party_home(campaign):
+    meet(campaign, "C3", "Devourer")
+    campaign.act(actions.Travel(outside=False))
+    assert (on_stage(campaign), now(campaign).plot.place, len(now(campaign).away)) == ([], None, 1)
+
+
+def test_an_npc_cannot_be_renamed_to_one_that_is_away(campaign):
+    campaign.act(people.SaveNpc(name="Old Bolt"))
+    campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
+    with pytest.raises(Refusal, match="already has someone called"):
+        campaign.act(gm.Rename(id="npc-1", name="old bolt"))
+
+
 @pytest.mark.parametrize("fight", [True, False])
 def test_a_threat_joins_a_conflict_that_is_under_way(campaign, fight):
     campaign.act(actions.AddNpcs(stat_block="Guard Robot"))

@@ -76,7 +76,7 @@ class Twins:
 
     def any_scene(self):
         name = self.chance.choice(["Yard", "Cellar", "Patrol"])
-        plan = {"name": name, "event": name == "Patrol", "cast": ["Porter", "Guard Robot"][: self.chance.randrange(3)]}
+        plan = {"name": name, "event": name == "Patrol", "cast": ["Guard Robot", "Porter"][: self.chance.randint(1, 2)]}
         plan |= {"dark": name == "Cellar", "network": name != "Cellar", "start": ["Tide"]}
         written = {"npcs": {"Porter": {"like": "Service Model"}}, "clocks": {"Tide": {"turns": 3}}}
         return scenes.SetScene.of(Adventure(title="Ours", scenes=[plan], **written), name)

@@ -27,7 +27,7 @@ from mechatron.rulebook.battle import SEA, Side, Troop
 from mechatron.rulebook.house import files
 from mechatron.rulebook.house.overlay import adopted
 from tests.collective.playing import fight_the_battle
-from tests.table import Game, asked, campaign_of, played, pontiac, rani, scene
+from tests.table import Game, asked, campaign_of, npc, played, pontiac, rani, scene
 from workbook.reference.articles import reference, resolve
 
 RULES = book().battle
@@ -203,6 +203,12 @@ def test_the_gigalodon_strikes_at_three_mutant_units_and_bubba_can_be_fought():
         "Bubba": 1,
         "Typical Mutant": 2,
     }
+    known = game.state.with_away(npc("Bubba", named=True, notes="Met at the Ark.").unit.but(name="Bubba"))
+    again = run(ConfrontLeader(leader="Bubba").play(known), RandomDice(1))
+    assert ([one.notes for one in again.npcs.values() if one.stat_block == "Bubba"], again.away) == (
+        ["Met at the Ark."],
+        {},
+    )
 
 
 def test_the_final_protocol_strikes_those_without_shelter_and_changes_the_pool():

@@ -37,7 +37,8 @@ def give_name(campaign, kind, name):
         case "npc":
             campaign.act(gm.Rename(id="npc-1", name="").but(name=name))
         case "scene":
-            SceneMap(campaign).make_up({"name": name})
+            if refusal := User(SceneMap(campaign)).send("make_up", fields={"name": name, "event": "on"}):
+                raise Refusal(refusal)
         case "order":
             campaign.act(story.PrepareWorkOrder(order=WorkOrder(name="", devs=["energy"]).but(name=name)))
         case "settlement":

@@ -24,7 +24,7 @@ def set_scene(stage: Stage, adventure: Adventure, plan: ScenePlan) -> Procedure[
     moving = not plan.event and plot.place_key != here.key
     yield Note.of(RULE, "scene-set", adventure=adventure.title, scene=plan.name, event=plan.event)
     if moving:
-        yield from _leave(stage, staying=[adventure.member(line)[1] for line in plan.cast])
+        yield from leave(stage, staying=[adventure.member(line)[1] for line in plan.cast])
     yield from _surround(stage, plan, leaving=moving)
     changes: dict[str, object] = {"latest": here, "visited": tuple(dict.fromkeys([*plot.visited, here.key]))}
     if moving or plan.each_turn:
@@ -36,7 +36,7 @@ def set_scene(stage: Stage, adventure: Adventure, plan: ScenePlan) -> Procedure[
         yield from effects.start(stage, name)
 
 
-def _leave(stage: Stage, staying: Sequence[str]) -> Procedure[None]:
+def leave(stage: Stage, staying: Sequence[str] = ()) -> Procedure[None]:
     """Put away every NPC but the players' friends, and those who are to be seen in the next place too."""
     if stage.scene.conflict:
         yield from turns.end(stage)

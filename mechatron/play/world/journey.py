@@ -11,7 +11,7 @@ from mechatron.dice.roll import D6
 from mechatron.play import cast, fiat, uses
 from mechatron.play.conflict import openings
 from mechatron.play.stage import GM, Actor, Stage
-from mechatron.play.story import scenes
+from mechatron.play.story import people, scenes
 from mechatron.play.world import clock
 from mechatron.refusal import Refusal
 from mechatron.rulebook.outside import Pack
@@ -35,6 +35,14 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
     plot = stage.scene.plot
     if _place(square).key in plot.visited or (plot.place and plot.place.adventure == THE_ZONE):
         yield from _set_scene(stage, square)
+
+
+def travel(stage: Stage, *, outside: bool) -> Procedure[None]:
+    """Take everyone to the Outside or back. Whoever they met in their last sector stays behind there."""
+    yield from clock.travel(stage, outside=outside)
+    if not (outside or stage.scene.conflict) and (place := stage.scene.plot.place) and place.adventure == THE_ZONE:
+        yield from scenes.leave(stage)
+        stage.scene = stage.scene.but(stage.scene.plot.but(place=None, latest=None))
 
 
 def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, fight: bool = True) -> Procedure[None]:
@@ -70,7 +78,11 @@ def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bo
     dice = pack.herd.dice if pack and pack.herd else 0
     scene.check_room_in_conflict(len(names) + number + dice * D6 + len(friends) * starting)
     for name in names:
-        yield from cast.add(stage, name)
+        known = people.called(name, [(id, npc) for id, npc in scene.away.items() if npc.named])
+        if known:
+            yield from cast.announce(stage, [cast.bring_back(stage, known, hidden=False)], name)
+        else:
+            yield from cast.add(stage, name)
     if pack:
         number += sum((yield from d6(GM, f"How many × {pack.stat_block}", dice)).faces)
         yield from cast.add(stage, pack.stat_block, max(1, number), one_of=pack.one_of)

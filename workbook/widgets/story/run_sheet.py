@@ -106,8 +106,8 @@ class RunSheet(OnAdventure):
 
     @control
     def show_face(self, id: str) -> None:
-        if npc := self.scene.sheet(id).npc:
-            self.act(showing.Show(handout=Handout(kind="npc", title=npc.name, picture=npc.picture, drawn_as=npc.name)))
+        if (sheet := self.scene.sheet(id)).npc:
+            self.act(showing.Show(handout=showing.face_of(sheet)))
 
     @control
     def reveal(self, id: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import traitlets
 
 from mechatron.adventure import ScenePlan, shipped
-from mechatron.adventure.plot import Handout, Whereabouts
+from mechatron.adventure.plot import Whereabouts
 from mechatron.campaign import Adventures, scenes, showing, story
 from mechatron.campaign.adventures import LOOSE
 from mechatron.collective.story import Outcome
@@ -84,4 +84,4 @@ class SceneMap(OnAdventure):
     @control
     def show_order(self) -> None:
         if order := story.work_order_of(self.running(), self.scene):
-            self.act(showing.Show(handout=Handout(kind="work order", title=order.name, text=order.about)))
+            self.act(showing.Show(handout=showing.copy_of(order)))
