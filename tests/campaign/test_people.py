@@ -371,7 +371,7 @@ def test_those_met_in_a_sector_do_not_follow_the_party_home(campaign):
 
 
 def test_an_npc_cannot_be_renamed_to_one_that_is_away(campaign):
-    campaign.act(people.SaveNpc(name="Old Bolt"))
+    campaign.act(SaveNpc(name="Old Bolt"))
     campaign.act(actions.AddNpcs(stat_block="Guard Robot"))
     with pytest.raises(Refusal, match="already has someone called"):
         campaign.act(gm.Rename(id="npc-1", name="old bolt"))
