@@ -60,7 +60,7 @@ class Plot(Value):
     place: Whereabouts | None = None
     latest: Whereabouts | None = None  # the place, or an event that has been set since
     visited: tuple[str, ...] = ()  # the keys of the scenes that have been set
-    brought: tuple[str, ...] = ()  # the lines of places’ casts whose nameless NPCs have been made
+    brought: dict[str, int] = {}  # how many of a stat block have been made for a place’s open or hidden cast
     passing: tuple[str, ...] = ()  # the keys of the setting that end when the party leaves this place
     each_turn: Effects | None = None
     sheltered: tuple[str, ...] = ()  # the ids of the robots that are out of its way

@@ -38,6 +38,7 @@ class Action(Value):
     kinds: ClassVar[dict[str, type["Action"]]] = {}
     always_secret: ClassVar[bool] = False
     passes_the_turn: ClassVar[bool] = False
+    overtakes: ClassVar[bool] = False  # another robot’s roll that waits beside it cannot hold it up
     key: ClassVar[str]
     titled: ClassVar[str]
 

@@ -54,7 +54,7 @@ class Ledger:
         assert progress.result
         after, action = with_ties(introduced(progress.result)), Action.read(pending.action)
         self._wait_on(others)
-        self.make_way(scene, after)
+        self.make_way(scene, after, overtaking=action.overtakes)
         told = told_notes(progress.notes, pending.openness, scene.rules)
         noticed = bool(told) or (pending.openness == "open" and public_scene(scene, "") != public_scene(after, ""))
         unit = action.unit(scene)
@@ -72,12 +72,17 @@ class Ledger:
             next_undo=self._next_number(),
         )
 
-    def make_way(self, before: Scene, after: Scene) -> None:
-        """Refuse a change that would disturb an open action that is waiting. Cancel a secret one that it disturbs."""
+    def make_way(self, before: Scene, after: Scene, *, overtaking: bool = False) -> None:
+        """Refuse a change that would disturb an open action that is waiting. Cancel a secret one that it disturbs.
+
+        One that is `overtaking` lets a single robot's roll go on if it can, and cancels it if not.
+        """
         disturbed = [other for other in self.pending() if other.waiting(after) != other.waiting(before)]
-        self._check_none([other for other in disturbed if other.shows(before)], before)
+        passed = [other for other in disturbed if overtaking and other.alone]
+        self._check_none([other for other in disturbed if other not in passed and other.shows(before)], before)
         for other in disturbed:
-            self.cancel(other, Note.of("Undo", "overtaken"))
+            if other not in passed or other.waiting(after).stuck:
+                self.cancel(other, Note.of("Undo", "overtaken"))
 
     def check_idle(self) -> None:
         """Refuse while the table is waiting on an action."""

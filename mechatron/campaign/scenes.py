@@ -83,6 +83,7 @@ def _nth(rows: Sequence[T], nth: int, what: str) -> T:
 class MakeCheck(Cue, key="make-check"):
     """Ask a unit for a scene's check, by its place among them. The units that are asked together share a `request`."""
 
+    overtakes = True  # or two whose effects touch the same clock would each wait for the other
     nth: NonNegativeInt
     id: str
     request: Name = "alone"

@@ -124,7 +124,7 @@ def _outline(sheet: Sheet) -> Npc:
     down = list(sheet.full_attributes) if sheet.deactivated else [Attribute.SERVOS] * bool(sheet.out)
     return Npc(
         name=npc.name,
-        stat_block=_kind(npc),
+        stat_block=npc.kind,
         friendly=npc.friendly,
         owner=npc.owner,
         online=sheet.online,
@@ -136,16 +136,11 @@ def _outline(sheet: Sheet) -> Npc:
     )
 
 
-def _kind(npc: Npc) -> str:
-    """Return the name by which it is drawn."""
-    return npc.name if npc.named else npc.stat_block
-
-
 def _stand_in(sheet: Sheet) -> StatBlock:
     assert sheet.npc
     words = sheet.block.attributes if sheet.block else [Attribute.SERVOS]
     return StatBlock(
-        name=_kind(sheet.npc),
+        name=sheet.npc.kind,
         about="",
         standing=Standing.ASSUMED,
         nature=sheet.nature,

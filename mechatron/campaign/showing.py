@@ -22,8 +22,7 @@ def face_of(sheet: Sheet) -> Handout:
     """Return an NPC's face and name, and nothing of its stat block. A creature is drawn by its nature alone."""
     npc = sheet.npc
     assert npc
-    robot = npc.name if npc.named else npc.stat_block
-    drawn_as = "swarm" if sheet.has(Trait.SWARM) else sheet.nature.value if sheet.living else robot
+    drawn_as = "swarm" if sheet.has(Trait.SWARM) else sheet.nature.value if sheet.living else npc.kind
     return Handout(kind="npc", title=npc.name, picture=npc.picture, drawn_as=drawn_as)
 
 

@@ -100,7 +100,7 @@ class AdvanceAdventure(Action, key="advance-adventure"):
             return (yield from IssueWorkOrders(names=(order.name,)).play(scene.but(scene.story.with_order(order))))
         scene = yield from SettleWorkOrder(name=order.name, outcome=self.outcome).play(scene)
         clocks = {name: clock for name, clock in scene.plot.clocks.items() if name not in self.adventure.clocks}
-        return scene.but(scene.plot.but(clocks=clocks))
+        return scene.but(scene.plot.but(clocks=clocks, each_turn=None))
 
 
 class BeginFirstEvening(SetScene, key="begin-first-evening"):

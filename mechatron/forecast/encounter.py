@@ -59,6 +59,13 @@ class Encounter:
         return cls((party(scene), enemies), terms=Terms(pool=scene.pool), scene=backdrop(scene))
 
     @classmethod
+    def in_scene(cls, adventure: Adventure, plan: ScenePlan, scene: Scene) -> Self:
+        """Return a fight of the party against a scene's cast, at its range and in its light."""
+        lit = scene if plan.dark is None else scene.but(scene.setting.but(dark=plan.dark))
+        distance = plan.range or (plan.event and scene.setting.range) or Range.SHORT
+        return replace(cls.against_the_party(lit, cast_of(adventure, plan, scene)), distance=distance)
+
+    @classmethod
     def under_way(cls, scene: Scene) -> Self:
         """Return the scene's own conflict as an encounter, to be played on from where it stands."""
         teams = [[id for id in scene.fight.ids if scene.on_players_side(id) is ours] for ours in (True, False)]

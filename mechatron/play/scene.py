@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count
+from string import digits
 from typing import Self, TypeAlias, TypeVar, get_args
 
 from pydantic import NonNegativeInt
@@ -164,7 +165,8 @@ class Scene:
     @property
     def cast(self) -> list[Sheet]:
         """The players' robots, then the NPCs."""
-        npcs = sorted(self.npcs, key=lambda id: (self.npcs[id].stat_block, len(self.npcs[id].name), self.npcs[id].name))
+        order = {id: (npc.kind.rstrip(digits), len(npc.name), npc.name) for id, npc in self.npcs.items()}
+        npcs = sorted(order, key=order.__getitem__)
         return [*self.sheets, *map(self.sheet, npcs)]
 
     @property
@@ -227,7 +229,8 @@ class Scene:
     def with_away(self, npc: Npc, id: str | None = None) -> Self:
         """Return the scene with an NPC among those that are away, under this id or a new one."""
         away = {**self.away, id or next(f"away-{n}" for n in count(1) if f"away-{n}" not in self.away): npc}
-        limits.within(len(away), limits.ROBOTS, "lasting NPCs in a campaign")
+        if len(away) > limits.ROBOTS:
+            raise Refusal(f"The limit is {limits.ROBOTS} lasting NPCs in a campaign. Clear out some under People.")
         return replace(self, away=away)
 
     def check_dome(self) -> None:

@@ -172,6 +172,11 @@ class Npc(Unit):
     serial: int = 0  # tells it from the campaign's other NPCs, while its id changes as it hides, leaves and returns
 
     @property
+    def kind(self) -> str:
+        """What the players take it for, by which it is drawn, sorted and grouped. A name hides its stat block."""
+        return self.name if self.named else self.stat_block
+
+    @property
     def lasting(self) -> bool:
         """Whether the GM has made it someone, so that it is kept when it leaves."""
         return bool(self.named or self.edited or self.own or self.notes or self.tags or self.picture)

@@ -365,6 +365,7 @@ def test_those_met_in_a_sector_stay_there_and_are_there_on_return(campaign):
 
 
 def test_those_met_in_a_sector_do_not_follow_the_party_home(campaign):
+    campaign.act(zone.EnterSector(square="C3"))
     meet(campaign, "C3", "Devourer")
     campaign.act(actions.Travel(outside=False))
     assert (on_stage(campaign), now(campaign).plot.place, len(now(campaign).away)) == ([], None, 1)

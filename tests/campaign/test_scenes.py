@@ -6,9 +6,9 @@ import pytest
 
 from mechatron import Refusal
 from mechatron.adventure import Adventure, shipped
-from mechatron.campaign import Campaign, journal, scenes, story
+from mechatron.campaign import Campaign, actions, journal, scenes, story
 from mechatron.campaign.campaign import DISPLAY
-from mechatron.dice import RandomDice
+from mechatron.dice import Choice, RandomDice
 from tests.campaign.prying import given_to, reachable
 from tests.table import campaign_of, pontiac, rani
 
@@ -127,3 +127,32 @@ def test_a_first_evening_begins_in_one_step_and_brings_robots_only_to_an_empty_t
             assert [order.name for order in scene.story.open_orders] == [ours.title]
         empty.undo()
         assert not empty.view().scene.robots
+
+
+def test_an_impostor_is_listed_and_rolls_initiative_like_the_others(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "now", lambda: datetime(2026, 1, 1, tzinfo=UTC))
+    views = []
+    for like in "Cutie", "Cutie 5":
+        crew = {"Unit 1": {"like": "Cutie"}, "Unit 2": {"like": like}, "Unit 3": {"like": "Cutie"}}
+        plant = Adventure(title="Plant", npcs=crew, scenes=[{"name": "A", "cast": list(crew)}, {"name": "B"}])
+        with campaign_of(tmp_path / like, rani(), dice=RandomDice(1)) as game:
+            game.act(scenes.SetScene.of(plant, "A"))
+            game.act(actions.StartConflict(ids=[sheet.id for sheet in game.view().scene.cast]))
+            game.act(scenes.SetScene.of(plant, "B"))
+            views.append(game.seat("rani").view())
+    assert views[0] == views[1]
+
+
+def test_two_checks_that_fill_the_same_clock_do_not_wait_for_each_other(game):
+    check = {"program": "Scan", "on_success": {"clock": "Roof"}, "on_failure": {"clock": "Roof"}}
+    roof = {"Roof": {"segments": 1, "on_full": {"hours": "D6"}}}
+    mine = Adventure(title="Mine", clocks=roof, scenes=[{"name": "A", "checks": [check]}])
+    game.use_real_dice(True)
+    for id in "rani", "pontiac":
+        game.act(scenes.MakeCheck.of(mine, "A", nth=0, id=id))
+    for seat in game.seat("rani"), game.seat("pontiac"):
+        while (waiting := seat.view().waiting).player == seat.player:
+            seat.answer(waiting.request.options[0].key if isinstance(waiting.request, Choice) else None)
+    game.answer([3])
+    view = game.view()
+    assert (view.pending, view.scene.setting.hours, view.scene.plot.clocks["Roof"].full) == ((), 3, True)

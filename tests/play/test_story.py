@@ -240,3 +240,35 @@ def test_completing_an_adventure_raises_its_dev_once_and_puts_its_clocks_away(pa
     assert not after.plot.clocks
     with pytest.raises(Refusal, match="completed"):
         played(done.play(after))
+
+
+def test_a_mistake_in_an_effect_holds_up_nothing_and_is_told_to_the_gm_alone(party):
+    progress = played(springing(party, virus="Traitor code", clock="Alarum", dark=True))
+    assert [note.known_to for note in noted(progress.notes, "not-played")] == ["gm", "gm"]
+    assert progress.result.setting.dark
+
+
+def test_a_cast_that_has_grown_since_the_last_visit_brings_only_the_difference(party):
+    grown = DEPOT.with_scene(DEPOT.scene("Yard").but(cast=("2 Guard Robot", "Guard Robot"), hidden=()))
+    back = go(go(party, "Yard", "Vault"), "Yard", "Vault", "Yard", adventure=grown)
+    assert [npc.kind for npc in back.npcs.values()].count("Guard Robot") == 3
+
+
+def test_an_event_that_is_played_again_starts_its_clock_afresh(party):
+    bout = ours(event=True, start=["Alarm"])
+    moved = outcome(scenes.MoveClock(name="Alarm").play(go(party, "Here", adventure=bout)))
+    assert go(moved, "Here", adventure=bout).plot.clocks["Alarm"].filled == 0
+
+
+def test_one_of_the_books_npcs_that_was_added_by_hand_is_the_adventures_too(party):
+    lurking = run(actions.AddNpcs(stat_block="Karelin VPV", hidden=True).play(party), RandomDice(1))
+    trap = Adventure(
+        title="T", npcs={"Karelin VPV": {}}, scenes=[{"name": "A", "event": True, "cast": ["Karelin VPV"]}]
+    )
+    assert names(go(lurking, "A", adventure=trap)) == ["Karelin VPV"]
+
+
+def test_a_place_is_left_behind_on_the_way_home_from_the_outside(party):
+    camp = ours(outside=True, dark=True, cast=["Toy Robot"], each_turn={"damage": 1})
+    home = outcome(actions.Travel(outside=False).play(go(party, "Here", adventure=camp)))
+    assert (home.setting, home.npcs, home.plot.each_turn) == (party.setting, {}, None)

@@ -184,7 +184,7 @@ def test_a_clock_is_made_up_moved_revealed_and_put_away(user, game):
 def test_a_scene_with_a_cast_has_a_forecast_when_asked(user):
     assert not user.html.select(".verdict-in-brief")
     user.type("Forecast a fight", True)
-    assert "The party wins" in user.text
+    assert ("The party wins" in user.text, "from Long range" in user.text) == (True, True)
 
 
 @pytest.mark.parametrize("adventure", shipped().values(), ids=list(shipped()))

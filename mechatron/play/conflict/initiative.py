@@ -36,9 +36,9 @@ def sharing_a_roll(actors: Sequence[Actor], surprising: Collection[Actor] = ()) 
     for actor in sorted(actors, key=lambda actor: bool(actor.sheet.npc and actor.sheet.npc.owner)):
         npc = actor.sheet.npc
         owner = next((key for key, group in groups.items() if npc and npc.owner in [a.id for a in group]), None)
-        groups.setdefault(
-            owner or ((npc.stat_block, npc.friendly, actor in surprising) if npc and not npc.own else actor.id), []
-        ).append(actor)
+        groups.setdefault(owner or ((npc.kind, npc.friendly, actor in surprising) if npc else actor.id), []).append(
+            actor
+        )
     return list(groups.values())
 
 

@@ -15,6 +15,7 @@ from mechatron.play.energy import charging
 from mechatron.play.stage import GM, Actor, Stage
 from mechatron.play.uses import drugs
 from mechatron.play.world import clock
+from mechatron.refusal import Refusal
 from mechatron.rulebook import Attribute, Cause, Range
 from mechatron.rulebook.names import find, fold
 
@@ -24,18 +25,11 @@ CLOCKS = "Clocks"
 def bring_about(stage: Stage, effects: Effects, those: Sequence[Actor], filling: Sequence[str] = ()) -> Procedure[None]:
     """Play some effects on each of `those` units, and then on the scene. `filling` are the clocks that led to this."""
     for actor in those if effects.personal else ():
-        if effects.avoid and (
-            yield from rolls.resist(actor, [effects.avoid], Source("Hazard", effects.avoid_modification))
-        ):
-            yield Note.of("Scenes", "spared", who=actor)
-            continue
-        yield from () if actor.sheet.deactivated else _harm(actor, effects)
-        yield from _give(actor, effects)
+        yield from _if_possible(_befall(actor, effects))
     for name in effects.start:
-        yield from start(stage, name)
+        yield from _if_possible(start(stage, name))
     if effects.clock:
-        yield from start(stage, effects.clock, again=False)
-        yield from move(stage, effects.clock, effects.by, filling)
+        yield from _if_possible(_advance(stage, effects.clock, effects.by, filling))
     for name in effects.stop:
         if fold(name) in map(fold, stage.scene.plot.clocks):
             yield from stop(stage, name)
@@ -43,6 +37,28 @@ def bring_about(stage: Stage, effects: Effects, those: Sequence[Actor], filling:
         yield from darken(stage, dark=effects.dark)
     if not stage.scene.conflict and (hours := (yield from Amount.read(effects.hours).rolled(GM, "Hours"))):
         yield from clock.pass_hours(stage, hours)
+
+
+def _if_possible(effect: Procedure[None]) -> Procedure[None]:
+    """Play an effect, or tell the GM alone why not. A refusal would hold up the roll or the turn that led to it."""
+    try:
+        yield from effect
+    except Refusal as refusal:
+        yield Note.of("Scenes", "not-played", why=str(refusal))
+
+
+def _befall(actor: Actor, effects: Effects) -> Procedure[None]:
+    difficulty = Source("Hazard", effects.avoid_modification)
+    if effects.avoid and (yield from rolls.resist(actor, [actor.sheet.program(effects.avoid).name], difficulty)):
+        yield Note.of("Scenes", "spared", who=actor)
+        return
+    yield from () if actor.sheet.deactivated else _harm(actor, effects)
+    yield from _give(actor, effects)
+
+
+def _advance(stage: Stage, name: str, by: int, filling: Sequence[str]) -> Procedure[None]:
+    yield from start(stage, name, again=False)
+    yield from move(stage, name, by, filling)
 
 
 def darken(stage: Stage, *, dark: bool) -> Procedure[None]:
@@ -107,11 +123,11 @@ def _rolled(actor: Actor, quantity: int | str, why: str) -> Procedure[int]:
 # Clocks
 
 
-def start(stage: Stage, name: str, *, again: bool = True) -> Procedure[None]:
-    """Start one of the adventure's clocks, unless it is running. One that is full starts `again`."""
+def start(stage: Stage, name: str, *, again: bool | None = None) -> Procedure[None]:
+    """Start one of the adventure's clocks. One that is running starts `again`, by default only if it is full."""
     plot = stage.scene.plot
     name = find(name, known := plot.known_clocks | plot.clocks, "clock")
-    if name not in plot.clocks or (again and plot.clocks[name].full):
+    if name not in plot.clocks or (plot.clocks[name].full if again is None else again):
         started = RunningClock(**dict(known[name]) | {"filled": 0})
         stage.scene = stage.scene.but(plot.with_clock(name, started))
         yield from _tell(name, started, "clock-starts")

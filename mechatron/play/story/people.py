@@ -106,7 +106,7 @@ def called(name: str, npcs: Iterable[tuple[str, Npc]]) -> str | None:
     """Return the id of the NPC that an adventure means by a name, even if the GM has since given it another."""
     own, wanted = [(id, npc) for id, npc in npcs if not npc.owner], _plain(name)
     by_role = (id for id, npc in own if npc.role and _plain(npc.role) == wanted)
-    return next(by_role, None) or next((id for id, npc in own if _plain(npc.name) == wanted), None)
+    return next(by_role, None) or next((id for id, npc in own if wanted in (_plain(npc.name), _plain(npc.kind))), None)
 
 
 def is_taken(name: str, npcs: Iterable[Npc]) -> bool:

@@ -1,8 +1,9 @@
 """Setting a scene of an adventure: who stays behind, who comes on, and the surroundings."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from mechatron.adventure import Adventure, ScenePlan
+from mechatron.adventure import Adventure, Person, ScenePlan
 from mechatron.adventure.plot import Whereabouts
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import in_secret
@@ -24,7 +25,7 @@ def set_scene(stage: Stage, adventure: Adventure, plan: ScenePlan) -> Procedure[
     moving = not plan.event and plot.place_key != here.key
     yield Note.of(RULE, "scene-set", adventure=adventure.title, scene=plan.name, event=plan.event)
     if moving:
-        yield from leave(stage, staying=[adventure.member(line)[1] for line in plan.cast])
+        yield from _leave(stage, staying=[adventure.member(line)[1] for line in plan.cast])
     yield from _surround(stage, plan, leaving=moving)
     changes: dict[str, object] = {"latest": here, "visited": tuple(dict.fromkeys([*plot.visited, here.key]))}
     if moving or plan.each_turn:
@@ -33,10 +34,17 @@ def set_scene(stage: Stage, adventure: Adventure, plan: ScenePlan) -> Procedure[
     yield from _cast(stage, adventure, plan, hidden=False)
     yield from in_secret(_cast(stage, adventure, plan, hidden=True))
     for name in plan.start if plan.event or here.key not in plot.visited else ():
-        yield from effects.start(stage, name)
+        yield from effects.start(stage, name, again=here.key in plot.visited or None)
 
 
-def leave(stage: Stage, staying: Sequence[str] = ()) -> Procedure[None]:
+def depart(stage: Stage) -> Procedure[None]:
+    """Take the party out of its place, to nowhere that an adventure has."""
+    yield from _leave(stage, staying=())
+    yield from _surround(stage, ScenePlan(name=""), leaving=True)
+    stage.scene = stage.scene.but(stage.scene.plot.but(place=None, latest=None, each_turn=None, sheltered=()))
+
+
+def _leave(stage: Stage, staying: Sequence[str]) -> Procedure[None]:
     """Put away every NPC but the players' friends, and those who are to be seen in the next place too."""
     if stage.scene.conflict:
         yield from turns.end(stage)
@@ -65,33 +73,38 @@ def _surround(stage: Stage, plan: ScenePlan, *, leaving: bool) -> Procedure[None
 
 def _cast(stage: Stage, adventure: Adventure, plan: ScenePlan, *, hidden: bool) -> Procedure[None]:
     """Bring on the open or the hidden cast. Those who were left in a place are there again, in place of new ones."""
-    entering, here, brought = [], stage.scene.plot.place_key, stage.scene.plot.brought
+    entering, here, due = [], stage.scene.plot.place_key, Counter[str]()
+    brought = {} if plan.event else stage.scene.plot.brought
     for id, npc in () if plan.event else stage.scene.away.items():
         if npc.left_in == here and npc.hidden is hidden:
             entering.append(cast.bring_back(stage, id, hidden=hidden).id)
     for line in plan.hidden if hidden else plan.cast:
         amount, name = adventure.member(line, stage.rules.stat_blocks)
         if written := next((known for known in adventure.npcs if fold(known) == fold(name)), None):
-            entering += yield from _person(stage, adventure, written, hidden=hidden)
+            entering += yield from summon(stage, written, adventure.npcs[written], hidden=hidden)
             continue
         block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
-        part = f"{here}/{'hidden' if hidden else 'cast'}/{fold(line)}"
-        if plan.event or part not in brought:
-            for _ in range((yield from amount.rolled(GM, f"How many × {block.name}", len(stage.scene.present)))):
-                entering.append((yield from cast.spawn(stage, block, friendly=False, hidden=hidden)).id)
-            stage.scene = stage.scene.but(
-                stage.scene.plot.but(brought=stage.scene.plot.brought + (part,) * (not plan.event))
-            )
+        part, robots = f"{here}/{'hidden' if hidden else 'cast'}/{fold(block.name)}", len(stage.scene.present)
+        if amount.dice and part in brought:
+            continue
+        if stage.scene.conflict:
+            stage.scene.check_room_in_conflict(len(entering) + amount.most(robots))
+        number = yield from amount.rolled(GM, f"How many × {block.name}", robots)
+        for _ in range(min(number, due[part] + number - brought.get(part, 0))):
+            entering.append((yield from cast.spawn(stage, block, friendly=False, hidden=hidden)).id)
+        due[part] += number
+    if not plan.event:
+        stage.scene = stage.scene.but(stage.scene.plot.but(brought=dict(Counter(brought) | due)))
     yield from cast.announce(stage, [stage[id] for id in entering if id in stage.scene.npcs], RULE)
 
 
-def _person(stage: Stage, adventure: Adventure, name: str, *, hidden: bool) -> Procedure[list[str]]:
-    """Have one of an adventure's NPCs be there, and return its id if it has had to come on."""
+def summon(stage: Stage, name: str, person: Person, *, hidden: bool) -> Procedure[list[str]]:
+    """Have the one NPC of this name be there, and return its id if it has had to come on."""
     if id := people.called(name, stage.scene.npcs.items()):
         yield from cast.reveal(stage[id]) if stage[id].hidden and not hidden else ()
         return []
     if id := people.called(name, stage.scene.away.items()):
         actor = cast.bring_back(stage, id, hidden=hidden)
     else:
-        actor = cast.enter(stage, (yield from people.made(stage, name, adventure.npcs[name])).but(hidden=hidden))
+        actor = cast.enter(stage, (yield from people.made(stage, name, person)).but(hidden=hidden))
     return [actor.id]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mechatron.adventure import Adventure, ScenePlan
+from mechatron.adventure import Adventure, Person, ScenePlan
 from mechatron.adventure.plot import Whereabouts
 from mechatron.collective.zone import THREAT_ROLL, TRAVEL, Zone
 from mechatron.dice import Note, Procedure
@@ -11,7 +11,7 @@ from mechatron.dice.roll import D6
 from mechatron.play import cast, fiat, uses
 from mechatron.play.conflict import openings
 from mechatron.play.stage import GM, Actor, Stage
-from mechatron.play.story import people, scenes
+from mechatron.play.story import scenes
 from mechatron.play.world import clock
 from mechatron.refusal import Refusal
 from mechatron.rulebook.outside import Pack
@@ -33,16 +33,16 @@ def enter(stage: Stage, square: str, *, afresh: bool = False) -> Procedure[None]
     stage.scene = stage.scene.but(after)
     yield from clock.pass_hours(stage, zone.hours_to_cross(square, stage.rules))
     plot = stage.scene.plot
-    if _place(square).key in plot.visited or (plot.place and plot.place.adventure == THE_ZONE):
+    if _place(square).key in plot.visited or plot.place:
         yield from _set_scene(stage, square)
 
 
 def travel(stage: Stage, *, outside: bool) -> Procedure[None]:
-    """Take everyone to the Outside or back. Whoever they met in their last sector stays behind there."""
+    """Take everyone to the Outside or back. On coming back, they leave the place where they were."""
+    returning = stage.scene.setting.outside and not outside
     yield from clock.travel(stage, outside=outside)
-    if not (outside or stage.scene.conflict) and (place := stage.scene.plot.place) and place.adventure == THE_ZONE:
-        yield from scenes.leave(stage)
-        stage.scene = stage.scene.but(stage.scene.plot.but(place=None, latest=None))
+    if returning and stage.scene.plot.place and not stage.scene.conflict:
+        yield from scenes.depart(stage)
 
 
 def meet(stage: Stage, square: str, name: str, victims: Sequence[str] = (), *, fight: bool = True) -> Procedure[None]:
@@ -78,9 +78,9 @@ def bring_on(stage: Stage, names: Sequence[str], pack: Pack | None, *, fight: bo
     dice = pack.herd.dice if pack and pack.herd else 0
     scene.check_room_in_conflict(len(names) + number + dice * D6 + len(friends) * starting)
     for name in names:
-        known = people.called(name, [(id, npc) for id, npc in scene.away.items() if npc.named])
-        if known:
-            yield from cast.announce(stage, [cast.bring_back(stage, known, hidden=False)], name)
+        if name in stage.rules.npcs and name not in stage.rules.bestiary:  # there is only one of it
+            entering = yield from scenes.summon(stage, name, Person(), hidden=False)
+            yield from cast.announce(stage, [stage[id] for id in entering], name)
         else:
             yield from cast.add(stage, name)
     if pack:

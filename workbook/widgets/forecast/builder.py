@@ -101,7 +101,7 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
         if self.address and (name := visit.query().get(self.address)):
             self._in_address = True
             with suppress(Refusal):  # on the defaults, as the GM's screen had it
-                return Question(sides=self._against(visit.query().get("adventure", LOOSE), name))
+                return self._against(Question(sides=(Side(), Side())), visit.query().get("adventure", LOOSE), name)
         kept = self.campaign.recall(_KEPT) or {}
         with suppress(ValidationError):  # nothing is kept yet
             return Question.model_validate({name: kept[name] for name in Question.model_fields if name in kept})
@@ -114,12 +114,12 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
         adventures = (shelf[title] for title in shelf.titles if self.spoilers or title in known)
         return [each for each in adventures if any(plan.cast or plan.hidden for plan in each.scenes)]
 
-    def _against(self, title: str, name: str) -> tuple[Side, Side]:
-        """Return the party, and the cast of an adventure's scene."""
+    def _against(self, question: Question, title: str, name: str) -> Question:
+        """Return the question about the party against the cast of an adventure's scene, at that scene's range."""
         adventure = Adventures(self.campaign)[title]
         if not (cast := cast_of(adventure, plan := adventure.scene(name), self.scene)).members:
             raise Refusal(f"There is nobody to fight in {plan.name}.")
-        return lined_up(self.scene)[0], cast
+        return question.between(lined_up(self.scene)[0], cast).but(distance=plan.range or question.distance)
 
     def _ask(self, question: Question) -> None:
         self._question = question
@@ -153,7 +153,7 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
         """`value` is the title of an adventure, a tab, and the name of one of its scenes."""
         title, _, name = value.partition("\t")
         if name:
-            self._ask(self.question.between(*self._against(title, name)))
+            self._ask(self._against(self.question, title, name))
 
     @control
     def add(self, side: Which, value: str) -> None:

@@ -73,12 +73,10 @@ class RunSheet(OnAdventure):
         if (self.weighing or adventure.title == LOOSE) and (plan.cast or plan.hidden) and Stage(scene).party:
             # Most evenings ask for no forecast, and need not load the simulator.
             from mechatron.forecast import Encounter, Run
-            from mechatron.forecast.encounter import backdrop, cast_of, party
 
             with suppress(Refusal):  # setting the scene says what is wrong with its cast
-                enemies = cast_of(adventure, plan, scene)
-                key = party(scene), enemies, backdrop(scene), scene.pool
-                self.verdict.want(key, lambda: iter(Run(Encounter.against_the_party(scene, enemies), _FIGHTS, _SEED)))
+                fight = Encounter.in_scene(adventure, plan, scene)
+                self.verdict.want(fight, lambda: iter(Run(fight, _FIGHTS, _SEED)))
                 return self.verdict
         self.verdict.suspend()
         return None
@@ -145,7 +143,13 @@ def _cast(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Iterator[dict[
         id = people.called(line, scene.npcs.items()) if person else None
         npc = scene.npcs[id] if id else None
         notes = npc.notes if npc and npc.notes else person.notes if person else ""
-        yield {"name": npc.name if npc else line, "hidden": npc.hidden if npc else hidden, "id": id, "notes": notes}
+        yield {
+            "name": npc.name if npc else line,
+            "hidden": npc.hidden if npc else hidden,
+            "id": id,
+            "notes": notes,
+            "assumed": bool(person and person.assumed),
+        }
 
 
 def _short_names(party: Sequence[Actor]) -> dict[str, str]:
