@@ -127,8 +127,16 @@ class _Teller:
     present: str = ""
     heard: list[Note | _Fight] = field(default_factory=list)
     fight: _Fight | None = None
+    met: set[str] = field(default_factory=set)  # names
 
     def hear(self, note: Note) -> None:
+        if note.kind in _MEETINGS:
+            new = tuple(who for who in note.units if who.name not in self.met)
+            self.met |= {who.name for who in new}
+            if note.rule == "Scenes" and not self.fight:  # a scene's cast has often been met in an earlier one
+                if not new:
+                    return
+                note = replace(note, about={"who": new})
         match note.kind:
             case "present":
                 self.present = worded("Present: {who:and}.", note.facts)

@@ -271,9 +271,8 @@ class Do(Action, Intent, key="do"):
         if deed.actor.sheet.condition(Status.CONTROLLED):
             raise Refusal(f"{deed.actor} is Controlled, so the GM plays its next action.")
         helpers = tuple(deed.actor.stage[id].id for id in self.helpers)
-        return self.but(
-            target=deed.settled(self).target.id if deed.targets else None, helpers=helpers, asking=True, own=True
-        )
+        target = None if deed.targets is None else deed.settled(self).target.id
+        return self.but(target=target, helpers=helpers, asking=True, own=True)
 
     def unit(self, scene: Scene) -> str | None:
         return self.id

@@ -14,7 +14,7 @@ from mechatron.dice.procedure import in_secret
 from mechatron.play import Scene, Stage, cast, fiat
 from mechatron.play.conflict import turns
 from mechatron.play.perform import perform
-from mechatron.play.story import people
+from mechatron.play.story import people, scenes
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
 from mechatron.robot.unit import Name
@@ -165,4 +165,5 @@ class DeleteNpcs(Action, key="delete-npcs"):
         if not self.ids or not scene.away.keys() >= set(self.ids):
             raise Refusal("Only an NPC that is away can be deleted.")
         yield Note.of(fiat.RULE, "npcs-deleted", names=[scene.away[id].name for id in self.ids])
+        scene = scene.but(scenes.without_extras(scene.plot, (scene.away[id] for id in self.ids)))
         return replace(scene, away={id: npc for id, npc in scene.away.items() if id not in self.ids})

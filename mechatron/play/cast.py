@@ -142,17 +142,18 @@ def put_away(actor: Actor, *, stays: bool = False) -> Procedure[None]:
     yield from movement.leave(actor)
     npc, place = stage.scene.npcs[actor.id], stage.scene.plot.place_key
     own = tuple(condition for condition in npc.conditions if not condition.other)  # the others move on
-    yield from _take_out(actor)
+    yield from _take_out(actor, quietly=stays)
     stage.scene = stage.scene.with_away(npc.but(conditions=own, left_in=(stays and place) or None))
 
 
-def _take_out(actor: Actor) -> Procedure[None]:
+def _take_out(actor: Actor, *, quietly: bool = False) -> Procedure[None]:
     """Take a unit and its drones out of any conflict, and out of the campaign."""
     stage = actor.stage
     yield from movement.leave(actor)
-    yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
+    if not quietly:
+        yield Note.of("GM’s call", "leaves" if actor.sheet.npc else "retires", who=actor)
     for drone in _drones(actor):
-        yield from _take_out(drone)
+        yield from _take_out(drone, quietly=quietly)
     _forget(actor)
     robots, npcs = dict(stage.scene.robots), dict(stage.scene.npcs)
     robots.pop(actor.id, None)

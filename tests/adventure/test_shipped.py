@@ -4,10 +4,11 @@ import pytest
 
 from mechatron.adventure import shipped
 from mechatron.campaign import actions, scenes, story
-from mechatron.dice import Choice, RandomDice, run
+from mechatron.dice import Choice, RandomDice, play
 from mechatron.robot.unit import Status
 from mechatron.rulebook import book
 from tests.table import asked, bare, fight, noted, outcome, played, scene
+from workbook.recap import passages
 
 BOOKS = [*book().story.work_orders, "Error Eliminators", "Gathering of Wills", "The Rebel Construct"]
 BOOKS += ["Return of Humanity", "Attack on Mechatron-7"]
@@ -19,7 +20,10 @@ def able():
 
 
 def through(action, state, faces=None):
-    """Return the progress of an action. Every die shows `faces`, if that is given, and nobody pushes."""
+    """Return the scene after an action, all of whose effects must play, and have words in the log and the recap.
+
+    Every die shows `faces`, if that is given, and nobody pushes.
+    """
     dice = RandomDice(1)
 
     def driver(request):
@@ -28,7 +32,12 @@ def through(action, state, faces=None):
             return next((key for key in ("keep", "no", "done", "roll") if key in keys), keys[0])
         return [faces] * len(request.kinds) if faces and request.role == "decides" else dice(request)
 
-    return run(action.play(state), driver)
+    progress = play(action.play(state), driver)
+    assert progress.request is None
+    assert [str(note) for note in progress.notes if note.kind == "not-played"] == []
+    assert all(map(str, progress.notes))
+    assert all(passage.text for passage in passages(progress.notes))
+    return progress.result
 
 
 def at(title, *names, state=None):

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from mechatron.campaign import Campaign, actions
 from tests.browser.screens import PHONE, button, misfits, press, tab
 
 
@@ -19,6 +20,9 @@ def test_work_orders_are_compared_and_the_forecast_drawn_on_a_phone(server, visi
         press(page, "Download the recap")
     assert "game session 1" in download.value.path().read_text(encoding="utf-8")
     press(page, tab(page, "Session"), "Load the demo")
+    expect(page.get_by_role("link", name="Go to the conflict")).to_be_visible()
+    with Campaign(server.campaign) as campaign:
+        campaign.act(actions.EndConflict())
     page.reload()
     expect(button(page, "Start the game session")).to_be_in_viewport(ratio=1)
 

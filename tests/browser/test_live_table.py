@@ -99,6 +99,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
 
     # The GM makes a note, hides an enemy and rolls in secret.
     screen.get_by_label("Private notes").fill("The foreman is the saboteur")
+    press(screen, "Add NPCs")
     screen.get_by_label("Hidden from the players").check()
     press(screen, screen.locator(".stat-blocks").get_by_role("button", name="Razorback"))
     screen.get_by_label("We roll real dice").check()

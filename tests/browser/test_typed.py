@@ -39,6 +39,7 @@ def reconnect(page):
 
 def test_notes_and_a_tick_are_saved_unless_the_notes_have_changed_elsewhere(server, campaign, visit):
     page = visit(f"{server.url}/gm", PHONE)
+    press(page, "Add NPCs")
     (notes := page.get_by_label("Private notes")).fill("The foreman")
     eventually(lambda: campaign.recall("notes"))
     kernel = server.kernel(kernel_of(page))

@@ -156,3 +156,10 @@ def test_two_checks_that_fill_the_same_clock_do_not_wait_for_each_other(game):
     game.answer([3])
     view = game.view()
     assert (view.pending, view.scene.setting.hours, view.scene.plot.clocks["Roof"].full) == ((), 3, True)
+
+
+def test_a_robot_that_is_alone_with_a_hidden_npc_has_nobody_to_attack(path):
+    with campaign_of(path, rani(), dice=RandomDice(1)) as game:
+        game.act(actions.AddNpcs(stat_block="Razorback", hidden=True))
+        with pytest.raises(Refusal, match="no target here"):
+            game.seat("rani").act(actions.Do(id="rani", deed="attack"))

@@ -7,7 +7,7 @@ import pytest
 from mechatron import Refusal
 from mechatron.adventure import Adventure, Clock
 from mechatron.adventure.amounts import Amount, numbered
-from mechatron.campaign import actions, scenes, story
+from mechatron.campaign import actions, people, scenes, story
 from mechatron.dice import RandomDice, run
 from mechatron.play import Stage
 from mechatron.play.deeds import deed_of
@@ -272,3 +272,9 @@ def test_a_place_is_left_behind_on_the_way_home_from_the_outside(party):
     camp = ours(outside=True, dark=True, cast=["Toy Robot"], each_turn={"damage": 1})
     home = outcome(actions.Travel(outside=False).play(go(party, "Here", adventure=camp)))
     assert (home.setting, home.npcs, home.plot.each_turn) == (party.setting, {}, None)
+
+
+def test_a_place_whose_nameless_were_deleted_brings_on_new_ones(party):
+    left = go(party, "Yard", "Vault")
+    cleared = outcome(people.DeleteNpcs(ids=[id for id, npc in left.away.items() if not npc.named]).play(left))
+    assert names(go(cleared, "Yard")) == names(go(party, "Yard"))

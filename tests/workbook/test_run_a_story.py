@@ -11,7 +11,8 @@ from mechatron.rulebook import Dev, Range
 from tests.table import bare, campaign_of
 from tests.workbook.user import User
 from workbook.pages import GmPage
-from workbook.widgets import Clocks, RollBoard, RunSheet, SceneMap
+from workbook.recap import recap
+from workbook.widgets import Clocks, LastRoll, RollBoard, RunSheet, SceneMap
 from workbook.widgets.story.map_layout import COLUMNS, laid_out
 
 MARKUP = "<img src=x>&amp;"
@@ -211,3 +212,18 @@ def test_the_board_gives_way_to_a_fight(user, game, dice):
     dice.left += [[4], [3]]
     game.act(actions.StartConflict(ids=["ann", "bo"]))
     assert board(user) == []
+
+
+def test_the_recap_has_a_find_and_meets_each_npc_once(user, game):
+    user.press("Set the scene", "Go to Loft", "E-Pack: Bo", "Yard", "Set the scene")
+    told = recap(game, 1)
+    assert (told.count("met Toy Robot"), "Bo got the E-Pack." in told) == (1, True)
+
+
+def test_a_roll_leaves_the_display_when_the_party_moves_on(user, game, dice):
+    display = User(LastRoll(game.seat(DISPLAY)))
+    user.press("Set the scene", "Ask for a roll", "Ask Ann")
+    roll(game, dice, "ann", [2, 2, 2], "keep")
+    assert "Ann rolls" in display.text
+    game.act(scenes.SetScene.of(MILL, "Loft"))
+    assert "Ann rolls" not in display.text

@@ -271,9 +271,13 @@ function render({ model, el, signal }) {
     if (!target.dataset.do || target.files) return;
     send(target, { value: target.type === "checkbox" ? target.checked : target.value });
   });
+  // A form can ask to be sent as soon as its field is left. Enter, or its button, then has nothing more to send.
+  el.addEventListener("change", ({ target }) => target.closest("form[data-on-change]")?.requestSubmit());
   el.addEventListener("submit", (event) => {
     event.preventDefault();
-    send(event.target, { fields: Object.fromEntries(new FormData(event.target)) });
+    const form = event.target;
+    if (form.matches("[data-on-change]") && used === form && unanswered) return;
+    send(form, { fields: Object.fromEntries(new FormData(form)) });
   });
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;

@@ -1,10 +1,10 @@
 """Setting a scene of an adventure: who stays behind, who comes on, and the surroundings."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mechatron.adventure import Adventure, Person, ScenePlan
-from mechatron.adventure.plot import Whereabouts
+from mechatron.adventure.plot import Plot, Whereabouts
 from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import in_secret
 from mechatron.play import cast
@@ -13,6 +13,7 @@ from mechatron.play.scene import Setting
 from mechatron.play.stage import GM, Stage
 from mechatron.play.story import effects, people
 from mechatron.play.world import clock
+from mechatron.robot import Npc
 from mechatron.rulebook.names import find, fold
 
 RULE = "Scenes"
@@ -50,10 +51,13 @@ def _leave(stage: Stage, staying: Sequence[str]) -> Procedure[None]:
         yield from turns.end(stage)
     seen = [(id, npc) for id, npc in stage.scene.npcs.items() if npc.named and not npc.hidden]
     along = {people.called(name, seen) for name in staying}
-    for actor in stage.cast:
-        npc = stage.scene.npcs.get(actor.id)
-        if npc and not (npc.friendly or npc.owner or actor.id in along):
-            yield from cast.put_away(actor, stays=True)
+    others = (actor for actor in stage.cast if actor.id not in along)
+    left = [actor for actor in others if (npc := actor.sheet.npc) and not (npc.friendly or npc.owner)]
+    for hidden in False, True:
+        if those := [actor for actor in left if actor.hidden is hidden]:
+            yield Note.of(RULE, "stay-behind", who=those, several=len(those) > 1)
+    for actor in left:
+        yield from cast.put_away(actor, stays=True)
     stage.scene = stage.scene.but(stage.scene.shown.but(display=None))
 
 
@@ -84,7 +88,7 @@ def _cast(stage: Stage, adventure: Adventure, plan: ScenePlan, *, hidden: bool) 
             entering += yield from summon(stage, written, adventure.npcs[written], hidden=hidden)
             continue
         block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
-        part, robots = f"{here}/{'hidden' if hidden else 'cast'}/{fold(block.name)}", len(stage.scene.present)
+        part, robots = f"{here}/{fold(block.name)}/{'hidden' if hidden else 'cast'}", len(stage.scene.present)
         if amount.dice and part in brought:
             continue
         if stage.scene.conflict:
@@ -108,3 +112,13 @@ def summon(stage: Stage, name: str, person: Person, *, hidden: bool) -> Procedur
     else:
         actor = cast.enter(stage, (yield from people.made(stage, name, person)).but(hidden=hidden))
     return [actor.id]
+
+
+def without_extras(plot: Plot, gone: Iterable[Npc]) -> Plot:
+    """Return the plot once these NPCs are deleted, so that their places bring on new ones for the nameless."""
+    brought = Counter(plot.brought)
+    for npc in gone:
+        lists = ("hidden", "cast") if npc.hidden else ("cast", "hidden")  # it may have been found since
+        parts = (f"{npc.left_in}/{fold(npc.stat_block)}/{each}" for each in lists)
+        brought -= Counter([part for part in parts if part in brought and not npc.role][:1])
+    return plot.but(brought=dict(brought))

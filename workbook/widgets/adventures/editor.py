@@ -284,7 +284,7 @@ class AdventureEditor(Seated):
         own, there = draft.names("npcs"), [*scene.get("cast", ()), *scene.get("hidden", ())]
         for group, name, kind in (
             *(("This adventure’s NPCs", name, "npc") for name in own if name not in there),
-            *(("The campaign’s NPCs", name, "npc") for name in self._lasting() if name not in own),
+            *(("The campaign’s NPCs", name, "npc") for name in sorted(self._lasting()) if name not in own),
             *((block.group, name, "block") for name, block in draft.rules.bestiary.items() if name not in own),
             *(("The book’s NPCs", name, "block") for name in draft.rules.npcs if sought and name not in own),
         ):

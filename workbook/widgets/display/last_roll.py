@@ -1,10 +1,23 @@
 """The last roll, for a whole room to see."""
 
+from collections.abc import Iterator
+
+from mechatron.campaign import View
 from mechatron.campaign.journal import Entry, standing
 from mechatron.campaign.pending import Waiting
 from workbook.parts.seated import Seated
 
 _SHOWN_AFTER = 3  # of the notes that follow the roll
+_CUTS = ("initiative", "stay-behind", "shown")  # the kinds of note that leave every earlier roll behind
+
+
+def _of_the_moment(view: View) -> Iterator[Entry]:
+    """Yield the entries that stand, newest first, as far back as the start of this game session, scene or fight."""
+    for entry in standing(view.log):
+        if entry.session == view.scene.collective.session:
+            yield entry
+        if any(note.kind in _CUTS for note in entry.notes):
+            return
 
 
 class LastRoll(Seated):
@@ -12,7 +25,7 @@ class LastRoll(Seated):
 
     def draw(self) -> dict[str, object]:
         view = self.view
-        played: list[Waiting | Entry] = [*view.pending, *standing(view.log)]
+        played: list[Waiting | Entry] = [*view.pending, *_of_the_moment(view)]
         rolls = (
             {"title": action.title, "note": note, "after": action.notes[place + 1 :][-_SHOWN_AFTER:]}
             for action in played

@@ -48,8 +48,9 @@ def laid_out(adventure: Adventure) -> Layout:
 
 
 def _ways(adventure: Adventure) -> list[tuple[str, str]]:
-    """Return each pair of places of which one leads to the other, directly or by way of events."""
+    """Return each pair of places of which one leads to the other. Events join only a place that no place leads to."""
     plans, ways = {fold(plan.name): plan for plan in adventure.scenes}, dict[frozenset[str], tuple[str, str]]()
+    reached = {fold(name) for plan in adventure.scenes if not plan.event for name in plan.leads_to}
     for place in (plan for plan in adventure.scenes if not plan.event):
         seen, onward = {fold(place.name)}, deque(place.leads_to)
         while onward:
@@ -58,6 +59,6 @@ def _ways(adventure: Adventure) -> list[tuple[str, str]]:
             seen.add(key)
             if plan.event:
                 onward += plan.leads_to
-            else:
+            elif key in map(fold, place.leads_to) or key not in reached:
                 ways.setdefault(frozenset([place.name, plan.name]), (place.name, plan.name))
     return list(ways.values())

@@ -25,6 +25,7 @@ class SceneMap(OnAdventure):
 
     kept: ClassVar[dict[str, Any]] = {"adventure": str | None, "value": str | None, "_followed": Whereabouts | None}
     brief = traitlets.Bool(False)
+    made_up = 0  # scenes, each of which empties the form
     _followed: Whereabouts | None = None
 
     def start(self) -> None:
@@ -82,6 +83,7 @@ class SceneMap(OnAdventure):
             raise Refusal(MOVED_ON)
         grown = Adventures(self.campaign).add_scene(adventure.title if adventure else LOOSE, plan, after)
         self.set_up(scenes.SetScene.of(grown, plan.name))
+        self.made_up += 1
 
     @control
     def advance_order(self, outcome: Outcome | None) -> None:
