@@ -39,6 +39,7 @@ def test_quick_presses_all_count_a_refusal_has_room_and_picks_survive_a_reload(s
     expect(page.locator("#typed")).to_be_hidden()
 
     page.goto(f"{server.url}/collective?tab=orders")
+    page.locator(".tabbed details:has(input[name=name]) summary").click()
     (name := page.locator(".tabbed form input[name=name]")).fill("The depot")
     press(page, tab(page, "Records"))
     page.reload()

@@ -1,16 +1,18 @@
 """An adventure in a campaign: undo, a restart, and what the players may know of it."""
 
+import json
 from datetime import UTC, datetime
 
 import pytest
 
 from mechatron import Refusal
 from mechatron.adventure import Adventure, shipped
-from mechatron.campaign import Campaign, actions, journal, scenes, story
+from mechatron.campaign import Adventures, Campaign, actions, exports, journal, scenes, story
+from mechatron.campaign.adventures import LOOSE
 from mechatron.campaign.campaign import DISPLAY
 from mechatron.dice import Choice, RandomDice
 from tests.campaign.prying import given_to, reachable
-from tests.table import campaign_of, pontiac, rani
+from tests.table import FIXTURES, campaign_of, pontiac, rani
 
 CELLAR = Adventure(
     title="SECRET title",
@@ -163,3 +165,13 @@ def test_a_robot_that_is_alone_with_a_hidden_npc_has_nobody_to_attack(path):
         game.act(actions.AddNpcs(stat_block="Razorback", hidden=True))
         with pytest.raises(Refusal, match="no target here"):
             game.seat("rani").act(actions.Do(id="rani", deed="attack"))
+
+
+def test_an_encounter_that_was_prepared_in_format_1_is_played_as_a_scene(path):
+    export = json.loads((FIXTURES / "export-1.json").read_bytes())
+    export["desk"]["page/encounters"] = {"The depot": {"Toy Robot": 2}}
+    exports.restore(json.dumps(export).encode(), path)
+    with Campaign(path) as game:
+        game.undo()  # the sample has a shot that is waiting
+        game.act(scenes.SetScene.of(Adventures(game)[LOOSE], "The depot"))
+        assert [npc.kind for npc in game.view().scene.npcs.values()].count("Toy Robot") == 2
