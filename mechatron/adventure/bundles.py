@@ -22,7 +22,7 @@ from mechatron.rulebook.names import file_stem
 
 _TOO_LARGE = f"The limit for an adventure’s zip is {limits.ZIP_BYTES // 2**20} MB, packed or unpacked."
 _DAMAGED = zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError
-_ENCRYPTED, _UTF_8 = 0x1, 0x800  # flags of a file in a zip
+_ENCRYPTED = 0x1  # a flag of a file in a zip
 
 
 @dataclass(frozen=True)
@@ -125,10 +125,10 @@ class _Zip:
         if file.seek(0, io.SEEK_END) > limits.ZIP_BYTES:
             raise Refusal(_TOO_LARGE)
         with _explained():
-            self.archive = zipfile.ZipFile(file)
+            self.archive = zipfile.ZipFile(file, metadata_encoding="utf-8")  # which macOS does not mark as such
         if sum(member.file_size for member in self.archive.infolist()) > limits.ZIP_BYTES:
             raise Refusal(_TOO_LARGE)
-        named = {_plain(_name_of(member)): member for member in self.archive.infolist()}
+        named = {_plain(member.filename): member for member in self.archive.infolist()}
         self.members = {
             name: member
             for name, member in named.items()
@@ -158,17 +158,11 @@ class _Zip:
             return file.read(min(most, member.file_size) + 1)
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
-    """Return a member's name. macOS writes it in UTF-8, without the flag that says so."""
-    try:
-        return member.filename if member.flag_bits & _UTF_8 else member.filename.encode("cp437").decode()
-    except UnicodeError:
-        return member.filename
-
-
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:
+        raise Refusal("A file’s name in this zip is not UTF-8. Rename it without accents, and pack again.") from error
     except _DAMAGED as error:
         raise Refusal("This zip is damaged or cut short. Pack it or download it again.") from error

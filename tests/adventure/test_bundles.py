@@ -51,6 +51,8 @@ def test_zips_as_people_make_them(members):
 def test_a_name_in_utf_8_that_the_zip_does_not_mark_so():
     packed = zipped({"a.toml": illustrated("bäy.png"), "b__y.png": png()}).getvalue()
     assert read(io.BytesIO(packed.replace(b"b__y", "bäy".encode()))).pictures == {"bäy.png": png()}
+    with pytest.raises(Refusal, match="name in this zip is not UTF-8"):
+        read(io.BytesIO(packed.replace(b"b__y", "bääy".encode("cp437"))))
 
 
 def altered(packed, offset, form, value):
