@@ -13,8 +13,10 @@ from mechatron.adventure.shipped import FOLDER
 from mechatron.adventure.spelling import as_gear
 from mechatron.adventure.written import ANY_MODULE, Written
 from mechatron.campaign.pictures import prepared
+from mechatron.dice.notes import counted
 from mechatron.rulebook import book
 from mechatron.rulebook.names import fold
+from workbook.figures import signed
 
 _WIDTH = 100
 _TO_EACH = {  # the words for each key of `Effects`, in the order in which they happen
@@ -89,7 +91,7 @@ def _to_each(effects: Effects, key: str) -> str:
 
 
 def _roll(program: str, modification: int) -> str:
-    return program + f" {modification:+}".replace("-", "−") * bool(modification)
+    return f"{program} {signed(modification)}" if modification else program
 
 
 def _marked(words: str, table: Written, *keys: str) -> str:
@@ -130,7 +132,7 @@ def outline_text(adventure: Adventure) -> str:
     events = sum(scene.event for scene in adventure.scenes)
     counts = {"place": len(adventure.scenes) - events, "event": events, "NPC": len(adventure.npcs)}
     lines = [adventure.title + _page(adventure.page)]
-    lines += [", ".join(f"{n} {what}{'s' * (n != 1)}" for what, n in counts.items()) + "."]
+    lines += [", ".join(counted(n, what) for what, n in counts.items()) + "."]
     lines += [f"A work order that raises {adventure.dev.label}."] if adventure.dev else []
     lines += [f"It plays out the key event {adventure.key_event}."] if adventure.key_event else []
     lines += _row(

@@ -69,9 +69,15 @@ def numbered(line: str, known: Iterable[str] = ()) -> tuple[Amount, str]:
     return (Amount.read(found["amount"]), found["name"]) if found else (Amount(1), line.strip())
 
 
-def _spelt(typed: object) -> int | str:
+def line_of(amount: Amount, name: str) -> str:
+    """Return the line that `numbered` reads as this amount and name."""
+    return name if amount == Amount(1) else f"{amount} {name}"
+
+
+def quantity(typed: object) -> int | str:
+    """Return a typed amount as it is stored, which is a number if it can be."""
     amount = Amount.read(typed)
     return str(amount) if amount.dice or amount.per_robot else amount.fixed
 
 
-Quantity = Annotated[int | str, BeforeValidator(_spelt)]  # as it is stored, for `Amount.read`
+Quantity = Annotated[int | str, BeforeValidator(quantity)]  # as it is stored, for `Amount.read`

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import AfterValidator
 
 from mechatron import limits
-from mechatron.adventure.amounts import Amount, numbered
+from mechatron.adventure.amounts import Amount, line_of, numbered, quantity
 from mechatron.adventure.mistakes import Mistakes
 from mechatron.adventure.written import ANY_MODULE, Adventure, Check, Clock, Loot, Person, ScenePlan
 from mechatron.refusal import Refusal, allows
@@ -70,7 +70,7 @@ def checked_person(name: str, table: Table, rules: Rulebook) -> Person:
 def as_gear(line: str, rules: Rulebook) -> str | None:
     """Return a line such as `2 e-packs` as the rulebook spells it, or None if it names no gear."""
     amount, name = _counted(line, _index(rules.gear))
-    return _line(amount, name) if name in rules.gear else None
+    return line_of(amount, name) if name in rules.gear else None
 
 
 class _Reader(typed.Reader):
@@ -101,9 +101,9 @@ class _Reader(typed.Reader):
         self.readers: dict[str, Callable[[str], object]] = {
             "words": str,
             "picture": picture,
-            "amount": _quantity,
+            "amount": quantity,
             "member": self._member,
-            "items": lambda line: _line(*self._some("item", line)),
+            "items": lambda line: line_of(*self._some("item", line)),
         }
 
     def whole(self, model: type[Value], table: object, at: Place) -> Table:
@@ -246,7 +246,7 @@ class _Reader(typed.Reader):
         if name in self.npcs and amount != Amount(1):
             raise Refusal(f"There is only one {name}, so it takes no number. For several, name a stat block.")
         self.cast.add(name)
-        return _line(amount, name)
+        return line_of(amount, name)
 
 
 @cache
@@ -283,14 +283,6 @@ def _counted(line: str, index: Mapping[str, str]) -> tuple[Amount, str]:
             amount, name = numbered(line)
     known = (index.get(fold(name).removesuffix(ending)) for ending in ("", "s", "es"))
     return amount, next(filter(None, known), name)
-
-
-def _line(amount: Amount, name: str) -> str:
-    return name if amount == Amount(1) else f"{amount} {name}"
-
-
-def _quantity(text: str) -> int | str:
-    return int(spelt) if (spelt := str(Amount.read(text))).isdigit() else spelt
 
 
 def _rows(rows: object) -> list[object] | tuple[object, ...]:

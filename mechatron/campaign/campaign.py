@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from mechatron import disk, limits
-from mechatron.adventure.shipped import FOLDER
+from mechatron.adventure import bundles
 from mechatron.campaign import formats, visitor
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import ROBOT, Entry, standing, stands
 from mechatron.campaign.ledger import Ledger
 from mechatron.campaign.pending import Pending
-from mechatron.campaign.pictures import SUFFIX, Picture, prepared
+from mechatron.campaign.pictures import Picture, prepared
 from mechatron.campaign.secrecy import public_scene
 from mechatron.campaign.shelf import default_path, expanded
 from mechatron.campaign.store import Snapshot
@@ -305,11 +305,9 @@ class Campaign:
     def picture(self, name: str) -> bytes:
         """Return one of the campaign's pictures or of our adventures', as WebP. A player has only those shown."""
         with self._store.transaction():
-            if self.player is None or name in public_scene(self._ledger.scene(), self.player).shown.pictures:
-                if ours := {path.name: path for path in FOLDER.glob(f"*{SUFFIX}")}.get(name):
-                    return ours.read_bytes()
-                if name.isascii() and (content := self._store.picture(name)):
-                    return content
+            allowed = self.player is None or name in public_scene(self._ledger.scene(), self.player).shown.pictures
+            if allowed and (content := bundles.ours(name) or (name.isascii() and self._store.picture(name))):
+                return content
         raise Refusal("There is no such picture.")
 
     def pictures(self) -> list[str]:

@@ -27,7 +27,7 @@ def fitted(adventure: Adventure, shelf: Sequence[Adventure], scene: Scene, same:
     """Return how an adventure is added beside those on a shelf. The NPCs in `same` keep their names."""
     rules, titles = scene.rules, {fold(other.title): other for other in shelf}
     robots = {fold(robot.name) for robot in scene.robots.values()}
-    npcs = (npc for npc in (*scene.npcs.values(), *scene.away.values()) if npc.named)
+    npcs = (npc for npc in scene.all_npcs.values() if npc.named)
     lasting = {fold(name) for npc in npcs for name in (npc.name, npc.role)}
     written: dict[str, list[tuple[str, Person]]] = {}
     for other in shelf:

@@ -97,7 +97,7 @@ class SaveNpc(Action, key="save-npc"):
 
     def _check_name(self, scene: Scene) -> None:
         check_name_free(scene, self.id or "", self.name)
-        others = (npc for id, npc in (*scene.npcs.items(), *scene.away.items()) if id != self.id)
+        others = (npc for id, npc in scene.all_npcs.items() if id != self.id)
         if people.is_taken(self.name, others):
             raise Refusal(f"The campaign already has someone called {self.name}.")
 

@@ -170,6 +170,11 @@ class Scene:
         return [*self.sheets, *map(self.sheet, npcs)]
 
     @property
+    def all_npcs(self) -> dict[str, Npc]:
+        """Every NPC of the campaign by its id: those in the scene, and then those that are away."""
+        return {**self.npcs, **self.away}
+
+    @property
     def pool(self) -> int:
         """The EP that the GM's NPCs share. A game session starts it at a ration for each player's robot."""
         full = self.collective.ration(self.rules) * len(self.robots)

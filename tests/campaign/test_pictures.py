@@ -272,7 +272,7 @@ def test_a_picture_of_our_own_adventures_is_found_by_its_plain_name_alone(album,
     (folder := tmp_path / "adventures").mkdir()
     for path in folder / "pump.webp", folder / "pump.toml", tmp_path / "outside.webp":
         path.write_bytes(b"ours")
-    monkeypatch.setattr("mechatron.campaign.campaign.FOLDER", folder)
+    monkeypatch.setattr("mechatron.adventure.bundles.FOLDER", folder)
     assert album.picture("pump.webp") == b"ours"
     for name in "pump.toml", "../outside.webp", str(folder / "pump.webp"), "", "*", "\0", "\ud800":
         with pytest.raises(Refusal, match="no such picture"):

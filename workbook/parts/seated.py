@@ -7,6 +7,7 @@ import traitlets
 from mechatron import Refusal
 from mechatron.campaign import Campaign, View
 from mechatron.campaign.actions import Action
+from mechatron.campaign.campaign import MOVED_ON
 from mechatron.play import Scene
 from workbook import visit
 from workbook.parts.following import Following
@@ -54,6 +55,11 @@ class Seated(Panel):
     def act(self, action: Action) -> None:
         """Play an action, unless the game has moved on since the control that asks for it was drawn."""
         self.campaign.act(action, seen=self.seen)
+
+    def check_seen(self) -> None:
+        """Refuse if the game has moved on since the control was drawn, for one that does more than a single `act`."""
+        if self.seen not in (None, self.view.revision):
+            raise Refusal(MOVED_ON)
 
     def check_gm(self) -> None:
         if self.player is not None:

@@ -6,12 +6,11 @@ from urllib.parse import quote
 from mechatron import Refusal
 from mechatron.campaign.adventures import Adventures
 from workbook.server.plain import Plain, refuse
-from workbook.visit import GM
 
 
 class AdventureFile(Plain):
     async def get(self) -> None:
-        shelf = Adventures(self.campaign.seat(None if self.seat == GM else self.seat))  # which refuses any other seat
+        shelf = Adventures(self.seated)  # which refuses any seat but the GM’s
         try:
             name, content = await asyncio.to_thread(shelf.export, self.get_query_argument("adventure", ""))
         except Refusal as refusal:

@@ -23,8 +23,7 @@ _scaling = ThreadPoolExecutor(1)  # one picture at a time, since each may take h
 class Picture(Plain):
     async def get(self, name: str) -> None:
         try:
-            seated = self.campaign.seat(None if (seat := self.seat) == GM else seat)
-            content = await asyncio.to_thread(seated.picture, name)
+            content = await asyncio.to_thread(self.seated.picture, name)
         except Refusal:
             refuse(self, 404, NO_PAGE)
             return

@@ -60,6 +60,11 @@ class Plain(web.RequestHandler):
         return campaign
 
     @property
+    def seated(self) -> Campaign:
+        """The campaign from the visitor's seat."""
+        return self.campaign.seat(None if (seat := self.seat) == GM else seat)
+
+    @property
     def seat(self) -> str:
         return self.door.seat(self.request) or ""
 
@@ -131,7 +136,7 @@ class Notebooks(Plain):
 
 class Home(Plain):
     def get(self, refusal: str = "") -> None:
-        campaign = self.campaign.seat(None if self.seat == GM else self.seat)
+        campaign = self.seated
         view, mascots = campaign.view(entries=0), [Sheet(robot) for robot in demo_robots().values()]
         values = {"view": view, "mascots": mascots, "links": menu(self.seat), "refusal": refusal}
         values["status"] = lambda page: _STATUS[page.route].render(scene=view.scene, counted=counted)

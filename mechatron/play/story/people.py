@@ -125,7 +125,7 @@ def found(scene: Scene, sought: str = "") -> list[str]:
         texts: Sequence[str] = npc.name, npc.role, npc.stat_block, *npc.tags, npc.notes
         return all(any(word in _searchable(text) for text in texts) for word in words)
 
-    npcs = {id: npc for id, npc in (*scene.npcs.items(), *scene.away.items()) if matches(npc)}
+    npcs = {id: npc for id, npc in scene.all_npcs.items() if matches(npc)}
 
     def order(id: str) -> tuple[object, ...]:
         stem = (name := npcs[id].name.casefold()).rstrip("0123456789 ")  # so that the 10th comes after the 9th

@@ -88,7 +88,7 @@ def _cast(stage: Stage, adventure: Adventure, plan: ScenePlan, *, hidden: bool) 
             entering += yield from summon(stage, written, adventure.npcs[written], hidden=hidden)
             continue
         block = stage.rules.stat_blocks[find(name, stage.rules.stat_blocks, "stat block")]
-        part, robots = f"{here}/{fold(block.name)}/{'hidden' if hidden else 'cast'}", len(stage.scene.present)
+        part, robots = _part(here, block.name, hidden=hidden), len(stage.scene.present)
         if amount.dice and part in brought:
             continue
         if stage.scene.conflict:
@@ -118,7 +118,12 @@ def without_extras(plot: Plot, gone: Iterable[Npc]) -> Plot:
     """Return the plot once these NPCs are deleted, so that their places bring on new ones for the nameless."""
     brought = Counter(plot.brought)
     for npc in gone:
-        lists = ("hidden", "cast") if npc.hidden else ("cast", "hidden")  # it may have been found since
-        parts = (f"{npc.left_in}/{fold(npc.stat_block)}/{each}" for each in lists)
+        either = npc.hidden, not npc.hidden  # it may have been found since
+        parts = (_part(npc.left_in or "", npc.stat_block, hidden=hidden) for hidden in either)
         brought -= Counter([part for part in parts if part in brought and not npc.role][:1])
     return plot.but(brought=dict(brought))
+
+
+def _part(place: str, stat_block: str, *, hidden: bool) -> str:
+    """Return the key under which `Plot.brought` counts the NPCs of one stat block in a place's open or hidden cast."""
+    return f"{place}/{fold(stat_block)}/{'hidden' if hidden else 'cast'}"

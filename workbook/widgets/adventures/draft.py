@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from mechatron import Refusal, limits
 from mechatron.adventure import Adventure, bundles, files, shipped
-from mechatron.adventure.amounts import Amount
+from mechatron.adventure.amounts import Amount, line_of
 from mechatron.campaign import Campaign
 from mechatron.campaign.adventures import Adventures
 from mechatron.robot.unit import tidy
@@ -225,10 +225,6 @@ class Draft:
             key = keys[-2] if isinstance(keys[-1], int) else keys[-1]
             if key in _NAMED_BY[part] and isinstance(value, str) and fold(value) == fold(old):
                 self.put(keys, new)
-
-
-def line_of(amount: Amount, name: str) -> str:
-    return name if amount == Amount(1) else f"{amount} {name}"
 
 
 def _table(adventure: Adventure) -> Table:

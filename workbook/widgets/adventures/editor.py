@@ -9,7 +9,7 @@ import traitlets
 
 from mechatron import Refusal, Sheet, limits
 from mechatron.adventure import Adventure, Clock, Effects, Person, ScenePlan, files, shipped
-from mechatron.adventure.amounts import Amount
+from mechatron.adventure.amounts import Amount, line_of
 from mechatron.adventure.plot import Whereabouts
 from mechatron.adventure.spelling import as_gear
 from mechatron.campaign.adventures import Adventures
@@ -20,7 +20,7 @@ from workbook.outline import effects_in_words
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 from workbook.parts.uploads import picture_from
-from workbook.widgets.adventures.draft import Draft, Keys, Part, Table, Typed, free_name, line_of, plain
+from workbook.widgets.adventures.draft import Draft, Keys, Part, Table, Typed, free_name, plain
 from workbook.widgets.adventures.form import Control, Field, Form
 
 Tab: TypeAlias = Part | Literal["about", "text"]
@@ -275,7 +275,7 @@ class AdventureEditor(Seated):
 
     def _lasting(self) -> dict[str, Sheet]:
         game = self.scene
-        npcs = ((id, npc) for id, npc in (*game.npcs.items(), *game.away.items()) if npc.named and not npc.owner)
+        npcs = ((id, npc) for id, npc in game.all_npcs.items() if npc.named and not npc.owner)
         return {npc.name: Sheet(npc, game.rules, id) for id, npc in npcs}
 
     def _offered(self, draft: Draft, scene: Table) -> dict[str, list[tuple[str, str]]]:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from mechatron import limits
 from mechatron.campaign.demo import DEMO_ENEMIES, demo_robots
 from mechatron.forecast import Encounter, Member, Side, Terms
-from mechatron.forecast.encounter import backdrop, party
+from mechatron.forecast.encounter import ENEMY, backdrop, party
 from mechatron.play import Scene
 from mechatron.rulebook import Range
 from mechatron.rulebook.values import Value
@@ -83,4 +83,4 @@ def lined_up(scene: Scene) -> tuple[Side, Side]:
         ours = Side(members=tuple(Member(who=robot) for robot in demo_robots().values()), name="the demo party")
     present = tuple(Member.of(s) for s in scene.cast if not scene.on_players_side(s.id) and not s.out)
     demo = tuple(Member(who=block, count=count) for block, count in DEMO_ENEMIES.items())
-    return ours, Side(members=present[: max(1, limits.COMBATANTS - ours.size)] or demo, name="the enemy")
+    return ours, Side(members=present[: max(1, limits.COMBATANTS - ours.size)] or demo, name=ENEMY)

@@ -15,7 +15,7 @@ _KEY = "choices"
 
 
 class Choices(Value):
-    model_config = ConfigDict(extra="ignore")  # format 1 also kept the encounter that was being prepared
+    model_config = ConfigDict(extra="ignore")  # a stored choice that is no longer offered must not stop the screen
 
     in_secret: bool = False  # the next roll
     hidden: bool = False  # the NPCs that are added

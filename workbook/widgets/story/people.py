@@ -11,7 +11,7 @@ from mechatron.campaign.people import BringOn, DeleteNpcs, PutAway, SaveNpc, npc
 from mechatron.campaign.showing import Show, face_of
 from mechatron.dice import RandomDice, run
 from mechatron.play.story import people
-from mechatron.robot import Npc, chance
+from mechatron.robot import chance
 from mechatron.rulebook import Nature
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
@@ -39,7 +39,7 @@ class People(Seated, ipywidgets.ValueWidget):
 
     @traitlets.validate("value")
     def _known(self, proposal: Any) -> str | None:
-        if (id := proposal.value) is not None and (self.barred or id not in self._npcs):
+        if (id := proposal.value) is not None and (self.barred or id not in self.scene.all_npcs):
             raise traitlets.TraitError(f"There is no NPC with the id {id!r}.")
         return id and str(id)
 
@@ -54,7 +54,7 @@ class People(Seated, ipywidgets.ValueWidget):
 
     def draw(self) -> dict[str, object]:
         scene, typed = self.scene, self._typed()
-        values: dict[str, object] = {"scene": scene, "typed": typed, "npcs": self._npcs}
+        values: dict[str, object] = {"scene": scene, "typed": typed, "npcs": self.scene.all_npcs}
         if self.new_name is not None:
             return values
         if self.value:
@@ -62,7 +62,7 @@ class People(Seated, ipywidgets.ValueWidget):
             return values | {"sheet": sheet, "person": people.described(sheet), "key": self.chosen}
         found = people.found(scene, self.sought)
         first = max(0, min(self.page, (len(found) - 1) // PAGE)) * PAGE
-        self.page, keys = first // PAGE, set(map(self.key_of, self._npcs)) if typed else set()
+        self.page, keys = first // PAGE, set(map(self.key_of, self.scene.all_npcs)) if typed else set()
         return values | {
             "rows": [npc_sheet(scene, id) for id in found[first : first + PAGE]],
             "first": first,
@@ -134,7 +134,7 @@ class People(Seated, ipywidgets.ValueWidget):
         person = Person(like=what * (kind == "like"))
         self.campaign.act(new := SaveNpc(name=self.new_name or "", person=person, copy_of=copied, enters=enters))
         self.new_name = None
-        self.value = next((id for id, npc in self._npcs.items() if npc.named and npc.name == new.name), None)
+        self.value = next((id for id, npc in self.scene.all_npcs.items() if npc.named and npc.name == new.name), None)
 
     @control
     def cancel(self) -> None:
@@ -206,7 +206,7 @@ class People(Seated, ipywidgets.ValueWidget):
     @control
     def show_face(self, key: str) -> None:
         self.save(key)
-        face, npc = face_of(sheet := self._sheet(key)), self._npcs[sheet.id]
+        face, npc = face_of(sheet := self._sheet(key)), self.scene.all_npcs[sheet.id]
         self.campaign.act(Show(handout=face.but(title=npc.stat_block) if npc.hidden and not npc.named else face))
 
     @control
@@ -214,14 +214,9 @@ class People(Seated, ipywidgets.ValueWidget):
         self.campaign.act(DeleteNpcs(ids=(self._sheet(key).id,)))
         self.discard(key)
 
-    @property
-    def _npcs(self) -> dict[str, Npc]:
-        scene = self.scene
-        return {**scene.npcs, **scene.away}
-
     def _id(self, key: str) -> str | None:
         mark, _, stat_block = key.partition(" ")
-        alike = ((id, npc) for id, npc in self._npcs.items() if npc.stat_block == stat_block)
+        alike = ((id, npc) for id, npc in self.scene.all_npcs.items() if npc.stat_block == stat_block)
         return next((id for id, npc in alike if mark in (id, str(npc.serial))), None)
 
     def _sheet(self, key: str) -> Sheet:
@@ -236,13 +231,13 @@ class People(Seated, ipywidgets.ValueWidget):
 
     def _makes_a_creature(self) -> bool:
         what = self.source.partition(":")[2]
-        copied = self._npcs.get(self._id(what) or "")
+        copied = self.scene.all_npcs.get(self._id(what) or "")
         block = self.scene.rules.stat_blocks.get(copied.stat_block if copied else what)
         return bool(block and block.nature is not Nature.ROBOT)
 
     def _any_name(self, *, living: bool) -> str:
         scene = self.scene
-        taken = [unit.name for unit in (*scene.robots.values(), *self._npcs.values())]
+        taken = [unit.name for unit in (*scene.robots.values(), *self.scene.all_npcs.values())]
         return run(chance.npc_name(scene.rules, [*taken, self._suggested], living=living), RandomDice())
 
     def _change(self, key: str, name: str | None = None, **changes: object) -> None:

@@ -8,7 +8,6 @@ from mechatron.adventure import Check
 from mechatron.adventure.plot import Result
 from mechatron.campaign import Campaign, View
 from mechatron.campaign.actions import Action, new_id
-from mechatron.campaign.campaign import MOVED_ON
 from mechatron.rulebook.values import Value
 from workbook.parts.seated import Seated
 
@@ -52,8 +51,8 @@ def ask(
     earlier = Request.latest(campaign)
     if earlier and earlier.but(id=request.id, asked=()) == request and earlier.results(view).keys().isdisjoint(ids):
         request = earlier
-    elif widget.seen not in (None, view.revision):
-        raise Refusal(MOVED_ON)
+    else:
+        widget.check_seen()
     for id in ids:
         try:
             campaign.act(action(id, request.id), secret=secret)

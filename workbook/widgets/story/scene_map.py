@@ -4,12 +4,10 @@ from typing import Any, ClassVar
 
 import traitlets
 
-from mechatron import Refusal
 from mechatron.adventure import ScenePlan, shipped
 from mechatron.adventure.plot import Whereabouts
 from mechatron.campaign import Adventures, scenes, showing, story
 from mechatron.campaign.adventures import LOOSE
-from mechatron.campaign.campaign import MOVED_ON
 from mechatron.collective.story import Outcome
 from workbook import visit
 from workbook.parts.panel import control
@@ -79,8 +77,7 @@ class SceneMap(OnAdventure):
         )
         if not plan.event:  # it is somewhere near, and so just as cut off
             plan = plan.but(**{key: False for key in ("network", "charging") if not getattr(self.scene.setting, key)})
-        if self.seen not in (None, self.view.revision):
-            raise Refusal(MOVED_ON)
+        self.check_seen()
         grown = Adventures(self.campaign).add_scene(adventure.title if adventure else LOOSE, plan, after)
         self.set_up(scenes.SetScene.of(grown, plan.name))
         self.made_up += 1
