@@ -261,6 +261,12 @@ class Campaign:
         with self._store.transaction(write=True):
             self._ledger.keep(self._ledger.habits().but(autopilot=on))
 
+    def use_advice(self, on: bool) -> None:
+        """Let the players ask for their best moves in a fight, or not."""
+        self._check_gm()
+        with self._store.transaction(write=True):
+            self._ledger.keep(self._ledger.habits().but(advice=on))
+
     def recall(self, key: str) -> Any:
         """Return what a page asked to `remember` under this key, or None."""
         self._check_may_keep(key)
@@ -305,7 +311,7 @@ class Campaign:
     def picture(self, name: str) -> bytes:
         """Return one of the campaign's pictures or of our adventures', as WebP. A player has only those shown."""
         with self._store.transaction():
-            allowed = self.player is None or name in public_scene(self._ledger.scene(), self.player).shown.pictures
+            allowed = self.player is None or name in public_scene(self._ledger.scene(), self.player).pictures
             if allowed and (content := bundles.ours(name) or (name.isascii() and self._store.picture(name))):
                 return content
         raise Refusal("There is no such picture.")
@@ -327,9 +333,7 @@ class Campaign:
         scene, habits = ledger.scene(), ledger.habits()
         if self.player is not None:
             told = self._store.latest(max(1, entries), told=True)
-            return player_view(
-                self.player, scene, ledger.pending(), told, real_dice=habits.rolls_real_dice(self.player)
-            )
+            return player_view(self.player, scene, ledger.pending(), told, habits)
         undo, redo = (self._store.entry(number or 0) for number in ledger.next_to_reverse())
         undone, redone = (entry and ledger.original(entry).action for entry in (undo, redo))
         return View(
@@ -342,6 +346,7 @@ class Campaign:
             undo_kind=undone["kind"] if undone else None,
             redo_kind=redone["kind"] if redone else None,
             real_dice=habits.real_dice,
+            advice=habits.advice,
             autopilot=habits.autopilot,
         )
 

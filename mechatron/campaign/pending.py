@@ -95,11 +95,12 @@ class Pending(Replay):
 
 
 class Habits(Value):
-    """The table's settings for what the workbook answers itself: whose dice are real, and the NPCs' small choices."""
+    """The table's settings for what the workbook does itself: the dice, the NPCs' small choices, and advice."""
 
     real_dice: bool = False  # the GM's, and any player's who has not said
     own_dice: Mapping[str, bool] = {}  # the same, by a player's robot
     autopilot: bool = True
+    advice: bool = True  # a player may ask for their best moves
 
     def rolls_real_dice(self, player: str | None) -> bool:
         return self.real_dice if player is None else self.own_dice.get(player, self.real_dice)

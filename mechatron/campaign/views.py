@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mechatron.campaign.documents import to_documents
 from mechatron.campaign.journal import Entry
-from mechatron.campaign.pending import Pending, Waiting
+from mechatron.campaign.pending import Habits, Pending, Waiting
 from mechatron.campaign.secrecy import public_scene, told_notes, told_request
 from mechatron.dice import Choice
 from mechatron.play import Scene
@@ -22,6 +22,7 @@ class View:
     pending: tuple[Waiting, ...]  # a player's own first
     log: tuple[Entry, ...]  # the latest entries, newest first
     real_dice: bool
+    advice: bool  # a player may ask for their best moves
     autopilot: bool = False
     undo: str | None = None  # the title of what Undo would take back
     redo: str | None = None
@@ -33,9 +34,7 @@ class View:
         return next(iter(self.pending), None)
 
 
-def player_view(
-    player: str, scene: Scene, pending: Iterable[Pending], told: Sequence[Entry], *, real_dice: bool
-) -> View:
+def player_view(player: str, scene: Scene, pending: Iterable[Pending], told: Sequence[Entry], habits: Habits) -> View:
     """Return a seat's view, built field by field, so that nothing new in `View` reaches it until it is added here.
 
     Its revision is a digest of what it shows, since a count of actions would give the secret ones away.
@@ -51,7 +50,8 @@ def player_view(
         else json.dumps([to_documents(public), [entry.number for entry in log[:1]]], sort_keys=True)
     )
     revision = int.from_bytes(hashlib.blake2b(state.encode(), digest_size=6).digest())
-    return View(revision=revision, scene=public, pending=waiting, log=log, real_dice=real_dice)
+    real_dice = habits.rolls_real_dice(player)
+    return View(revision=revision, scene=public, pending=waiting, log=log, real_dice=real_dice, advice=habits.advice)
 
 
 def _seen(pending: Pending, player: str, scene: Scene, public: Scene) -> Waiting | None:

@@ -188,6 +188,11 @@ class Scene:
         return self.but(self.setting.but(pool=energy))
 
     @property
+    def pictures(self) -> set[str]:
+        """The names of the pictures that are on show."""
+        return self.shown.pictures
+
+    @property
     def fallen(self) -> bool:
         """Whether Mechatron-7 is no more."""
         return bool(self.battle and self.battle.flooded)
