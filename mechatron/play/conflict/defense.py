@@ -1,10 +1,11 @@
 """Defending against an attack in close combat."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 
-from mechatron.dice import Note, Option, Procedure
+from mechatron.dice import Choice, Note, Option, Procedure
 from mechatron.dice.notes import UNSEEN, counted
-from mechatron.dice.procedure import pick
+from mechatron.dice.procedure import choose, pick, to
 from mechatron.play import gate, rolls
 from mechatron.play.conflict import stunts
 from mechatron.play.conflict.blows import harm_of
@@ -14,11 +15,31 @@ from mechatron.play.gear import ammunition, pincers
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import allows
-from mechatron.robot import Tool
+from mechatron.robot import Sheet, Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
 
 RULE = "Defense"
+_USUAL_STUNTS = ("parry", "counter", "topple", "done")  # in the order that tactics take them
+
+
+@dataclass(frozen=True)
+class DefenseChoice(Choice):
+    """The choice of whether to defend, with all that tactics need to weigh it."""
+
+    sheet: Sheet = field(compare=False, repr=False)
+    best: str = field(compare=False)  # the key of the weapon with the most dice, and then the most damage
+    threat: int = field(compare=False)  # the attacker's `hardest_blow`, or 0 outside a conflict
+
+    def is_worth_it(self, margin: int) -> bool:
+        """Return whether defending is worth an action, to a unit that `margin` points of damage can put out."""
+        return self.threat >= margin
+
+
+def hardest_blow(sheet: Sheet) -> int:
+    """Return the most weapon damage among a unit's close combat weapons."""
+    weapons = (tool.weapon for tool in sheet.weapons.values())
+    return max((sheet.weapon_damage(weapon) for weapon in weapons if weapon and not weapon.ranged), default=0)
 
 
 def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
@@ -30,13 +51,24 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
         return None
     if again and not any(enhancements(defender, "defends again")):
         return None
-    options: dict[Option, Tool | None] = {Option("no", "Take the blow"): None}
-    for tool in filter(lambda tool: _parries(defender, tool), sheet.weapons.values()):
-        cost = "takes EP" if again else "costs its next action" if combatant else "it cannot attack meanwhile"
+    tools = {tool.label: tool for tool in sheet.weapons.values() if _parries(defender, tool)}
+    if not tools:
+        return None
+    cost = "takes EP" if again else "costs its next action" if combatant else "it cannot attack meanwhile"
+    options = [Option("no", "Take the blow")]
+    for label, tool in tools.items():
         hint = f"{rolls.chance(defender, 'Assault', tool=tool):.0%} for a success, {cost}"
-        options[Option(tool.label, f"Defend: {tool.label}", hint)] = tool
-    question = f"{attacker.name if defender.sees(attacker) else UNSEEN} attacks. Defend?"
-    if not (chosen := (yield from pick(defender, RULE, question, options))):
+        options.append(Option(label, f"Defend: {label}", hint))
+    choice = DefenseChoice(
+        rule=RULE,
+        question=f"{attacker.name if defender.sees(attacker) else UNSEEN} attacks. Defend?",
+        options=tuple(options),
+        sheet=sheet,
+        best=max(tools, key=lambda label: (tools[label].bonus, harm_of(defender, attacker, tools[label]).points)),
+        threat=hardest_blow(attacker.sheet) if combatant else 0,
+        **to(defender),
+    )
+    if not (chosen := tools.get((yield from choose(choice)))):
         return None
     if again and not (yield from offer(defender, "defends again", "It has already defended. Pay to again?"))[1]:
         return None
@@ -63,9 +95,8 @@ def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int, distanc
         harm = harm_of(defender, attacker, tool)
         if reaches and harm.points and "counter" not in taken and not ammunition.lacks(defender.sheet, tool):
             options.append(Option("counter", "Strike back", f"for {harm.points} damage"))
-        if not (
-            stunt := (yield from stunts.spend(defender, left, options + stunts.tactical(defender, attacker, taken)))
-        ):
+        options += stunts.tactical(defender, attacker, taken)
+        if not (left and options) or (stunt := (yield from _spend(defender, left, options))) == "done":
             return successes
         taken.append(stunt)
         left -= parried if stunt == "parry" else 1
@@ -78,6 +109,15 @@ def defend(defender: Actor, attacker: Actor, tool: Tool, successes: int, distanc
             yield from wound(attacker, harm)
         else:
             yield from stunts.take(defender, attacker, stunt)
+
+
+def _spend(defender: Actor, left: int, options: list[Option]) -> Procedure[str]:
+    """Ask for one of a defense's stunts. Once there is nothing left to cancel, the rest can go unspent."""
+    keys = {option: option.key for option in options}
+    if "parry" not in keys.values():
+        keys[Option("done", "Leave it at that")] = "done"
+    usual = next(key for key in _USUAL_STUNTS if key in keys.values())
+    return pick(defender, "Stunts", f"Spend {counted(left, 'stunt')}", keys, usual)
 
 
 def _can_defend(defender: Actor) -> bool:

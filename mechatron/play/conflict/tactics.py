@@ -9,6 +9,7 @@ from pydantic import Field
 
 from mechatron import limits
 from mechatron.dice import Choice, Dice, Kind
+from mechatron.play.conflict.defense import DefenseChoice
 from mechatron.play.energy.activation import Bid, Offer
 from mechatron.robot import PushChoice, Sheet
 from mechatron.robot.rolls import CostChoice, ways_to_pay
@@ -17,7 +18,7 @@ from mechatron.rulebook.uses import Moment, Use
 from mechatron.rulebook.values import Value
 
 _SPARING: tuple[Moment, ...] = ("adds damage", "blocks", "shields")
-_FREE: tuple[Moment, ...] = ("strikes again", "boosts", "backs up", "quickens")
+_FREE: tuple[Moment, ...] = ("strikes again", "boosts", "backs up", "quickens", "defends again")
 
 
 class Tactics(Value):
@@ -30,6 +31,7 @@ class Tactics(Value):
     pay: Literal["energy", "damage"] = "energy"  # first, for a push
     reserve: Annotated[int, Field(ge=0, le=limits.DICE)] = 1  # the EP that a player's robot never spends
     stunts: Literal["damage", "disarm", "topple"] = "damage"  # the first; any more go on damage
+    defends: Literal["sparingly", "always", "never"] = "sparingly"  # in close combat, which costs its next action
     modules: Literal["sparingly", "freely", "never"] = "sparingly"
     stake: Annotated[int, Field(ge=1, le=limits.DICE)] = 1  # the EP that go into a module when it attacks
     out_at: Literal["Stability 0", "deactivation"] = "Stability 0"
@@ -69,12 +71,15 @@ class Tactics(Value):
             case Offer():
                 bid = _protection(choice, self) if choice.damage else _enhancement(choice, self)
                 return bid.key if bid else "no"
+            case DefenseChoice():
+                sparing = self.defends == "sparingly" and choice.is_worth_it(self.margin(choice.sheet))
+                return choice.best if sparing or self.defends == "always" else "no"
             case Choice(rule="Stunts") if "damage" in keys:
                 return self.stunts if self.stunts in keys else "damage"
             case Choice(rule="Damage roll") if Attribute.STABILITY in keys:
                 return Attribute.STABILITY
-            case Choice(rule="Stunts" | "Defense" | "Damage roll"):
-                return keys[0]  # the plain one, such as taking the blow
+            case Choice(rule="Stunts" | "Damage roll"):
+                return choice.usual or keys[0]  # the plain one
         return choice.usual
 
     def plainly(self, request: Dice | Choice) -> str | None:
@@ -86,7 +91,7 @@ class Tactics(Value):
 
 
 DEFAULTS = Tactics()
-CAUTIOUS = Tactics(push="never", modules="never", reserve=0)  # these take up nothing that is offered
+CAUTIOUS = Tactics(push="never", defends="never", modules="never", reserve=0)  # these take up nothing that is offered
 
 
 def _pushes(choice: PushChoice, tactics: Tactics) -> bool:

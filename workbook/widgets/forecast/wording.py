@@ -29,6 +29,9 @@ TACTICS = {
         "Spend stunts",
         {"damage": "on damage", "disarm": "to disarm, then on damage", "topple": "to knock down, then on damage"},
     ),
+    "defends": Setting(
+        "Defend in close combat", {"sparingly": "when that is worth an action", "always": "always", "never": "never"}
+    ),
     "modules": Setting(
         "Use modules",
         {
