@@ -5,6 +5,8 @@ from mechatron.refusal import Refusal
 DICE = 100
 PUSHES = 10
 COMBATANTS = 100
+PLACES = 20  # in a conflict
+TAGS = 20  # on one unit
 ROBOTS = 500
 FIGHTS = 10_000_000  # simulated in one run
 TURNS = 1_000  # in a simulated fight

@@ -13,6 +13,7 @@ from mechatron.collective.settlement import Settlement
 from mechatron.collective.story import Story
 from mechatron.collective.zone import Zone
 from mechatron.play import Conflict, Scene
+from mechatron.play.ground import Ground
 from mechatron.play.scene import Setting
 from mechatron.refusal import Refusal
 from mechatron.robot import Npc, Robot
@@ -58,6 +59,7 @@ def _parts(scene: Scene) -> dict[str, Value]:
     values |= {ROBOT + id: robot for id, robot in scene.robots.items()}
     values |= {NPC + id: npc for id, npc in scene.npcs.items()} | {"setting": scene.setting}
     values |= {AWAY + id: npc for id, npc in scene.away.items()} | {"plot": scene.plot, "shown": scene.shown}
+    values["ground"] = scene.ground
     return {key: value for key, value in values.items() if value}
 
 
@@ -79,6 +81,7 @@ def to_scene(documents: dict[str, Document]) -> Scene:
             away={key.removeprefix(AWAY): Npc(**body) for key, body in documents.items() if key.startswith(AWAY)},
             plot=Plot(**documents.get("plot", {})),
             shown=Shown(**documents.get("shown", {})),
+            ground=Ground(**documents.get("ground", {})),
         )
     except ValidationError as error:
         keys, fault = first_fault(error)

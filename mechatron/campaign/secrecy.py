@@ -11,9 +11,10 @@ from mechatron.campaign.journal import Openness
 from mechatron.collective.battle import Battle
 from mechatron.dice import Choice, Dice, Note
 from mechatron.play import Conflict, Scene
+from mechatron.play.ground import Ground
 from mechatron.play.scene import Setting
 from mechatron.robot import Condition, Npc, PushChoice, Sheet
-from mechatron.robot.unit import Status
+from mechatron.robot.unit import TAG, Status
 from mechatron.rulebook import Attribute, Rulebook, Standing, Trait, book
 from mechatron.rulebook.effects import Grants
 from mechatron.rulebook.entries import StatBlock
@@ -21,7 +22,7 @@ from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.uses import Deploys
 
-_PLAIN_TO_SEE = (Status.AIMING, Status.COVER, Status.OVERWATCH, Status.PRONE, Status.TARGETING)
+_PLAIN_TO_SEE = (Status.AIMING, Status.COVER, Status.OVERWATCH, Status.PRONE, Status.TARGETING, TAG)
 _PLOT = ("bestiary", "npcs", "story", "zone", "battle")  # the files whose figures are the GM's
 
 
@@ -35,7 +36,7 @@ def public_scene(scene: Scene, player: str) -> Scene:
 
     def seen(sheet: Sheet) -> Npc:
         npc = _outline(sheet) if sheet.secret else scene.npcs[sheet.id]
-        npc = npc.but(notes="", tags=(), picture="", role="")  # which a player’s drone may have been given
+        npc = npc.but(notes="", tags=(), picture="", role="", tactic="")  # which a player’s drone may have been given
         return npc.but(conditions=_known(npc.conditions, present), owner=npc.owner if npc.owner in present else None)
 
     return Scene(
@@ -53,6 +54,7 @@ def public_scene(scene: Scene, player: str) -> Scene:
         stand_ins={sheet.id: _stand_in(sheet) for sheet in npcs if sheet.secret},
         plot=scene.plot.public,
         shown=scene.shown.to(player),
+        ground=_public_ground(scene) if scene.conflict else Ground(),
     )
 
 
@@ -107,13 +109,18 @@ def _public_conflict(conflict: Conflict, present: set[str]) -> Conflict:
     rows = ((one, sorted(row.items())) for one, row in sorted(conflict.ranges.items()) if one in present)
     ranges = {one: {to: at for to, at in row if to in present} for one, row in rows}
     return Conflict(
-        order=tuple(combatant.but(sneaking=False) for combatant in conflict.order),
+        order=tuple(combatant.but(sneaking=False, quarry=None) for combatant in conflict.order),
         queue=conflict.queue,
         turn=conflict.turn,
         free_for_all=conflict.free_for_all,
         starting_range=conflict.starting_range,
         ranges={one: row for one, row in ranges.items() if row},
     )
+
+
+def _public_ground(scene: Scene) -> Ground:
+    ids = (combatant.id for combatant in scene.fight.order if scene.ground.places)
+    return scene.ground.but(positions={id: scene.position(id) for id in ids})
 
 
 def _outline(sheet: Sheet) -> Npc:
@@ -129,8 +136,11 @@ def _outline(sheet: Sheet) -> Npc:
         owner=npc.owner,
         online=sheet.online,
         damage=dict.fromkeys(down, 1),
+        dents=int(sheet.health == "hurt"),
         conditions=tuple(
-            Condition(name=c.name, other=c.other, detail=c.detail, value=c.value * (c.name == Status.COVER))
+            c
+            if c.name == TAG
+            else Condition(name=c.name, other=c.other, detail=c.detail, value=c.value * (c.name == Status.COVER))
             for c in visible
         ),
     )

@@ -71,9 +71,8 @@ def muster(encounter: Encounter) -> Procedure[Arena]:
     if scene.conflict and set(scene.conflict.ids) != set(units):
         raise Refusal("A fight that is under way is forecast with those who are in it.")
     robots = {id: unit for id, unit in units.items() if isinstance(unit, Robot)}
-    return Arena(
-        robots, scene.collective, scene.conflict, scene.rules, npcs, scene.setting, sides=sides, pools=(first, second)
-    )
+    parts = scene.collective, scene.conflict, scene.rules, npcs, scene.setting
+    return Arena(robots, *parts, ground=scene.ground, sides=sides, pools=(first, second))
 
 
 def sheet_of(scene: Scene, member: Member) -> Sheet:

@@ -74,7 +74,9 @@ class Encounter:
         ours, theirs = (tuple(Member.of(scene.sheet(id)) for id in team) for team in teams)
         sides = Side(members=ours, name=PARTY), Side(members=theirs, name=ENEMY)
         conflict = reduce(Conflict.revealing, [hidden.id for hidden in scene.fight.unseen], scene.fight)
-        return cls(sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=conflict))
+        return cls(
+            sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=conflict, ground=scene.ground)
+        )
 
     def with_side(self, index: int, side: Side) -> Self:
         return replace(self, sides=(self.sides[0], side) if index else (side, self.sides[1]))

@@ -158,7 +158,9 @@ def _take_out(actor: Actor, *, quietly: bool = False) -> Procedure[None]:
     robots, npcs = dict(stage.scene.robots), dict(stage.scene.npcs)
     robots.pop(actor.id, None)
     npcs.pop(actor.id, None)
-    stage.scene = replace(stage.scene, robots=robots, npcs=npcs)
+    stage.scene = replace(
+        stage.scene, robots=robots, npcs=npcs, ground=stage.scene.ground.with_position(actor.id, None)
+    )
 
 
 def _drones(owner: Actor) -> list[Actor]:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from mechatron import limits
 from mechatron.dice import Note, Procedure
 from mechatron.play.conflict import movement
 from mechatron.play.energy import charging
@@ -10,6 +11,7 @@ from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item
 from mechatron.robot.gear import Belonging, acquired
+from mechatron.robot.unit import TAG
 from mechatron.rulebook import Attribute, Range
 from mechatron.rulebook.entries import Gear
 from mechatron.rulebook.names import find
@@ -73,6 +75,29 @@ def lift(actor: Actor, condition: Condition) -> Procedure[None]:
     yield Note.of(RULE, "condition-ends", who=actor, condition=condition.name)
 
 
+def tag(actor: Actor, text: str, turns: int | None = None) -> Procedure[None]:
+    """Give a unit a free tag, such as "on fire", which no rule reads. It may last only so many of the unit's turns."""
+    if not text:
+        raise Refusal("Type the tag first.")
+    if turns and not actor.combatant:
+        raise Refusal(f"{actor} is not in a conflict, where turns are counted. Tag it without a number of turns.")
+    actor.lift(*_tags(actor, text))
+    limits.within(len(actor.sheet.conditions(TAG)) + 1, limits.TAGS, "tags on a unit")
+    actor.impose(Condition(name=TAG, detail=text, turns=turns))
+    yield Note.of(RULE, "tagged", who=actor, tag=text, turns=turns)
+
+
+def untag(actor: Actor, text: str) -> Procedure[None]:
+    """Take a free tag off a unit, if it has it."""
+    for found in _tags(actor, text):
+        actor.lift(found)
+        yield Note.of(RULE, "untagged", who=actor, tag=found.detail)
+
+
+def _tags(actor: Actor, text: str) -> list[Condition]:
+    return [found for found in actor.sheet.conditions(TAG) if found.detail.casefold() == text.casefold()]
+
+
 def set_range(actor: Actor, other: Actor, distance: Range) -> Procedure[None]:
     """Put a unit at this range from another, with no maneuver."""
     movement.place(actor, other, distance)
@@ -81,7 +106,10 @@ def set_range(actor: Actor, other: Actor, distance: Range) -> Procedure[None]:
 
 def change_sides(actor: Actor) -> Procedure[None]:
     """Move an NPC to the players' side, or away from it."""
-    friendly = not actor.stage.scene.on_players_side(actor.id)
+    scene = actor.stage.scene
+    friendly = not scene.on_players_side(actor.id)
+    if scene.ground.places:  # it stays where it is, and not where its new side begins
+        actor.stage.scene = scene.but(scene.ground.with_position(actor.id, scene.position(actor.id)))
     actor.sheet = actor.sheet.but(friendly=friendly)
     yield Note.of(RULE, "changes-sides", who=actor, friendly=friendly)
 

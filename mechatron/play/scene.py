@@ -17,9 +17,11 @@ from mechatron.collective.settlement import Settlement
 from mechatron.collective.story import Story
 from mechatron.collective.zone import Zone
 from mechatron.dice import Option
+from mechatron.play.ground import Ground, Position
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Npc, Robot, Sheet
 from mechatron.robot.party import Party
+from mechatron.robot.unit import TAG
 from mechatron.rulebook import Range, Rulebook, book
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.values import Value
@@ -35,6 +37,7 @@ class Combatant(Value):
     initiative: int
     next_initiative: int = 0  # what is added to it when the next turn begins
     owes_action: bool = False  # it has already given up the next turn's
+    quarry: str | None = None  # the id of the enemy that it last went for, which its tactics keep to
     # What it has done this turn:
     acted: bool = False
     maneuvers: int = 0
@@ -54,7 +57,7 @@ class Conflict(Value):
     turn: int = 1
     free_for_all: bool = False  # it began with all of them on one side, so each is on its own
     starting_range: Range = Range.SHORT
-    ranges: dict[str, dict[str, Range]] = {}  # by the lesser id, then the greater, for the pairs that have moved
+    ranges: dict[str, dict[str, Range]] = {}  # by the lesser id, then the greater, for pairs off their usual range
     unseen: tuple[Combatant, ...] = ()
 
     @property
@@ -96,10 +99,14 @@ class Conflict(Value):
         first, second = sorted([one, other])
         return self.but(ranges=self.ranges | {first: self.ranges.get(first, {}) | {second: distance}})
 
+    def without_ranges(self, id: str) -> Self:
+        """Return the conflict with a unit at the usual range from everyone."""
+        rows = ((one, row) for one, row in self.ranges.items() if one != id)
+        return self.but(ranges={one: {to: at for to, at in row.items() if to != id} for one, row in rows})
+
     def without(self, id: str) -> Self:
-        ranges = {one: {to: at for to, at in row.items() if to != id} for one, row in self.ranges.items() if one != id}
         order, unseen = (tuple(c for c in cs if c.id != id) for cs in (self.order, self.unseen))
-        return self.but(order=order, unseen=unseen, queue=tuple(o for o in self.queue if o != id), ranges=ranges)
+        return self.without_ranges(id).but(order=order, unseen=unseen, queue=tuple(o for o in self.queue if o != id))
 
 
 def placed(order: tuple[Combatant, ...], new: Combatant) -> tuple[Combatant, ...]:
@@ -123,7 +130,7 @@ class Setting(Value):
     present: tuple[str, ...] | None = None  # the robots' ids, once the game session has been started
 
 
-Part: TypeAlias = Sheet | Conflict | Collective | Setting | Story | Zone | Battle | Settlement | Plot | Shown
+Part: TypeAlias = Sheet | Conflict | Collective | Setting | Story | Zone | Battle | Settlement | Plot | Shown | Ground
 _FIELDS: dict[type, str] = {part: part.__name__.lower() for part in get_args(Part) if part is not Sheet}
 
 
@@ -145,6 +152,7 @@ class Scene:
     away: Mapping[str, Npc] = field(default_factory=dict)  # the campaign's NPCs that are not in the scene
     plot: Plot = field(default_factory=Plot)
     shown: Shown = field(default_factory=Shown)
+    ground: Ground = field(default_factory=Ground)
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
@@ -190,7 +198,7 @@ class Scene:
     @property
     def pictures(self) -> set[str]:
         """The names of the pictures that are on show."""
-        return self.shown.pictures
+        return self.shown.pictures | {self.ground.picture} - {""}
 
     @property
     def fallen(self) -> bool:
@@ -274,11 +282,20 @@ class Scene:
             return len(leaders) == 1
         return self.on_players_side(one) == self.on_players_side(other)
 
+    def position(self, id: str) -> Position:
+        """Return where a unit is, in a scene that has places."""
+        return self.ground.position(id, on_players_side=self.on_players_side(id))
+
+    def usual_range(self, one: str, other: str) -> Range:
+        """Return the range between two units by their places or, with none, as it was when the conflict began."""
+        if self.ground.places:
+            return self.ground.range_between(self.position(one), self.position(other))
+        return Range.NEAR if self.allied(one, other) else self.fight.starting_range
+
     def range_between(self, one: str, other: str) -> Range:
         if one == other:
             return Range.ARMS_LENGTH
-        usual = Range.NEAR if self.allied(one, other) else self.fight.starting_range
-        return self.fight.ranges.get(min(one, other), {}).get(max(one, other), usual)
+        return self.fight.ranges.get(min(one, other), {}).get(max(one, other)) or self.usual_range(one, other)
 
     def conditions_by_option(self, conditions: Iterable[Condition]) -> dict[Option, Condition]:
         """Return an option for each condition, whose key does not depend on anyone's name or on any wording."""
@@ -289,6 +306,8 @@ class Scene:
 
     def described(self, condition: Condition) -> str:
         """Return a condition with its particulars, in a few words."""
+        if condition.name == TAG:
+            return condition.detail
         other = self.robots.get(condition.other or "") or self.npcs.get(condition.other or "")
         details = (
             other.name if other else "",
@@ -317,6 +336,7 @@ class Scene:
             robots={id: referring(robot) for id, robot in self.robots.items()},
             npcs={swapped(id) or id: referring(npc).but(owner=swapped(npc.owner)) for id, npc in self.npcs.items()},
             conflict=conflict,
+            ground=self.ground.with_position(old, None).with_position(new, self.ground.positions.get(old)),
         )
 
     def but(self, *changed: Part) -> Self:

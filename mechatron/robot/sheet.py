@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 from mechatron import limits
 from mechatron.dice import Kind, Pool, Source, Who
@@ -314,6 +314,12 @@ class Sheet:
         if self.living and not all(self.scores.values()):
             return "broken"
         return "asleep" if self.asleep else ""
+
+    @property
+    def health(self) -> Literal["unhurt", "hurt", "down"]:
+        """How the unit looks, which is all that the players know of an enemy's damage."""
+        hurt = self.scores != self.full_attributes or self.unit.broken_modules or (self.npc and self.npc.dents)
+        return "down" if self.out else "hurt" if hurt else "unhurt"
 
     @property
     def communicates(self) -> bool:

@@ -42,6 +42,7 @@ Power = Literal["E-pack", "own power", "Energy Bank", "crank"]
 
 
 E_PACK = "E-Pack"
+TAG = "Tag"  # the name of a condition that is only the GM's word, such as "on fire", which is its `detail`
 
 
 class Item(ByName):
@@ -158,6 +159,7 @@ class Npc(Unit):
     hidden: bool = False  # the players do not know that it is there
     named: bool = False  # the GM has given it a name, in place of its stat block’s and a number
     owner: str | None = None  # the id of whoever commands it
+    tactic: Name = ""  # one of the rulebook's, by which its turns are played
     dents: Count = 0  # damage that has not yet added up to its Resilience
     withered: dict[Attribute, Count] = {}  # points lost for good
 

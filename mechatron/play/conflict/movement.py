@@ -1,11 +1,14 @@
 """Moving between range bands, cover, getting up, and leaving a conflict."""
 
+from itertools import pairwise
+
 from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import confirm
 from mechatron.play import gate, rolls
 from mechatron.play.damage import hazards
 from mechatron.play.deed import Intent
 from mechatron.play.energy.activation import enhancements, offer
+from mechatron.play.ground import longest
 from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, pick_some
 from mechatron.refusal import Refusal
@@ -21,18 +24,29 @@ def step_cost(actor: Actor, start: Range, end: Range) -> int:
     return 1 if Range.SHORT.reaches(start) and Range.SHORT.reaches(end) else actor.rules.conflict.long_step_maneuvers
 
 
+def maneuvers_between(actor: Actor, start: Range, end: Range) -> int:
+    """Return how many maneuvers it would take to go from one range band to another on foot."""
+    low, high = sorted([start.band, end.band])
+    return sum(step_cost(actor, *step) for step in pairwise(list(Range)[low : high + 1]))
+
+
 def place(actor: Actor, other: Actor, distance: Range) -> None:
     """Put a unit at this range from another.
 
     Its range to each of the rest becomes the longer of this range and the other's range to them.
+    Among named places it is then in the other's place or that far off from it, and Arm's Length stays between the two.
     """
     if actor.combatant:
-        scene, conflict = actor.stage.scene, actor.stage.fight
+        scene, least = actor.stage.scene, distance
+        if scene.ground.places:
+            theirs, least = scene.position(other.id), longest(distance, Range.NEAR)
+            scene = scene.but(scene.ground.with_position(actor.id, theirs.but(off=longest(least, theirs.off))))
+        conflict = scene.fight.without_ranges(actor.id) if scene.ground.places else scene.fight
         for id in conflict.ids:
-            if id != actor.id:
-                farther = max(distance, scene.range_between(other.id, id), key=lambda leg: leg.band)
+            farther = distance if id == other.id else longest(least, scene.range_between(other.id, id))
+            if id != actor.id and not (scene.ground.places and farther is scene.usual_range(actor.id, id)):
                 conflict = conflict.with_range(actor.id, id, farther)
-        actor.stage.fight = conflict
+        actor.stage.scene = scene.but(conflict)
     actor.after(Event.MOVE)
 
 
@@ -44,12 +58,26 @@ def distance_to(actor: Actor, other: Actor) -> Range:
 
 
 def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
-    """Move a unit one band nearer to another (-1) or farther (1). An Accelerator makes each maneuver count for more."""
+    """Move a unit one band nearer to another (-1) or farther (1)."""
     start = distance_to(actor, other)
-    gate.check_can_move(actor)
-    if (end := start.steps(way)) is start:
+    if start.steps(way) is start:
+        gate.check_can_move(actor)
         raise Refusal(f"{actor} is already at {start} from {other}.")
-    worth = cost = step_cost(actor, start, end)
+    if (end := (yield from pace(actor, start, way))) is not start:
+        place(actor, other, end)
+        yield Note.of(RULE, "moves", who=actor, other=other, start=start, end=end)
+        yield from hazards.stumble(actor)
+
+
+def can_pace(actor: Actor, start: Range, way: int) -> bool:
+    """Return whether a unit has the maneuvers left to move one band from `start` on foot."""
+    return step_cost(actor, start, start.steps(way)) <= gate.maneuvers_left(actor)
+
+
+def pace(actor: Actor, start: Range, way: int) -> Procedure[Range]:
+    """Spend the maneuvers to move one band, and return the band that it gets to. An Accelerator takes it farther."""
+    gate.check_can_move(actor)
+    worth = cost = step_cost(actor, start, end := start.steps(way))
     if any(enhancements(actor, "speeds")):
         gate.spend_maneuvers(actor, "Moving")
         worth = 1 + (yield from offer(actor, "speeds", "Move at speed?"))[1]
@@ -63,10 +91,8 @@ def step(actor: Actor, other: Actor, way: int) -> Procedure[None]:
         worth, end = worth - step_cost(actor, end, end.steps(way)), end.steps(way)
     if end is start or actor.sheet.condition(Status.REBOOTING):
         yield Note.of(RULE, "falls-short", who=actor)
-        return
-    place(actor, other, end)
-    yield Note.of(RULE, "moves", who=actor, other=other, start=start, end=end)
-    yield from hazards.stumble(actor)
+        return start
+    return end
 
 
 def take_cover(actor: Actor, kind: str) -> Procedure[None]:

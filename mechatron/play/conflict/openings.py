@@ -6,13 +6,13 @@ from typing import Literal
 from mechatron.dice import Note, Procedure, Source
 from mechatron.dice.procedure import in_secret
 from mechatron.play import gate, rolls
-from mechatron.play.conflict import initiative, turns
+from mechatron.play.conflict import initiative, movement, turns
 from mechatron.play.energy.activation import check_commanded
 from mechatron.play.gear import pincers
 from mechatron.play.scene import SNEAK_TURN, Conflict, Scene
 from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, Stage
-from mechatron.refusal import Refusal
+from mechatron.refusal import Refusal, allows
 from mechatron.robot import Condition
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
@@ -31,6 +31,7 @@ def start(
     """Begin a conflict between these units, `distance` apart, and roll initiative.
 
     The `attackers` have the `opening`. In a sneak attack or an ambush they first try to sneak to `approach`.
+    If the scene has places, those set the ranges, and whoever is already as close as `approach` stays where it is.
     """
     if stage.scene.conflict:
         raise Refusal("A conflict is already under way. End it first.")
@@ -51,8 +52,7 @@ def start(
     first, watchers = [actor for actor in seen if actor.id in openly], [actor for actor in seen if actor not in first]
     sneaking, how = opening in ("sneak", "ambush"), (watchers, distance, approach, opening)
     for sneaker in first + secretly if sneaking else ():
-        gate.check_can_roll(sneaker, "Infiltrate", unbarred=True)
-        check_commanded(sneaker)
+        _check_can_sneak(sneaker)
         if opening == "sneak" and approach is not distance:
             gate.check_can_move(sneaker)
     sneakers = first if sneaking and first and (yield from _sneak(first, *how)) else []
@@ -70,9 +70,13 @@ def start(
         starting_range=distance,
     )
     for attacker in sneakers + lurkers:
-        for victim in watchers:
-            if not attacker.allied(victim):
+        victims = [victim for victim in watchers if not attacker.allied(victim)]
+        if not stage.scene.ground.places:
+            for victim in victims:
                 stage.fight = stage.fight.with_range(attacker.id, victim.id, approach)
+        elif victims and not any(attacker.reaches(victim, approach) for victim in victims):
+            nearest = min(victims, key=lambda victim: movement.distance_to(attacker, victim).band)
+            movement.place(attacker, nearest, approach)
     yield from turns.call_next(stage)
 
 
@@ -82,11 +86,27 @@ def seen_attackers(scene: Scene, ids: Sequence[str], attackers: Sequence[str]) -
     return [id for id in attackers if id in seen] if seen - set(attackers) else []
 
 
+def can_sneak(actor: Actor) -> bool:
+    """Return whether a unit can take part in a sneak attack or an ambush."""
+    return allows(_check_can_sneak, actor)
+
+
+def _check_can_sneak(actor: Actor) -> None:
+    gate.check_can_roll(actor, "Infiltrate", unbarred=True)
+    check_commanded(actor)
+
+
 def _sneak(
     sneakers: list[Actor], watchers: list[Actor], distance: Range, approach: Range, opening: Opening
 ) -> Procedure[bool]:
     """Return whether the sneakers get close unseen, for which each has to beat the best Scan among the watchers."""
     figures = sneakers[0].rules.conflict
+    scene = sneakers[0].stage.scene
+    victims = [w for w in watchers if not w.allied(sneakers[0])] or watchers
+    if scene.ground.places:
+        apart = (scene.usual_range(sneaker.id, victim.id) for sneaker in sneakers for victim in victims)
+        distance = min(apart, key=lambda leg: leg.band)
+        approach = approach if distance.reaches(approach) else distance
     if not distance.reaches(approach):
         raise Refusal(f"They start at {distance}, so they cannot sneak up to {approach}.")
     sources = [Source(f"To {approach}", figures.sneak_modification.at(approach))]

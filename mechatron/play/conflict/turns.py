@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from mechatron.dice import Note, Procedure
 from mechatron.play import conditions, gate
-from mechatron.play.conflict import initiative
+from mechatron.play.conflict import initiative, movement
 from mechatron.play.scene import Combatant
 from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal
-from mechatron.rulebook import Event
+from mechatron.rulebook import Event, Range
 
 RULE = "The turn"
 
@@ -103,10 +103,8 @@ def follow(owner: Actor, drone: Actor) -> None:
         stage.scene.check_room_in_conflict(1)
         order = list(getattr(stage.fight, among))
         order.insert(order.index(mine) + 1, Combatant(id=drone.id, initiative=mine.initiative))
-        ranges = {id: stage.scene.range_between(owner.id, id) for id in stage.fight.ids}
         stage.fight = stage.fight.but(**{among: tuple(order)})
-        for id, distance in ranges.items():
-            stage.fight = stage.fight.with_range(drone.id, id, distance)
+        movement.place(drone, owner, Range.ARMS_LENGTH)
         queue_after(owner, [drone])
 
 
@@ -133,7 +131,10 @@ def _new_turn(stage: Stage) -> Procedure[None]:
     conflict = stage.fight
     yield Note.of(RULE, "turn-begins", turn=conflict.turn + 1)
     fresh, unseen = (
-        [Combatant(id=c.id, initiative=c.initiative + c.next_initiative, acted=c.owes_action) for c in combatants]
+        [
+            Combatant(id=c.id, initiative=c.initiative + c.next_initiative, acted=c.owes_action, quarry=c.quarry)
+            for c in combatants
+        ]
         for combatants in (conflict.order, conflict.unseen)
     )
     order = yield from initiative.ranked(stage, fresh, [c.id for c in conflict.order if c.next_initiative])

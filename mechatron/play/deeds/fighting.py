@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from mechatron.dice import Option, Procedure
+from mechatron.dice.notes import counted
 from mechatron.play import conditions, gate
-from mechatron.play.conflict import attacks, movement, overwatch, turns
+from mechatron.play.conflict import attacks, movement, overwatch, places, turns
 from mechatron.play.deed import Deed
 from mechatron.play.gear import ammunition
+from mechatron.play.ground import Place
 from mechatron.play.programs import planning
 from mechatron.play.stage import Actor
 from mechatron.robot import Condition, Tool
@@ -65,10 +67,14 @@ def _moves(actor: Actor, others: list[Actor]) -> Iterator[Deed]:
     if actor.combatant:
         yield band("advance", "Advance", "one range band", lambda deed: movement.step(actor, deed.target, -1))
         yield band("retreat", "Retreat", "one range band", lambda deed: movement.step(actor, deed.target, 1))
-    ratings = sorted(actor.rules.conflict.cover.items(), key=lambda pair: pair[0] != actor.stage.scene.setting.cover)
-    kinds = {Option(kind, kind, f"Armor Rating {rating}"): kind for kind, rating in ratings}
-    cover = partial(move, subjects=lambda _: kinds, subject_label="Cover")
-    yield cover("cover", "Take cover", "a maneuver", lambda deed: movement.take_cover(actor, deed.subject))
+    if actor.combatant and (elsewhere := places.elsewhere(actor)):
+        ways = {Option(place.name, place.name, _about_place(actor, place)): place for place in elsewhere}
+        go = partial(move, subjects=lambda _: ways, subject_label="Place")
+        yield go("go", "Go to a place", "a maneuver or more", lambda deed: places.go(actor, deed.subject))
+    ratings = actor.rules.conflict.cover
+    if kinds := {Option(kind, kind, f"Armor Rating {ratings[kind]}"): kind for kind in places.cover_at_hand(actor)}:
+        cover = partial(move, subjects=lambda _: kinds, subject_label="Cover")
+        yield cover("cover", "Take cover", "a maneuver", lambda deed: movement.take_cover(actor, deed.subject))
     if actor.combatant:
         yield unprovoking("aim", "Aim", "a maneuver, for a later shot", lambda deed: attacks.take_aim(actor))
         yield unprovoking(
@@ -91,6 +97,11 @@ def _about(actor: Actor, tool: Tool) -> str:
     assert tool.weapon
     trouble = "broken" if tool.broken else ammunition.lacks(actor.sheet, tool)
     return trouble or f"+{tool.bonus} · damage {actor.sheet.weapon_damage(tool.weapon)} · {tool.weapon.range}"
+
+
+def _about_place(actor: Actor, place: Place) -> str:
+    cost = counted(places.maneuvers_to(actor, place), "maneuver")
+    return f"{cost} · cover: {place.cover.lower()}" if place.cover else cost
 
 
 def _ways(deed: Deed) -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import partial
 from mechatron import limits
 from mechatron.dice import Note, Option, Procedure
 from mechatron.play import cast, fiat, uses
-from mechatron.play.conflict import movement, turns
+from mechatron.play.conflict import movement, places, turns
 from mechatron.play.damage import fever, hazards
 from mechatron.play.damage.harm import Harm
 from mechatron.play.deed import Deed
@@ -146,6 +146,15 @@ def _decisions(actor: Actor) -> Iterator[Deed]:
             play=lambda deed: artifacts.hand_in(actor, deed.subject),
             subjects=lambda _: finds,
             subject_label="Item",
+        )
+    if named := {Option(place.name, place.name): place for place in stage.scene.ground.places}:
+        yield decide(
+            "put",
+            label="Put in a place",
+            hint="with no maneuver",
+            play=lambda deed: places.put(actor, deed.subject),
+            subjects=lambda _: named,
+            subject_label="Place",
         )
     if actor.combatant:
         yield decide(

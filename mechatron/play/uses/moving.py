@@ -1,7 +1,5 @@
 """The uses that move a unit, within a conflict or out of it."""
 
-from itertools import pairwise
-
 from mechatron.dice import Note, Option, Procedure
 from mechatron.dice.procedure import pick
 from mechatron.play import gate
@@ -23,7 +21,7 @@ def moves(actor: Actor, used: Ability[uses.Moves], target: Actor) -> tuple[None,
     def effect(times: int) -> Procedure[None]:
         end = Range.ARMS_LENGTH
         if start and bands:
-            ends = (at for at in Range if 0 < _way(actor, start, at) <= bands * times)
+            ends = (at for at in Range if 0 < movement.maneuvers_between(actor, start, at) <= bands * times)
             options = {Option(at, f"To {at}"): at for at in ends} or {Option(start, start): start}
             end = yield from pick(actor, used.source, f"Where to, from {target}?", options)
         movement.place(actor, target, end)
@@ -39,9 +37,3 @@ def escapes(actor: Actor, used: Ability[Deliberate], target: Actor) -> tuple[Non
         raise Refusal("There is no conflict to get out of.")
     gate.check_can_move(actor)
     return None, lambda times: movement.leave(actor)
-
-
-def _way(actor: Actor, start: Range, end: Range) -> int:
-    """Return how many maneuvers it would take to go from one range band to another on foot."""
-    low, high = sorted([start.band, end.band])
-    return sum(movement.step_cost(actor, *step) for step in pairwise(list(Range)[low : high + 1]))
