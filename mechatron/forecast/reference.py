@@ -14,7 +14,6 @@ from mechatron.play.conflict import conduct, openings, overwatch, turns
 from mechatron.play.conflict.tactics import DEFAULTS, Tactics
 from mechatron.play.perform import perform
 from mechatron.play.stage import Actor, Stage
-from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
 from mechatron.rulebook import Trait
 from mechatron.rulebook.effects import Grants
@@ -39,8 +38,10 @@ class Fight:
         self.before = self.arena = arena or run(muster(encounter), dice)
         self.log: list[Step] = []
         self.disarmed: set[str] = set()  # and so out
+        self.fled: set[str] = set()  # and so out of the fight, but not broken
         self.turn = 0  # the last in which anyone was up, counting from where the fight was taken up
-        self._standing = [id for id in self.arena.sides if self.margin(id)]
+        self._tactics = {id: self._tactics_of(id) for id in self.arena.sides}
+        self._margins = self._standing()
         if not self.arena.conflict:
             first = [id for id, side in self.arena.sides.items() if side == encounter.surprise]
             ids = list(self.arena.sides)
@@ -51,19 +52,19 @@ class Fight:
             )
         self._first_turn = self.arena.fight.turn
         stage = Stage(self.arena)
-        for id in [id for id in self.arena.sides if self.margin(id) and self._is_disarmed(stage[id])]:
+        for id in [id for id in self._margins if self._is_disarmed(stage[id])]:
             self._disarm(id)
 
     def tactics(self, id: str) -> Tactics:
-        return self.encounter.sides[self.arena.sides[id]].tactics
+        return self._tactics[id]
 
     def margin(self, id: str) -> int:
-        return 0 if id in self.disarmed else self.tactics(id).margin(self.arena.sheet(id))
+        return self._margins.get(id, 0)
 
     @property
     def standing(self) -> set[int]:
         """The sides that are still in the fight."""
-        return {self.arena.sides[id] for id in self._standing}
+        return {self.arena.sides[id] for id in self._margins}
 
     @property
     def winner(self) -> int:
@@ -78,7 +79,7 @@ class Fight:
                 self._disarm(id)
             elif self.margin(id):
                 self._play(self.arena.sheet(id).name, partial(self._take_turn, id))
-            if len(self.standing) > 1:
+            if len(self.standing) > 1 and id not in self.fled:  # or else the turn has passed already
                 self._play("A new turn", turns.next_turn)
         return self
 
@@ -87,7 +88,7 @@ class Fight:
         damage = max(0, sum(before.scores.values()) - sum(after.scores.values()))
         modules = len(before.whole_modules) - len(after.whole_modules)
         return {
-            Cost.OUT: not self.margin(id),
+            Cost.OUT: not self.margin(id) and id not in self.fled,
             Cost.DEACTIVATED: after.deactivated,
             Cost.ENERGY: 0 if after.npc else before.energy - after.energy,
             Cost.DAMAGE: damage,
@@ -95,40 +96,48 @@ class Fight:
             Cost.REPAIRS: 0 if after.living else (damage + modules) * after.rules.rolls.repair_energy,
         }
 
+    def _tactics_of(self, id: str) -> Tactics:
+        """Return the tactics of a unit's side, under any tactic that the GM has given it."""
+        npc, sides = self.arena.npcs.get(id), self.encounter.sides
+        return sides[self.arena.sides[id]].tactics.under(self.arena.rules.tactics.get(npc.tactic) if npc else None)
+
+    def _standing(self) -> dict[str, int]:
+        """Return those who are still in the fight, each with its margin."""
+        sheet, gone = self.arena.sheet, self.disarmed | self.fled
+        return {id: margin for id, its in self._tactics.items() if id not in gone and (margin := its.margin(sheet(id)))}
+
     def _enemies(self, actor: Actor) -> conduct.Enemies:
-        others = (id for id, side in self.arena.sides.items() if side != self.arena.sides[actor.id])
-        return {actor.stage[id]: margin for id in others if (margin := self.margin(id))}
+        sides, stage = self.arena.sides, actor.stage
+        return {stage[id]: margin for id, margin in self._margins.items() if sides[id] != sides[actor.id]}
 
     def _is_disarmed(self, actor: Actor) -> bool:
-        tactics, enemies = self.tactics(actor.id), self._enemies(actor)
-        return tactics.out_if_disarmed and bool(enemies) and not conduct.is_armed(actor, tactics, enemies)
+        tactics = self.tactics(actor.id)
+        if not tactics.out_if_disarmed or tactics.would_flee(actor.sheet):
+            return False
+        return bool(enemies := self._enemies(actor)) and not conduct.is_armed(actor, tactics, enemies)
 
     def _disarm(self, id: str) -> None:
         self.disarmed.add(id)
-        self._standing.remove(id)
+        del self._margins[id]
         sheet = self.arena.sheet(id)
         note = Note.of(turns.RULE, "cannot-harm", who=sheet)
         self.log.append(Step(self.arena.fight.turn, sheet.name, (note,), (sheet.name,)))
 
     def _take_turn(self, id: str, stage: Stage) -> Procedure[None]:
-        actor, enemies = stage[id], self._enemies(stage[id])
-        try:
-            yield from overwatch.interrupt(actor)
-            if self.tactics(id).margin(actor.sheet):
-                yield from conduct.take_turn(actor, self.tactics(id), enemies)
-        except Refusal as why_not:
-            yield Note.of(turns.RULE, "stymied", who=actor, reason=str(why_not))
+        return conduct.take_turn(stage[id], self.tactics(id), self._enemies(stage[id]))
 
     def _play(self, title: str, rule: Callable[[Stage], Procedure[None]]) -> None:
         progress = play(perform(self.arena, rule), self.dice, self._decide)
         assert isinstance(progress.result, Arena)
-        standing, self.arena = self._standing, progress.result
-        self._standing = [id for id in self.arena.sides if self.margin(id)]
-        fallen = tuple(self.arena.sheet(id).name for id in standing if id not in self._standing)
+        before, self.arena = self._margins, progress.result
+        if len(self.arena.fight.order) + len(self.fled) < len(self.arena.sides):
+            self.fled = self.arena.sides.keys() - self.arena.fight.ids
+        self._margins = self._standing()
         # The log's headings say whose turn it is.
-        notes = tuple(note for note in progress.notes if note.rule != turns.RULE or note.kind == "stymied")
-        if notes:
-            self.log.append(Step(self.arena.fight.turn, title, notes, fallen))
+        if notes := tuple(note for note in progress.notes if note.rule != turns.RULE):
+            fallen = (id for id in before if id not in self._margins and id not in self.fled)
+            names = tuple(self.arena.sheet(id).name for id in fallen)
+            self.log.append(Step(self.arena.fight.turn, title, notes, names))
 
     def _decide(self, request: Dice | Choice) -> str | None:
         """Answer a choice by the unit's tactics.

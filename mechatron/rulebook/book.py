@@ -39,6 +39,7 @@ class Rulebook(Value):
     phenomena: Catalogue[entries.Phenomenon]
     bestiary: Catalogue[entries.StatBlock]
     npcs: Catalogue[entries.StatBlock]  # the campaign's, which are spoilers
+    tactics: Catalogue[entries.Tactic]
     creation: tables.CreationRules
     development: tables.DevelopmentRules
     prices: tables.Prices

@@ -273,3 +273,20 @@ class StatBlock(Capability, Figures):
         """Its own name for each attribute that it has, such as Strength for Servos."""
         own = {word if isinstance(word, Attribute) else word.counterpart: word for word in self.attributes}
         return {attribute: own[attribute] for attribute in Attribute if attribute in own}
+
+
+class Conduct(Value):
+    """How a unit goes about its turn when nobody chooses for it: whom it goes for, and how it moves."""
+
+    target: Literal["weakest", "strongest", "nearest", "random"] = "weakest"  # of the enemies in reach
+    spreads: bool = False  # before that, one at Arm's Length, and then one that the fewest of its friends have gone for
+    remembers: bool = False  # it keeps to the last one, unless only others are in reach
+    closes_in: bool = True  # when no weapon reaches
+    charges: bool = False  # only a close combat weapon counts as reaching
+    takes_cover: bool = False  # with a maneuver that is left over
+    aims: bool = False  # the same
+    flees: Literal["never", "when hurt", "at once"] = "never"
+
+
+class Tactic(Entry, Conduct):
+    """A way to fight that the GM can give to an NPC."""

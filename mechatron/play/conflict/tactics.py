@@ -1,9 +1,10 @@
 """Tactics, and the small choices that a unit makes by them. Whatever changes the story is left to the GM.
 
-The GM screen's NPCs use the defaults. In a forecast each side has tactics of its own, and `conduct` plays whole turns.
+The GM screen's NPCs make those by the defaults, and `conduct` plays their turns by a tactic from the rulebook. In a
+forecast each side has tactics of its own.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -14,19 +15,16 @@ from mechatron.play.energy.activation import Bid, Offer
 from mechatron.robot import PushChoice, Sheet
 from mechatron.robot.rolls import CostChoice, ways_to_pay
 from mechatron.rulebook import Attribute
+from mechatron.rulebook.entries import Conduct
 from mechatron.rulebook.uses import Moment, Use
-from mechatron.rulebook.values import Value
 
 _SPARING: tuple[Moment, ...] = ("adds damage", "blocks", "shields")
 _FREE: tuple[Moment, ...] = ("strikes again", "boosts", "backs up", "quickens", "defends again")
 
 
-class Tactics(Value):
+class Tactics(Conduct):
     """How a unit chooses when nobody chooses for it."""
 
-    target: Literal["weakest", "strongest", "nearest", "random"] = "weakest"  # of the enemies in reach
-    closes_in: bool = True  # when no weapon reaches
-    aims: bool = False  # with a maneuver that is left over
     push: Literal["unless fatal", "always", "never"] = "unless fatal"  # a miss
     pay: Literal["energy", "damage"] = "energy"  # first, for a push
     reserve: Annotated[int, Field(ge=0, le=limits.DICE)] = 1  # the EP that a player's robot never spends
@@ -34,8 +32,19 @@ class Tactics(Value):
     defends: Literal["sparingly", "always", "never"] = "sparingly"  # in close combat, which costs its next action
     modules: Literal["sparingly", "freely", "never"] = "sparingly"
     stake: Annotated[int, Field(ge=1, le=limits.DICE)] = 1  # the EP that go into a module when it attacks
+    targets: Literal["when it pays", "always", "never"] = "when it pays"  # with the Target program
+    protects: bool = False  # a friend, whenever it can
     out_at: Literal["Stability 0", "deactivation"] = "Stability 0"
     out_if_disarmed: bool = True
+
+    def under(self, tactic: Conduct | None) -> Self:
+        """Return these tactics with the turns played by one of the rulebook's. The small choices stay as they are."""
+        return self.but(**{name: getattr(tactic, name) for name in Conduct.model_fields}) if tactic else self
+
+    @property
+    def programs(self) -> list[str]:
+        """The special programs that these tactics use."""
+        return ["Target"] * (self.targets != "never") + ["Protect"] * self.protects
 
     @property
     def moments(self) -> tuple[Moment, ...]:
@@ -46,6 +55,12 @@ class Tactics(Value):
         """Return the least damage that can put a unit out. It is 0 for one that is out."""
         attribute = self.vital(sheet)
         return 0 if sheet.out else sheet.attributes[attribute] if attribute else sum(sheet.scores.values())
+
+    def would_flee(self, sheet: Sheet) -> bool:
+        """Return whether a unit wants to leave the fight. It counts as hurt once it is halfway to being out."""
+        if self.flees != "when hurt":
+            return self.flees == "at once"
+        return 2 * self.margin(sheet) <= self.margin(sheet.but(damage={}))
 
     def vital(self, sheet: Sheet) -> Attribute | None:
         """Return the attribute whose breaking puts a unit out, or None if it fights on until all are broken."""
@@ -74,6 +89,8 @@ class Tactics(Value):
             case DefenseChoice():
                 sparing = self.defends == "sparingly" and choice.is_worth_it(self.margin(choice.sheet))
                 return choice.best if sparing or self.defends == "always" else "no"
+            case Choice(rule="Protect", usual=None) if self.protects:
+                return "yes"
             case Choice(rule="Stunts") if "damage" in keys:
                 return self.stunts if self.stunts in keys else "damage"
             case Choice(rule="Damage roll") if Attribute.STABILITY in keys:
