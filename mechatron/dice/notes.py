@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from string import Formatter
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, cast
 
 from mechatron.dice.pool import Source
 from mechatron.dice.roll import Roll
@@ -89,11 +89,16 @@ class Note:
         >>> Note.of("Time", "hours-pass", hours=3).text
         '3 hours pass.'
         """
-        about, figures = dict[str, tuple[Who, ...]](), dict[str, Figure]()
+        about: dict[str, tuple[Who, ...]] = {}
+        figures: dict[str, Figure] = {}
         for name, fact in facts.items():
-            if isinstance(fact, int | str):
-                figures[name] = fact if isinstance(fact, int) else str(fact)
-            elif several := list[Any](fact if isinstance(fact, Sequence) else [fact] if fact else []):
+            if isinstance(fact, int):
+                figures[name] = fact
+            elif isinstance(fact, str):
+                figures[name] = str(fact)
+            elif who := getattr(fact, "who", None):
+                about[name] = (who,)
+            elif several := cast("Sequence[Any] | None", fact):
                 if isinstance(several[0], str):
                     figures[name] = tuple(map(str, several))
                 else:

@@ -1,5 +1,6 @@
 """The dice that a roll is made with, and where each came from."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from numbers import Integral
@@ -18,6 +19,9 @@ class Kind(StrEnum):
     GEAR = "gear"
     NEGATIVE = "negative"
     PLAIN = "plain"  # an ordinary D6, read as a number
+
+
+_GIVEN = Kind.BASE, Kind.PROGRAM, Kind.GEAR  # the kinds that a source can give
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +52,9 @@ class Pool:
     sources: tuple[Source, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
-        if not all(isinstance(count, Integral) for count in (self.base, self.program, self.gear)):
-            raise Refusal("A pool takes whole numbers of dice.")
+        for count in self.base, self.program, self.gear:
+            if not isinstance(count, (int, Integral)):  # the first is quicker to ask
+                raise Refusal("A pool takes whole numbers of dice.")
         if self.base < 0 or self.gear < 0:
             raise Refusal("Only Program Dice can be negative.")
         limits.within(self.size, limits.DICE, "dice in a pool")
@@ -57,11 +62,11 @@ class Pool:
     @classmethod
     def of(cls, *sources: Source) -> Self:
         """Return the pool that these sources add up to. It remembers those that gave or took a die."""
-        base, program, gear = (
-            sum(source.dice for source in sources if source.kind is kind)
-            for kind in (Kind.BASE, Kind.PROGRAM, Kind.GEAR)
-        )
-        return cls(base, program, gear, sources=tuple(source for source in sources if source.dice))
+        counts, giving = dict.fromkeys(_GIVEN, 0), [source for source in sources if source.dice]
+        for source in giving:
+            if source.kind in counts:
+                counts[source.kind] += source.dice
+        return cls(*counts.values(), sources=tuple(giving))
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -75,14 +80,13 @@ class Pool:
     @property
     def counts(self) -> dict[Kind, int]:
         """How many dice there are of each kind that the pool has."""
-        middle = Kind.NEGATIVE if self.program < 0 else Kind.PROGRAM
-        counts = {Kind.BASE: self.base, middle: abs(self.program), Kind.GEAR: self.gear}
-        return {kind: count for kind, count in counts.items() if count}
+        return dict(Counter(self.kinds))
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
         """The kind of each die, in the order in which they are rolled."""
-        return tuple(kind for kind, count in self.counts.items() for _ in range(count))
+        middle = Kind.NEGATIVE if self.program < 0 else Kind.PROGRAM
+        return (Kind.BASE,) * self.base + (middle,) * abs(self.program) + (Kind.GEAR,) * self.gear
 
     def __str__(self) -> str:
         return " ".join(f"{count}{kind[0]}" for kind, count in self.counts.items()) or "0b"

@@ -1,7 +1,7 @@
 """An encounter set up as a scene that the ordinary rules can be played on."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Self
 
@@ -10,7 +10,6 @@ from mechatron.dice import Procedure, RandomDice, run
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.sides import Member
 from mechatron.play import Scene, cast
-from mechatron.play.scene import Part
 from mechatron.play.stage import Stage
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item, Npc, Robot, Sheet
@@ -33,18 +32,7 @@ class Arena(Scene):
         return self.pools[self.sides[id]] if id in self.npcs else 0
 
     def with_pool(self, id: str, energy: int) -> Self:
-        return replace(self, pools=(self.pools[0], energy) if self.sides[id] else (energy, self.pools[1]))
-
-    def but(self, *changed: Part) -> Self:
-        """Return the arena with these parts changed.
-
-        It keeps the unchanged sheets, since reading one afresh is most of what a rule costs.
-        """
-        arena = super().but(*changed)
-        for id, sheet in self._sheets.items():
-            if sheet.unit is (arena.robots.get(id) or arena.npcs[id]) and sheet.shared_energy == arena.pool_of(id):
-                arena._sheets[id] = sheet
-        return arena
+        return self._with("pools", (self.pools[0], energy) if self.sides[id] else (energy, self.pools[1]))
 
 
 def muster(encounter: Encounter) -> Procedure[Arena]:

@@ -109,8 +109,7 @@ def check_not_today(actor: Actor, what: str) -> None:
 
 def release(stage: Stage) -> Procedure[None]:
     """End each condition whose holder is gone or out, and each that counts turns for a unit outside a conflict."""
-    scene = stage.scene
-    for id in [id for id, unit in (*scene.robots.items(), *scene.npcs.items()) if unit.conditions]:
+    for id in dict(stage.scene.conditions):
         actor = stage[id]
         for condition, rule in with_rules(actor.sheet):
             if rule.held and not _holds(actor, condition):

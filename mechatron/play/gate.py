@@ -35,8 +35,7 @@ def has_action(actor: Actor) -> bool:
 
 def held_by(actor: Actor) -> list[Actor]:
     """Return those whom a unit has in a grapple."""
-    units = (*actor.stage.scene.robots.items(), *actor.stage.scene.npcs.items())
-    held = {id for id, unit in units for c in unit.conditions if (c.name, c.other) == (Status.GRAPPLED, actor.id)}
+    held = [id for id, c in actor.stage.scene.conditions if c.other == actor.id and c.name == Status.GRAPPLED]
     return [other for other in actor.company if other.id in held] if held else []
 
 

@@ -42,7 +42,7 @@ def perform(scene: Scene, rule: Callable[[Stage], Procedure[None]]) -> Procedure
     yield from conditions.release(stage)
     yield from artifacts.explain(stage)
     repairs.forget_failures(stage)
-    for id, unit in (*stage.scene.robots.items(), *stage.scene.npcs.items()):
-        if any(item.place == "gone" for item in unit.gear):
-            stage[id].sheet = stage[id].sheet.but(gear=tuple(item for item in unit.gear if item.place != "gone"))
+    units = {**stage.scene.robots, **stage.scene.npcs}
+    for id in {id for id, unit in units.items() for item in unit.gear if item.place == "gone"}:
+        stage[id].sheet = stage[id].sheet.but(gear=tuple(item for item in units[id].gear if item.place != "gone"))
     return stage.scene

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import count
 from string import digits
 from typing import Self, TypeAlias, TypeVar, get_args
@@ -24,6 +24,7 @@ from mechatron.robot.party import Party
 from mechatron.robot.unit import TAG
 from mechatron.rulebook import Range, Rulebook, book
 from mechatron.rulebook.entries import StatBlock
+from mechatron.rulebook.frozen import cached_despite, changed
 from mechatron.rulebook.values import Value
 
 U = TypeVar("U", Robot, Npc)
@@ -77,8 +78,8 @@ class Conflict(Value):
         return next((combatant for combatant in self.order + self.unseen if combatant.id == id), None)
 
     def with_combatant(self, id: str, /, **changes: object) -> Self:
-        order, unseen = (tuple(c.but(**changes) if c.id == id else c for c in cs) for cs in (self.order, self.unseen))
-        return self.but(order=order, unseen=unseen)
+        order, unseen = ([c.but(**changes) if c.id == id else c for c in cs] for cs in (self.order, self.unseen))
+        return self.but(order=tuple(order), unseen=tuple(unseen))
 
     def joined_by(self, new: Combatant) -> Self:
         """Return the conflict with a latecomer, which acts this turn if its place has not yet passed."""
@@ -154,16 +155,27 @@ class Scene:
     shown: Shown = field(default_factory=Shown)
     ground: Ground = field(default_factory=Ground)
 
-    @cached_property
+    @cached_despite("conflict", "ground")
     def _sheets(self) -> dict[str, Sheet]:
+        """The sheets that have been read so far."""
         return {}
 
     def sheet(self, id: str) -> Sheet:
-        if id not in self._sheets:
+        if not (sheet := self._sheets.get(id)):
             if not (unit := self.robots.get(id) or self.npcs.get(id)):
                 raise Refusal("That unit is not in the campaign.")
-            self._sheets[id] = Sheet(unit, self.rules, id, self.pool_of(id), self.stand_ins.get(id))
-        return self._sheets[id]
+            sheet = self._sheets[id] = Sheet(unit, self.rules, id, self.pool_of(id), self.stand_ins.get(id))
+        return sheet
+
+    @cached_despite("conflict")
+    def conditions(self) -> list[tuple[str, Condition]]:
+        """Every condition that a unit in the scene is in, with that unit's id."""
+        return [(id, c) for units in (self.robots, self.npcs) for id, unit in units.items() for c in unit.conditions]
+
+    @cached_despite("robots", "npcs")
+    def combatants(self) -> dict[str, Combatant]:
+        """All who are in the conflict, if there is one, by id and in order."""
+        return {combatant.id: combatant for combatant in self.conflict.everyone} if self.conflict else {}
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -267,7 +279,7 @@ class Scene:
         limits.within(present + newcomers, limits.COMBATANTS, "combatants in a conflict")
 
     def in_conflict(self, id: str) -> bool:
-        return self.conflict is not None and self.conflict.combatant(id) is not None
+        return id in self.combatants
 
     def party_around(self, id: str) -> Party:
         """Return the players' robots other than this one."""
@@ -339,17 +351,30 @@ class Scene:
             ground=self.ground.with_position(old, None).with_position(new, self.ground.positions.get(old)),
         )
 
-    def but(self, *changed: Part) -> Self:
-        """Return the scene with these sheets and other parts in place of those that it had."""
+    def but(self, *parts: Part) -> Self:
+        """Return the scene with these sheets and other parts in place of those that it had.
+
+        It keeps the sheets that have been read, since reading one afresh is most of what a rule would cost.
+        """
         scene = self
-        for new in changed:
-            match new:
-                case Sheet(unit=Robot() as robot):
-                    scene = replace(scene, robots={**scene.robots, new.id: robot})
-                case Sheet(unit=Npc() as npc):
-                    if new.id in scene.npcs and new.shared_energy != scene.pool_of(new.id):
-                        scene = scene.with_pool(new.id, new.shared_energy)
-                    scene = replace(scene, npcs={**scene.npcs, new.id: npc})
-                case _:
-                    scene = replace(scene, **{_FIELDS[type(new)]: new})  # type: ignore[arg-type]
+        for new in parts:
+            scene = scene._with_sheet(new) if isinstance(new, Sheet) else scene._with(_FIELDS[type(new)], new)
+        return scene
+
+    def _with(self, name: str, part: object) -> Self:
+        scene = changed(self, {name: part})
+        if name not in ("conflict", "ground"):  # anything else may change the pool
+            for id, sheet in list(self._sheets.items()):
+                scene._sheets[id] = sheet.drawing_on(scene.pool_of(id))
+        return scene
+
+    def _with_sheet(self, sheet: Sheet) -> Self:
+        id, among = sheet.id, "npcs" if sheet.npc else "robots"
+        units = getattr(self, among)
+        spent = sheet.npc and id in units and sheet.shared_energy != self.pool_of(id)
+        before = self.with_pool(id, sheet.shared_energy) if spent else self
+        scene = changed(before, {among: {**units, id: sheet.unit}})
+        if id in units and sheet.rules is self.rules and sheet.stand_in is self.stand_ins.get(id):
+            scene._sheets.update(before._sheets)
+            scene._sheets[id] = sheet.drawing_on(scene.pool_of(id))
         return scene

@@ -35,7 +35,7 @@ class Stage:
 
     def __getitem__(self, id: str) -> "Actor":
         self.scene.sheet(id)  # refuses one that is not there
-        return self._actors.setdefault(id, Actor(self, id))
+        return self._actors.get(id) or self._actors.setdefault(id, Actor(self, id))
 
     @property
     def rules(self) -> Rulebook:
@@ -61,7 +61,7 @@ class Stage:
     @property
     def combatants(self) -> list["Actor"]:
         """All who are in the conflict, the hidden among them."""
-        return [self[id] for id in self.scene.conflict.ids] if self.scene.conflict else []
+        return [self[id] for id in self.scene.combatants]
 
     @property
     def in_order(self) -> list["Actor"]:
@@ -80,7 +80,10 @@ class Actor:
 
     @property
     def sheet(self) -> Sheet:
-        return self.stage.scene.sheet(self.id)
+        try:  # nothing is read as often
+            return self.stage.scene._sheets[self.id]
+        except KeyError:
+            return self.stage.scene.sheet(self.id)
 
     @sheet.setter
     def sheet(self, sheet: Sheet) -> None:
@@ -100,7 +103,7 @@ class Actor:
 
     @property
     def rules(self) -> Rulebook:
-        return self.stage.rules
+        return self.stage.scene.rules
 
     def charge(self, energy: int) -> None:
         self.sheet = self.sheet.charged(energy)
@@ -130,15 +133,15 @@ class Actor:
 
     def after(self, *events: Event) -> None:
         """Lift the conditions that these events end."""
-        ending = [name for name, rule in self.rules.conditions.items() if not set(events).isdisjoint(rule.ends)]
-        self.lift(*self.sheet.conditions(*ending))
+        for condition in self.sheet.unit.conditions:
+            if (rule := self.rules.conditions.get(condition.name)) and not set(events).isdisjoint(rule.ends):
+                self.lift(condition)
 
     # Its place in the conflict
 
     @property
     def combatant(self) -> Combatant | None:
-        conflict = self.stage.scene.conflict
-        return conflict.combatant(self.id) if conflict else None
+        return self.stage.scene.combatants.get(self.id)
 
     def mark(self, **changes: object) -> None:
         """Change fields of the unit's `Combatant`, if it is in a conflict."""
@@ -159,7 +162,7 @@ class Actor:
 
     def sees(self, other: "Actor") -> bool:
         """Return whether the unit knows that the other is there. Only the hidden know of the hidden."""
-        return self.hidden or not other.hidden
+        return not other.sheet.hidden or self.sheet.hidden
 
     def name_for(self, other: "Actor") -> str:
         """Return what to call the other in a question that is put to this unit."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from mechatron.robot.unit import Item, Unit
 from mechatron.rulebook import Range, Rulebook, Weight
 from mechatron.rulebook.effects import Equips
 from mechatron.rulebook.entries import Gear, Improvement, Weapon
+from mechatron.rulebook.frozen import cached
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Belonging:
     entry: Gear
     rules: Rulebook = field(repr=False)
 
-    @cached_property
+    @cached
     def improvements(self) -> list[Improvement]:
         return [self.rules.improvements[name] for name in self.item.improvements if name in self.rules.improvements]
 
@@ -40,11 +40,11 @@ class Belonging:
         """Return what the item's improvements add to one figure, such as `damage`."""
         return sum(getattr(improvement, figure) for improvement in self.improvements)
 
-    @property
+    @cached
     def at_hand(self) -> bool:
         return self.item.place not in ("stashed", "dropped", "gone")
 
-    @property
+    @cached
     def usable(self) -> bool:
         """Whether it is at hand, and understood."""
         return self.at_hand and self.item.understood
@@ -69,7 +69,7 @@ class Belonging:
         rounds = (self.item.uses or 0) if isinstance(self.entry, Weapon) and self.entry.ammunition else 0
         return sum(figures.load.get(weight, 0) for weight in (self.weight, figures.ammunition_load.weight(rounds)))
 
-    @property
+    @cached
     def armor(self) -> int:
         return max(0, self.entry.armor - self.item.wear)
 
@@ -80,7 +80,7 @@ class Belonging:
         own = self.entry.bonus if isinstance(self.entry, Weapon) else self.entry.armor
         return max([own, *bonuses]) + self.gain("bonus")
 
-    @cached_property
+    @cached
     def as_weapon(self) -> Tool | None:
         if not isinstance(weapon := self.entry, Weapon):
             return None

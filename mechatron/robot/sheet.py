@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal, Self, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from mechatron import limits
 from mechatron.dice import Kind, Pool, Source, Who
@@ -13,11 +12,21 @@ from mechatron.robot.gear import Belonging, Tool
 from mechatron.robot.robot import Robot
 from mechatron.robot.unit import Condition, Item, Npc, Status
 from mechatron.rulebook import Attribute, Location, Nature, Range, Rulebook, Standing, Trait, book
-from mechatron.rulebook.effects import Confines, Effect, Grants, Modifies, SheetFigure, adjusted
+from mechatron.rulebook.effects import Confines, Effect, Grants, Modifies, Raises, Sets, SheetFigure, adjusted
 from mechatron.rulebook.entries import Capability, Model, Part, Program, StatBlock, Weapon
+from mechatron.rulebook.frozen import cached, cached_despite, changed
 from mechatron.rulebook.names import find
+from mechatron.rulebook.uses import Use
 
 E = TypeVar("E", bound=Effect)
+Holder: TypeAlias = Literal["module", "mutation", "function", "item", "phenomenon"]
+
+# A sheet that is changed in one of these ways keeps each figure that does not depend on it. Any other change drops all.
+_SPENT = "energy", "shared_energy", "armor_lost", "dents"
+_from_build = cached_despite(*_SPENT, "damage", "gear", "conditions", "broken_modules")
+_from_damage = cached_despite(*_SPENT, "gear", "conditions", "broken_modules")
+_from_gear = cached_despite(*_SPENT, "damage", "conditions", "broken_modules")
+_from_effects = cached_despite(*_SPENT, "damage")
 
 
 @dataclass(frozen=True)
@@ -38,11 +47,11 @@ class Sheet:
 
     def but(self, **changes: object) -> Self:
         """Return the sheet of this unit with some of its fields changed."""
-        return replace(self, unit=self.unit.but(**changes))
+        return changed(self, {"unit": self.unit.but(**changes)}, about=changes)
 
     # What it is
 
-    @property
+    @_from_build
     def name(self) -> str:
         return self.unit.name
 
@@ -52,11 +61,11 @@ class Sheet:
             raise Refusal(f"{self.name} is an NPC, and is not built from parts.")
         return self.unit
 
-    @property
+    @cached
     def npc(self) -> Npc | None:
         return self.unit if isinstance(self.unit, Npc) else None
 
-    @cached_property
+    @_from_build
     def block(self) -> StatBlock | None:
         if self.stand_in or not (npc := self.npc):
             return self.stand_in
@@ -69,17 +78,17 @@ class Sheet:
         standings = block.own_standings | dict.fromkeys(changed, Standing.HOUSE)
         return block.but(**changed, attributes=attributes, programs=programs, own_standings=standings)
 
-    @property
+    @_from_build
     def secret(self) -> bool:
         """Whether its figures are for the GM alone, as any NPC's are but a player's drone's."""
         return self.npc is not None and not (self.npc.friendly and self.npc.owner)
 
-    @property
+    @_from_build
     def hidden(self) -> bool:
         """Whether the players do not know that it is there."""
         return self.npc is not None and self.npc.hidden
 
-    @property
+    @_from_build
     def who(self) -> Who:
         """The unit as a note or a request names it."""
         enemy = self.npc is not None and not self.npc.friendly
@@ -89,28 +98,28 @@ class Sheet:
     def model(self) -> Model | None:
         return None if self.npc else self.rules.models.get(self.robot.model or "")
 
-    @cached_property
+    @_from_build
     def parts(self) -> dict[Location, Part]:
         chosen = {} if self.npc else {at: self.rules.any_part.get(self.robot.chassis.at(at) or "") for at in Location}
         return {location: part for location, part in chosen.items() if part}
 
-    @property
+    @_from_build
     def nature(self) -> Nature:
         return self.block.nature if self.block else Nature.ROBOT
 
-    @property
+    @_from_build
     def living(self) -> bool:
         return self.nature is not Nature.ROBOT
 
-    @property
+    @_from_build
     def drone(self) -> bool:
         return not self.living and self.full_attributes.keys().isdisjoint([Attribute.PROCESSOR, Attribute.NETWORK])
 
-    @property
+    @_from_build
     def self_aware(self) -> bool:
         return not self.block or self.living or self.block.self_aware or self.level("Question") > 0
 
-    @cached_property
+    @cached
     def missing(self) -> list[str]:
         """The names on the unit that the rulebook lacks, such as removed homebrew. They are kept, and do nothing."""
         unit, rules = self.unit, self.rules
@@ -127,7 +136,7 @@ class Sheet:
 
     # What it has
 
-    @property
+    @_from_build
     def module_catalogue(self) -> dict[str, Capability]:
         return self.rules.mutations if self.living else self.rules.modules
 
@@ -140,7 +149,7 @@ class Sheet:
         off = {condition.detail for condition in self.conditions(Status.SHUT_OFF, Status.LOCKED_DOWN)}
         return [name for name in self.whole_modules if name not in off]
 
-    @cached_property
+    @_from_gear
     def belongings(self) -> dict[str, Belonging]:
         """Its gear, by label."""
         found, seen, own = {}, Counter[str](), self.block.weapons if self.block else {}
@@ -151,7 +160,7 @@ class Sheet:
                 found[label] = Belonging(label, slot, item, entry, self.rules)
         return found
 
-    @cached_property
+    @_from_effects
     def weapons(self) -> dict[str, Tool]:
         """What it can attack with, by label."""
         tools = [belonging.as_weapon for belonging in self.belongings.values() if belonging.at_hand]
@@ -165,13 +174,27 @@ class Sheet:
         tools = (belonging.as_tool(program) for belonging in self.belongings.values() if belonging.at_hand)
         return {tool.label: tool for tool in tools if tool}
 
+    @_from_gear
+    def uses(self) -> list[tuple[str, Holder, Use, Belonging | None]]:
+        """Each use that it has, working or not, with the name and the kind of what gives it, and any item."""
+        own: Holder = "mutation" if self.living else "module"
+        modules = map(self.module_catalogue.get, dict.fromkeys(self.unit.modules))
+        functions = self.block, *map(self.rules.functions.get, dict.fromkeys(self.unit.functions))
+        found: list[tuple[Capability | None, Holder, Belonging | None]] = [(entry, own, None) for entry in modules]
+        found += [(entry, "function", None) for entry in functions]
+        found += [(thing.entry, "item", thing) for thing in self.belongings.values() if thing.at_hand]
+        return [(entry.name, holder, use, thing) for entry, holder, thing in found if entry for use in entry.uses]
+
     def conditions(self, *names: str) -> list[Condition]:
-        return [condition for condition in self.unit.conditions if condition.name in names]
+        return [condition for condition in every if condition.name in names] if (every := self.unit.conditions) else []
 
     def condition(self, name: str) -> Condition | None:
-        return next(iter(self.conditions(name)), None)
+        for condition in self.unit.conditions:
+            if condition.name == name:
+                return condition
+        return None
 
-    @cached_property
+    @_from_effects
     def entries(self) -> list[Capability]:
         """All that works for it or on it now: its stat block, functions, modules, programs, conditions and gear."""
         rules, unit = self.rules, self.unit
@@ -185,24 +208,41 @@ class Sheet:
         ]
         return [entry for entry in entries if entry]
 
-    @cached_property
+    @_from_effects
     def _effects(self) -> list[tuple[str, Effect]]:
         return [(entry.name, effect) for entry in self.entries for effect in entry.effects]
 
     def effects(self, kind: type[E]) -> list[tuple[str, E]]:
         """Return the unit's effects of one kind, each with the name of what gives it."""
-        return [(source, effect) for source, effect in self._effects if isinstance(effect, kind)]
+        return list(self._by_kind.get(kind, ()))
+
+    @_from_effects
+    def _by_kind(self) -> dict[type, list[tuple[str, Any]]]:
+        found: dict[type, list[tuple[str, Any]]] = {}
+        for source, effect in self._effects:
+            found.setdefault(type(effect), []).append((source, effect))
+        return found
+
+    @_from_effects
+    def _traits(self) -> set[Trait]:
+        return {effect.trait for _, effect in self.effects(Grants)}
 
     def has(self, trait: Trait) -> bool:
-        return any(effect.trait is trait for _, effect in self.effects(Grants))
+        return trait in self._traits
 
     # Its figures
 
     def figure(self, figure: SheetFigure, usual: int = 0) -> int:
         """Return a figure's `usual` value as the unit's effects change it."""
-        return max(0, adjusted(figure, usual, (effect for _, effect in self._effects)))
+        if figure in self._adjusted:
+            usual = adjusted(figure, usual, (effect for _, effect in self._effects))
+        return max(0, usual)
 
-    @cached_property
+    @_from_effects
+    def _adjusted(self) -> set[SheetFigure]:
+        return {effect.figure for _, effect in self._effects if isinstance(effect, (Sets, Raises))}
+
+    @_from_build
     def full_attributes(self) -> dict[Attribute, int]:
         """The attribute scores before any damage. A drone or a monster lacks some attributes."""
         if not (npc := self.npc):
@@ -211,22 +251,28 @@ class Sheet:
             return {}
         return {a: max(0, block.attributes[word] - npc.withered.get(a, 0)) for a, word in block.words.items()}
 
-    @cached_property
+    @_from_damage
     def scores(self) -> dict[Attribute, int]:
         """The attribute scores that damage has left."""
         return {a: max(0, full - self.unit.damage.get(a, 0)) for a, full in self.full_attributes.items()}
 
-    @cached_property
+    @cached
     def attributes(self) -> dict[Attribute, int]:
         """The scores that it acts with: a Back-Up System can stand in for a broken one."""
-        backed = {condition.attribute for condition in self.conditions(Status.BACKED_UP)}
+        if not (backed := [condition.attribute for condition in self.conditions(Status.BACKED_UP)]):
+            return self.scores
         return {a: self.full_attributes[a] if a in backed else score for a, score in self.scores.items()}
 
     def word(self, attribute: Attribute) -> str:
         """Return the unit's own name for an attribute: a creature's Servos are its Strength."""
-        return (self.block.words.get(attribute, attribute) if self.block else attribute).label
+        return self._words[attribute]
 
-    @property
+    @_from_build
+    def _words(self) -> dict[Attribute, str]:
+        own = self.block.words if self.block else {}
+        return {attribute: own.get(attribute, attribute).label for attribute in Attribute}
+
+    @_from_effects
     def full_armor(self) -> int:
         """Its Armor Rating before any wear."""
         return self._total("armor", self.block.armor if self.block else sum(p.armor for p in self.parts.values()))
@@ -255,7 +301,7 @@ class Sheet:
         counted = printed.functions if printed else ()
         return max(0, adjusted(figure, given, (effect for name, effect in self._effects if name not in counted)))
 
-    @property
+    @_from_effects
     def pincers(self) -> int:
         return self.figure("pincers", 0 if self.nature is Nature.MONSTER else self.rules.sheet.pincers)
 
@@ -277,17 +323,17 @@ class Sheet:
     def weapon_damage(self, weapon: Weapon) -> int:
         return self.figure("unarmed_damage", weapon.damage) if weapon.unarmed else weapon.damage
 
-    @property
+    @_from_effects
     def pushes(self) -> int:
         if self.block and (self.nature is Nature.MONSTER or not self.block.pushes):
             return 0
         return self.figure("pushes", self.rules.sheet.pushes)
 
-    @property
+    @_from_effects
     def energy_cap(self) -> int:
         return self.figure("energy_cap", self.rules.sheet.energy_cap)
 
-    @property
+    @cached
     def energy(self) -> int:
         if self.npc:
             return self.shared_energy
@@ -302,11 +348,11 @@ class Sheet:
     def asleep(self) -> bool:
         return not self.npc and self.energy == 0
 
-    @property
+    @_from_damage
     def deactivated(self) -> bool:
         return not any(self.scores.values())
 
-    @property
+    @cached
     def out(self) -> str:
         """The word for why the unit can do nothing at all, such as "asleep", or "" if it can act."""
         if self.deactivated:
@@ -333,12 +379,19 @@ class Sheet:
 
     def barring(self, *what: str, despite: str = "") -> str | None:
         """Return the name of a condition that bars any of these, other than the one that it acts `despite`."""
-        rules = (self.rules.conditions.get(c.name) for c in self.unit.conditions if c.name != despite)
-        return next((rule.name for rule in rules if rule and not {"everything", *what}.isdisjoint(rule.bars)), None)
+        for name, barred in self._bars:
+            if name != despite and (barred == "everything" or barred in what):
+                return name
+        return None
+
+    @_from_effects
+    def _bars(self) -> list[tuple[str, str]]:
+        rules = (self.rules.conditions.get(condition.name) for condition in self.unit.conditions)
+        return [(rule.name, barred) for rule in rules if rule for barred in rule.bars]
 
     # Its programs
 
-    @cached_property
+    @_from_build
     def levels(self) -> dict[str, int]:
         """The unit's level in each program, also for the living, whose stat blocks list skills."""
         if not self.block:
@@ -361,13 +414,14 @@ class Sheet:
 
     def knows(self, program: str) -> bool:
         rolled = self.program(program)
-        if not self.level(program) and self.effects(Confines):
+        level = self.levels.get(rolled.name, 0)
+        if not level and Confines in self._by_kind:
             return False
         if self.living:
-            return bool(rolled.skill) and (rolled.attribute in self.full_attributes or self.level(program) > 0)
+            return bool(rolled.skill) and (rolled.attribute in self.full_attributes or level > 0)
         if rolled.name == "Question" and not self.self_aware:
             return False
-        return not rolled.special or self.level(program) > 0
+        return not rolled.special or level > 0
 
     @property
     def programs(self) -> list[Program]:
@@ -417,6 +471,18 @@ class Sheet:
             raise Refusal(f"{self.name}’s Network is broken, so it cannot communicate.")
 
     def check_can_use(self, program: str, tool: Tool | None = None) -> None:
+        if program not in self._usable:
+            self._check_program(program)
+            self._usable.add(program)
+        if tool and tool.broken:
+            raise Refusal(f"{self.name}’s {tool.label} is broken.")
+
+    @cached
+    def _usable(self) -> set[str]:
+        """The programs that have passed the check so far."""
+        return set()
+
+    def _check_program(self, program: str) -> None:
         self.check_active()
         rolled, name = self.program(program), self.called(program)
         if self.attributes.get(rolled.attribute) == 0:
@@ -425,19 +491,21 @@ class Sheet:
             raise Refusal(f"{name} is a special program, and {self.name} has no level in it.")
         if not self.knows(program):
             raise Refusal(f"{self.name} is not able to {name}.")
-        if tool and tool.broken:
-            raise Refusal(f"{self.name}’s {tool.label} is broken.")
 
     def can_use(self, program: str) -> bool:
-        return allows(self.check_can_use, program)
+        return program in self._usable or allows(self.check_can_use, program)
 
     # What happens to it
 
     def charged(self, energy: int) -> Self:
         """Return the sheet with this many more EP, or fewer, between none and the cap."""
         if self.npc:
-            return replace(self, shared_energy=max(0, self.shared_energy + energy))
+            return self.drawing_on(max(0, self.shared_energy + energy))
         return self.but(energy=max(0, min(self.energy + energy, self.energy_cap)))
+
+    def drawing_on(self, pool: int) -> Self:
+        """Return the sheet with this much shared energy."""
+        return self if pool == self.shared_energy else changed(self, {"shared_energy": pool})
 
     def damaged(self, attribute: Attribute, points: int) -> Self:
         """Return the sheet with this much more damage to an attribute, or less, between none and all of it."""

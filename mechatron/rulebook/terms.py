@@ -1,6 +1,7 @@
 """The book's fixed vocabulary."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from mechatron.rulebook.names import fold
@@ -9,7 +10,7 @@ from mechatron.rulebook.names import fold
 class Term(StrEnum):
     """A closed set of words, each of which is recognized whatever its case, spaces or punctuation."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.value[0].upper() + self.value[1:]
 
@@ -63,7 +64,7 @@ class Range(Term):
     LONG = "Long"
     DISTANT = "Distant"
 
-    @property
+    @cached_property
     def band(self) -> int:
         return list(Range).index(self)
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mechatron.refusal import Refusal
+from mechatron.rulebook.frozen import changed
 from mechatron.rulebook.terms import Standing
 
 
@@ -38,7 +39,13 @@ class Value(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """Return a copy with these fields changed. The changes are not validated."""
-        return self.model_copy(update=changes)
+        if self.__pydantic_extra__ is not None:
+            return self.model_copy(update=changes)
+        copy, put = changed(self, changes), object.__setattr__  # as `model_copy` does, in a third of the time
+        put(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        put(copy, "__pydantic_extra__", None)
+        put(copy, "__pydantic_private__", None)
+        return copy
 
 
 class ByName(Value):

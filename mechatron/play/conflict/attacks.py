@@ -11,7 +11,7 @@ from mechatron.play.conflict.strike import Strike
 from mechatron.play.damage import hazards
 from mechatron.play.damage.armor import Protection
 from mechatron.play.deed import UNAIDED, Intent
-from mechatron.play.energy.activation import offer
+from mechatron.play.energy.activation import enhancements, offer
 from mechatron.play.gate import Takes
 from mechatron.play.gear import ammunition, pincers
 from mechatron.play.scene import SNEAK_TURN
@@ -42,12 +42,13 @@ class Attack:
     @property
     def tool(self) -> Tool:
         weapons = self.attacker.sheet.weapons
-        return weapons[find(self.label, weapons, "weapon at hand")]
+        return weapons.get(self.label) or weapons[find(self.label, weapons, "weapon at hand")]
 
     @property
     def weapon(self) -> Weapon:
-        assert self.tool.weapon
-        return self.tool.weapon
+        weapon = self.tool.weapon
+        assert weapon
+        return weapon
 
     @property
     def grappling(self) -> bool:
@@ -99,11 +100,14 @@ def attack(planned: Attack, *, aim: bool = False) -> Procedure[None]:
         if not planned.weapon.ranged:
             raise Refusal("Only a ranged weapon can be aimed.")
         yield from take_aim(attacker, planned.tool)
+    program = planned.weapon.program
     yield from _resolve(planned, "saved action" if on_watch else "action")
+    if planned.target.sheet.out or not any(enhancements(attacker, "strikes again", program)):
+        return
     again = replace(planned, intent=planned.intent.but(helpers=()))
-    if not planned.target.sheet.out and is_legal(again):
+    if is_legal(again):
         question = f"Attack {attacker.name_for(planned.target)} a second time?"
-        _, strikes = yield from offer(attacker, "strikes again", question, program=planned.weapon.program)
+        _, strikes = yield from offer(attacker, "strikes again", question, program=program)
         if strikes and is_legal(again):
             yield from _resolve(again, "no time")
 

@@ -33,7 +33,9 @@ def assume(actor: Actor) -> Procedure[None]:
 
 def watchers(actor: Actor) -> list[Actor]:
     """Return the enemies on overwatch that could shoot a unit."""
-    return [enemy for enemy in actor.enemies if enemy.sees(actor) and _shots(enemy, actor)] if actor.combatant else []
+    if not actor.combatant or all(c.name != Status.OVERWATCH for _, c in actor.stage.scene.conditions):
+        return []
+    return [enemy for enemy in actor.enemies if enemy.sees(actor) and _shots(enemy, actor)]
 
 
 def interrupt(actor: Actor) -> Procedure[None]:

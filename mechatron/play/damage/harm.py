@@ -108,6 +108,8 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
 
 def _can_step_in(guard: Actor, victim: Actor) -> bool:
     """Return whether a unit can Protect another now: it has the program, is near, and is free to move."""
+    if not guard.sheet.knows("Protect"):
+        return False
     if not gate.can_roll(guard, "Protect") or (guard.combatant and guard.combatant.protected):
         return False
     near = guard.sees(victim) and guard.reaches(victim, victim.rules.special.protect_range)

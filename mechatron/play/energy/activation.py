@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from math import ceil
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from mechatron.dice import Choice, Note, Option, Procedure
 from mechatron.dice.procedure import choose, to
@@ -13,12 +13,11 @@ from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal, allows
 from mechatron.robot import Sheet
 from mechatron.robot.gear import Belonging
+from mechatron.robot.sheet import Holder
 from mechatron.rulebook import Attribute, Cause
-from mechatron.rulebook.entries import Capability
 from mechatron.rulebook.uses import Deploys, Enhances, Moment, Use
 
 U = TypeVar("U", bound=Use)
-Holder: TypeAlias = Literal["module", "mutation", "function", "item", "phenomenon"]
 Effect: TypeAlias = Callable[[int], Procedure[None]]  # of a use, given how many times over it works
 
 
@@ -62,19 +61,9 @@ class Offer(Choice):
 
 def abilities(sheet: Sheet, kind: type[U]) -> Iterator[Ability[U]]:
     """Yield each use of this kind that a unit has, including those of modules that are not working."""
-    unit, found = sheet.unit, list[tuple[Capability | None, Holder, Belonging | None]]()
-    found += [
-        (sheet.module_catalogue.get(name), "mutation" if sheet.living else "module", None)
-        for name in dict.fromkeys(unit.modules)
-    ]
-    found += [
-        (entry, "function", None)
-        for entry in (sheet.block, *map(sheet.rules.functions.get, dict.fromkeys(unit.functions)))
-    ]
-    found += [(thing.entry, "item", thing) for thing in sheet.belongings.values() if thing.at_hand]
-    for entry, holder, thing in found:
-        listed: tuple[Use, ...] = entry.uses if entry else ()
-        yield from (Ability(entry.name, holder, use, thing) for use in listed if entry and isinstance(use, kind))
+    for source, holder, use, thing in sheet.uses:
+        if isinstance(use, kind):
+            yield Ability(source, holder, use, thing)
 
 
 def cost(actor: Actor, used: Ability[U], times: int = 1) -> int:
@@ -191,8 +180,10 @@ def offer(
     `gives` is the label of an option, with `{}` for that size. No more is offered than is `enough` to stop the damage
     that is coming, which may `only` hit one attribute.
     """
+    if not (usable := list(enhancements(actor, moment, program, causes))):
+        return "", 0
     options, bids = [Option("no", "No")], dict[str, Bid]()
-    for used in enhancements(actor, moment, program, causes):
+    for used in usable:
         for times in amounts(actor, used, ceil(enough / used.use.by)):
             bid = Bid(f"{used.label}/{times}", used, times)
             bids.setdefault(bid.key, bid)

@@ -34,13 +34,15 @@ def lacks(sheet: Sheet, tool: Tool) -> str:
         return ""
     item, shot = sheet.unit.gear[tool.slot], sheet.rules.energy.shot
     if weapon.energy:
+        match item.power:
+            case "E-pack":
+                return "has drained its E-pack" if item.fired else ""
+            case "crank":
+                return "has to be cranked" if item.fired else ""
+            case "own power":
+                return "has no EP to draw on" if sheet.energy < shot else ""
         stored = (thing.item.uses or 0) if (thing := bank(sheet)) else 0
-        return {
-            "E-pack": "has drained its E-pack" * bool(item.fired),
-            "crank": "has to be cranked" * bool(item.fired),
-            "own power": "has no EP to draw on" * (sheet.energy < shot),
-            "Energy Bank": "has no charged Energy Bank" * (stored < shot),
-        }[item.power]
+        return "has no charged Energy Bank" if stored < shot else ""
     if weapon.ammunition and item.uses == 0:
         return f"has no {weapon.ammunition} left"
     return "has to be reloaded" if weapon.shots and item.fired >= weapon.shots else ""

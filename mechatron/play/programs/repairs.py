@@ -133,9 +133,9 @@ def forget_failures(stage: Stage) -> None:
 
 
 def _forget(stage: Stage, is_over: Callable[[Condition], bool]) -> None:
-    for id, unit in (*stage.scene.robots.items(), *stage.scene.npcs.items()):
-        if failures := [c for c in unit.conditions if c.name == Status.STUMPED and is_over(c)]:
-            stage[id].lift(*failures)
+    for id, condition in stage.scene.conditions:
+        if condition.name == Status.STUMPED and is_over(condition):
+            stage[id].lift(condition)
 
 
 def mounting(owner: Actor, thing: Belonging) -> Job:
