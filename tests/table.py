@@ -105,8 +105,10 @@ def attacking(attacker, target, weapon, distance=Range.ARMS_LENGTH, **particular
 
 
 def planned(state, id, deed, **particulars):
-    """The preview of a unit's deed."""
+    """The preview of a unit's deed. Between robots, who never default to each other, it is aimed at the first."""
     actor = Stage(state)[id]
+    if not state.npcs and (targets := deed_of(actor, deed).targets):
+        particulars.setdefault("target", targets[0].id)
     return preview(deed_of(actor, deed), Intent(**particulars))
 
 

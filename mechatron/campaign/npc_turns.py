@@ -1,13 +1,75 @@
 """The NPCs' whole turns, which the workbook plays for the GM by their tactics."""
 
+from collections.abc import Container
+
+from mechatron.campaign.actions import Action
 from mechatron.campaign.fight import ToSeveral
 from mechatron.dice import Note, Procedure
 from mechatron.play import Scene
-from mechatron.play.conflict import conduct
-from mechatron.play.stage import Actor
-from mechatron.refusal import Refusal
+from mechatron.play.conflict import conduct, turns, victory
+from mechatron.play.deeds import whole_turn
+from mechatron.play.perform import perform
+from mechatron.play.stage import Actor, Stage
+from mechatron.refusal import Refusal, allows
 from mechatron.robot.unit import Name
 from mechatron.rulebook.names import find
+
+
+class PlayTurn(Action, key="play-turn", titled="{unit}’s turn"):
+    """Play the whole turn of an NPC that is up, and call the next. A hidden one only uses the action that it holds."""
+
+    passes_the_turn = True
+    id: str
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        return _go(scene, self.id)
+
+    def unit(self, scene: Scene) -> str | None:
+        return self.id
+
+
+class PlayNpcs(Action, key="play-npcs", titled="The NPCs’ turns"):
+    """Play the NPCs' whole turns up to the next player, or until the fight is decided. The hidden take no part."""
+
+    passes_the_turn = True
+
+    def play(self, scene: Scene) -> Procedure[Scene]:
+        whole_turn.check_playable(Stage(scene)[scene.fight.current])
+        if victory.decision(Stage(scene)):
+            raise Refusal("The fight has been decided.")
+        played = set[str]()
+        while _goes_on(Stage(scene), played):
+            played.add(id := scene.fight.current)
+            scene = yield from _go(scene, id)
+        return scene
+
+
+def _goes_on(stage: Stage, played: Container[str]) -> bool:
+    """Return whether another NPC's turn is played. With no player left to stop it, that is once for each."""
+    if not stage.scene.conflict or victory.decision(stage):
+        return False
+    up, able = stage[stage.fight.current], (actor for actor in stage.in_order if not actor.sheet.out)
+    return allows(whole_turn.check_playable, up) and (up.id not in played or any(map(whole_turn.is_a_players, able)))
+
+
+def _go(scene: Scene, id: str) -> Procedure[Scene]:
+    after = yield from _unannounced(perform(scene, lambda stage: whole_turn.play(stage[id])))
+    still_up = after.conflict and after.conflict.current == id and after.conflict.turn == scene.fight.turn
+    if still_up and not all(actor.sheet.out for actor in Stage(after).in_order):
+        return (yield from _unannounced(perform(after, turns.next_turn)))
+    return after
+
+
+def _unannounced(procedure: Procedure[Scene]) -> Procedure[Scene]:
+    """Play a rule without its notes of who is up. Each page shows that, and they would bury what came of the turn."""
+    answer = None
+    while True:
+        try:
+            step = procedure.send(answer)
+        except StopIteration as end:
+            scene: Scene = end.value
+            return scene
+        answer = None if isinstance(step, Note) and step.kind in ("is-up", "holding") else (yield step)
 
 
 class GiveTactic(ToSeveral, key="give-tactic"):
@@ -17,12 +79,12 @@ class GiveTactic(ToSeveral, key="give-tactic"):
     tactic: Name
 
     def what(self, scene: Scene) -> str:
-        if not any(id in scene.npcs and scene.npcs[id].owner not in scene.robots for id in self.ids):
+        if all(whole_turn.is_a_players(Stage(scene)[id]) for id in self.ids):
             raise Refusal("Only the GM’s NPCs can be given a tactic.")
         return find(self.tactic, scene.rules.tactics, "tactic")
 
     def each(self, actor: Actor) -> Procedure[None]:
-        if (npc := actor.sheet.npc) and npc.owner not in actor.stage.scene.robots:
+        if not whole_turn.is_a_players(actor):
             tactic = find(self.tactic, actor.rules.tactics, "tactic")
             actor.sheet = actor.sheet.but(tactic=tactic)
             actor.mark(quarry=None)

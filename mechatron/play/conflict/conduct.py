@@ -23,10 +23,11 @@ from mechatron.robot import Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
 
-__all__ = ["AT_RANDOM", "Enemies", "is_an_attack", "is_armed", "is_improvised", "take_turn"]
+__all__ = ["AT_RANDOM", "Enemies", "is_an_attack", "is_armed", "is_improvised", "is_worth_targeting", "take_turn"]
 
 RULE = "Tactics"
 AT_RANDOM = "Which enemy"  # why dice are rolled for a target
+_LONG_FIGHT = 16  # hits on an unarmored enemy, which is twice as many as a lock takes to break even
 Enemies = Mapping[Actor, int]  # those who are still in the fight, each with the damage that it takes to put it out
 
 
@@ -37,6 +38,21 @@ def is_armed(actor: Actor, tactics: Tactics, enemies: Enemies) -> bool:
     if not _is_commanded(actor, tactics):
         return bool(actor.sheet.npc and actor.stage[actor.sheet.npc.owner or actor.id].sheet.barring())
     return Arsenal(actor, tactics).can_harm(enemies)
+
+
+def is_worth_targeting(actor: Actor, tactics: Tactics, enemy: Actor) -> bool:
+    """Return whether a unit has Target, and an enemy will last long enough for a lock to repay the action.
+
+    That takes much armor, or many points for each on the unit's side. Damage to the enemy never makes it true.
+    """
+    if tactics.targets == "never" or not actor.sheet.levels.get("Target"):
+        return False
+    sheet, own = enemy.sheet, actor.sheet
+    points = tactics.margin(sheet) if sheet.living else sum(sheet.scores.values())
+    points *= sheet.block.resilience if sheet.block else 1
+    side = sum(actor.allied(other) for other in actor.stage.combatants if actor.sees(other))
+    damage = max((own.weapon_damage(tool.weapon) for tool in own.weapons.values() if tool.weapon), default=0)
+    return tactics.targets == "always" or points >= side * damage * (_LONG_FIGHT - sheet.armor)
 
 
 def take_turn(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[None]:
@@ -109,7 +125,7 @@ def _fight(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[None]:
         arsenal = Arsenal(actor, tactics)
     if not gate.has_action(actor) or actor.sheet.out:  # in the dark, a step can do damage
         return
-    if _would_target(arsenal, target, enemies):
+    if _would_target(actor, tactics, target, enemies):
         yield Note.of(RULE, "locks-on", who=actor, other=target)
         yield from planning.target(actor, target, UNAIDED)
     elif arm := arsenal.best(target):
@@ -172,27 +188,20 @@ def _cover(arsenal: Arsenal, target: Actor) -> str | None:
     return next(iter(places.cover_at_hand(actor)), None) if able else None
 
 
-def _would_target(arsenal: Arsenal, target: Actor, enemies: Enemies) -> bool:
-    """Return whether a unit spends its action on Target. It never does with a lock on a standing enemy."""
-    actor, sheet, tactics = arsenal.actor, arsenal.sheet, arsenal.tactics
-    if tactics.targets == "never" or not sheet.levels.get("Target"):
+def _would_target(actor: Actor, tactics: Tactics, target: Actor, enemies: Enemies) -> bool:
+    """Return whether a unit spends its action on Target. Any other enemy would gain by it, so it waits for the last."""
+    if not is_worth_targeting(actor, tactics, target) or (len(enemies) > 1 and tactics.targets != "always"):
         return False
-    locked = {lock.other for lock in sheet.conditions(Status.TARGETING)}
-    failed = any(lost.other == target.id for lost in sheet.conditions(Status.NO_LOCK))
-    if failed or any(enemy.id in locked for enemy in enemies):
-        return False
+    locked = {lock.other for lock in actor.sheet.conditions(Status.TARGETING)}
+    failed = any(lost.other == target.id for lost in actor.sheet.conditions(Status.NO_LOCK))
     able = gate.can_roll(actor, "Target") and not hazards.blind(actor)
-    return able and (tactics.targets == "always" or _pays(arsenal, target, enemies))
-
-
-def _pays(arsenal: Arsenal, target: Actor, enemies: Enemies) -> bool:
-    return len(enemies) == 1 and not arsenal.proper(target)
+    return able and not failed and not any(enemy.id in locked for enemy in enemies)
 
 
 def _attack(arsenal: Arsenal, arm: Arm, target: Actor) -> Procedure[None]:
     actor = arsenal.actor
     if not isinstance(arm, Tool):
-        yield Note.of(RULE, "attacks", who=actor, other=target, means=arm.source, program="")
+        yield Note.of(RULE, "attacks", who=actor, other=target, means=arm.source)
         yield from uses.make(actor, arm, target)
         return
     assert arm.weapon
@@ -200,7 +209,7 @@ def _attack(arsenal: Arsenal, arm: Arm, target: Actor) -> Procedure[None]:
     aim = arsenal.tactics.aims and arm.weapon.ranged and arsenal.spare > arsenal.readying(arm)
     if arm.slot is not None and ammunition.lacks(actor.sheet, arm):
         yield from ammunition.reload(actor, pincers.belonging(actor, arm.slot))
-    yield Note.of(RULE, "attacks", who=actor, other=target, means=arm.label, program=arm.weapon.program)
+    yield Note.of(RULE, "attacks", who=actor, other=target, means=arm.label)
     yield from attacks.attack(attacks.Attack(actor, target, arm.label, distance), aim=aim)
 
 

@@ -7,24 +7,29 @@ from typing import Any
 from mechatron.dice import Option, Procedure
 from mechatron.dice.notes import counted
 from mechatron.play import conditions, gate
-from mechatron.play.conflict import attacks, movement, overwatch, places, turns
+from mechatron.play.conflict import attacks, movement, overwatch, places, turns, victory
 from mechatron.play.deed import Deed
 from mechatron.play.gear import ammunition
 from mechatron.play.ground import Place
 from mechatron.play.programs import planning
 from mechatron.play.stage import Actor
+from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
 from mechatron.rulebook.effects import Pins
 
+NO_FOE = "There is no enemy to aim at. To attack someone else, pick a target."
+
 
 def fighting(actor: Actor) -> Iterator[Deed]:
     """Yield a unit's deed of attacking, and then those of moving, such as taking cover and breaking free."""
-    held = gate.held_by(actor)
+    held, quarry = gate.held_by(actor), actor.combatant.quarry if actor.combatant else None
 
     def unlikeliness(other: Actor) -> tuple[bool, ...]:
-        return other not in held, bool(other.sheet.out)
+        foe = victory.is_foe(actor, other)
+        upright = foe and victory.is_standing(other)
+        return other not in held, not upright, not (upright and other.id == quarry), not foe, bool(other.sheet.out)
 
     others = sorted(actor.others, key=unlikeliness)
     yield Deed(
@@ -116,7 +121,11 @@ def _ways(deed: Deed) -> dict[str, str]:
 
 def _attack(deed: Deed) -> Procedure[None]:
     """Play the attack that was picked. A distance that is given is the GM's word on where the two stand."""
-    actor, ways = deed.actor, deed.intent.switches
+    actor, target, ways = deed.actor, deed.target, deed.intent.switches
+    if actor.combatant and not deed.intent.target and (target.sheet.out or actor.allied(target)):
+        raise Refusal(NO_FOE)
+    if actor.sees(target):
+        actor.mark(quarry=target.id)
     if actor.range_to(deed.target) not in (None, deed.distance):
         actor.stage.fight = actor.stage.fight.with_range(actor.id, deed.target.id, deed.distance)
     planned = attacks.Attack(

@@ -3,26 +3,50 @@
 So the odds on a button cannot differ from the dice that it rolls.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 
 from mechatron import limits, odds
-from mechatron.dice import Answer, Choice, Dice, Kind, Note, Pool, Procedure, play
+from mechatron.dice import Answer, Choice, Dice, Kind, Note, Pool, Procedure, Progress, play
 from mechatron.dice.roll import BANE, SUCCESS
 from mechatron.play import situations
 from mechatron.play.conflict.attacks import Attack
 from mechatron.play.conflict.tactics import CAUTIOUS
+from mechatron.play.conflict.victory import is_foe
 from mechatron.play.damage.harm import immunity
 from mechatron.play.deed import Deed, Intent
+from mechatron.play.deeds.fighting import NO_FOE
+from mechatron.play.energy.activation import abilities
 from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import Refusal
 from mechatron.robot import Tool
 from mechatron.rulebook import Range
+from mechatron.rulebook.uses import Deliberate
 
 _FEW = 6
 _LONGEST = 40  # requests, after which a rehearsal that has met no deciding roll is taken to have none
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The dice of a unit's deciding roll, and of any roll against it."""
+
+    pool: Pool | None = None
+    against: Pool | None = None
+    pushes: int = 0  # that the unit is allowed
+
+    def chance(self, *, pushed: bool = False) -> float | None:
+        """Return the chance of success if no module is used and nobody defends, or None if nothing is rolled."""
+        if self.pool is None:
+            return None
+        pushes = min(self.pushes, limits.PUSHES) if pushed else 0
+        if self.against is None:
+            return odds.chance(self.pool, pushes)
+        margins = odds.opposed(self.pool, self.against, pushes)
+        return float(margins.filter(margins["margin"] > 0)["probability"].sum())
 
 
 @dataclass(frozen=True)
@@ -51,13 +75,7 @@ class Preview:
 
     def chance(self, *, pushed: bool = False) -> float | None:
         """Return the chance of success if no module is used and nobody defends, or None if nothing is rolled."""
-        if self.pool is None:
-            return None
-        pushes = min(self.actor.sheet.pushes, limits.PUSHES) if pushed else 0
-        if self.against is None:
-            return odds.chance(self.pool, pushes)
-        margins = odds.opposed(self.pool, self.against, pushes)
-        return float(margins.filter(margins["margin"] > 0)["probability"].sum())
+        return Odds(self.pool, self.against, self.actor.sheet.pushes).chance(pushed=pushed)
 
     @property
     def chance_to_wound(self) -> float | None:
@@ -97,6 +115,8 @@ def usual_intent(deed: Deed) -> Intent:
 def preview(deed: Deed, intent: Intent) -> Preview:
     """Rehearse a deed. If no target or subject is given, take the first of the first few with which it is legal.
 
+    A deed that does harm is aimed at a friend or a wreck only if that is the target that is given.
+
     >>> from mechatron import robot
     >>> from mechatron.play import Scene, Stage
     >>> from mechatron.play.deeds import deed_of
@@ -104,7 +124,10 @@ def preview(deed: Deed, intent: Intent) -> Preview:
     >>> str(preview(deed_of(rani, "Move"), Intent(modification=-1)).pool)
     '4b 1p'
     """
-    targets: list[str | None] = [other.id for other in (deed.targets or ())[:_FEW] if not intent.target]
+    others = [] if intent.target else list(deed.targets or ())
+    if others and _does_harm(deed) and not (others := [other for other in others if is_foe(deed.actor, other)]):
+        return Preview(deed, NO_FOE)
+    targets: list[str | None] = [other.id for other in others[:_FEW]]
     first = None
     for target in targets or [intent.target]:
         with suppress(Refusal):
@@ -118,29 +141,49 @@ def preview(deed: Deed, intent: Intent) -> Preview:
     return first or _rehearse(deed, intent)
 
 
-def _rehearse(deed: Deed, intent: Intent) -> Preview:
-    deed, stage, requests = replace(deed, intent=intent), deed.actor.stage, count()
+def rehearsed(
+    actor: Actor, rule: Callable[[], Procedure[None]], *, until: str | None = None, rolls: bool = True
+) -> tuple[Progress[None], Odds]:
+    """Play a unit's rule as far as its deciding roll, or the dice that are rolled for `until`, and change nothing.
+
+    One that `rolls` for no program is played only as far as its first request.
+    """
+    requests, before = count(), actor.stage.scene
 
     def on_the_way(request: Dice | Choice) -> Answer | None:
         """Decline what is offered, and pass whatever has to be passed before the deciding roll."""
-        if next(requests) >= _LONGEST or not deed.program:
+        if next(requests) >= _LONGEST or not rolls:
             return None
         if isinstance(request, Choice):
             return CAUTIOUS.plainly(request)
-        return None if request.role == "decides" else [BANE if k is Kind.NEGATIVE else SUCCESS for k in request.kinds]
+        stops = request.role == "decides" or request.why == until
+        return None if stops else [BANE if kind is Kind.NEGATIVE else SUCCESS for kind in request.kinds]
 
-    before = stage.scene
     try:
-        deed = deed.settled(intent)
-        progress = play(_until_foiled(deed.play(deed)), on_the_way)
-    except Refusal as refusal:
-        return Preview(deed, str(refusal))
+        progress = play(_until_foiled(rule()), on_the_way)
     finally:
-        stage.scene = before
+        actor.stage.scene = before
     asked = (*progress.answered, progress.request)
     pools = {r.role: r.pool for r in asked if isinstance(r, Dice) and r.unit not in before.stand_ins}
-    left_out = _by_sheet([note for note in progress.notes if note.kind == "left-out"]) if pools.get("decides") else ()
-    return Preview(deed, "", pools.get("decides"), pools.get("opposes"), left_out)
+    return progress, Odds(pools.get("decides"), pools.get("opposes"), actor.sheet.pushes)
+
+
+def _does_harm(deed: Deed) -> bool:
+    if deed.group == "Attack" or deed.program == "Target":
+        return True
+    uses = (used for used in abilities(deed.actor.sheet, Deliberate) if deed.key == f"use/{used.label}/{used.use.name}")
+    return any(getattr(used.use, "damage", 0) for used in uses)
+
+
+def _rehearse(deed: Deed, intent: Intent) -> Preview:
+    deed = replace(deed, intent=intent)
+    try:
+        deed = deed.settled(intent)
+        progress, found = rehearsed(deed.actor, partial(deed.play, deed), rolls=bool(deed.program))
+    except Refusal as refusal:
+        return Preview(deed, str(refusal))
+    left_out = _by_sheet([note for note in progress.notes if note.kind == "left-out"]) if found.pool else ()
+    return Preview(deed, "", found.pool, found.against, left_out)
 
 
 def _by_sheet(left_out: list[Note]) -> tuple[Note, ...]:
