@@ -9,6 +9,7 @@ from workbook.figures import give_or_take, interval, percent, sentence
 
 _COLUMN = 16
 _NAME = 32
+_NO_FIGHT = "So there is no fight to play, and nobody is broken in one."
 
 
 def fight_json(forecast: Forecast) -> dict[str, object]:
@@ -17,6 +18,9 @@ def fight_json(forecast: Forecast) -> dict[str, object]:
         "wins": [wins.value for wins in forecast.wins],
         "draws": forecast.draws.value,
         "verdict": forecast.verdict,
+        "sharp": forecast.is_sharp,
+        "foregone": forecast.is_foregone,
+        "beyond_harm": forecast.beyond_harm,
         "seed": forecast.seed,
         "intervals": {
             "confidence": CONFIDENCE,
@@ -34,7 +38,9 @@ def fight_json(forecast: Forecast) -> dict[str, object]:
 
 def fight_text(forecast: Forecast) -> str:
     names = [sentence(name)[: _NAME - 2] for name in forecast.encounter.names]
-    lines = [f"{forecast.verdict}.", ""]
+    if forecast.is_foregone:
+        return "\n".join([f"{forecast.verdict}.", "", _NO_FIGHT, *_unused(forecast)])
+    lines = [f"{forecast.verdict}.", *(f"{why}." for why in forecast.hopeless), ""]
     for name, share in zip([*names, "Draw"], [*forecast.wins, forecast.draws], strict=True):
         lines.append(f"{name:<{_NAME}}{percent(share.value, 1):>7}  ({interval(share)})")
     turns = f"{forecast.turns.value:.1f} {give_or_take(forecast.turns)}"
@@ -51,9 +57,11 @@ def fight_text(forecast: Forecast) -> str:
     lines += [f"{forecast.fights:,} fights, seed {forecast.seed}. Ranges are {CONFIDENCE:.0%} intervals."]
     if forecast.gaps:
         lines.append(f"Played by the full rules, since the fast engine does not model {', '.join(forecast.gaps)}.")
-    if forecast.unused:
-        lines += ["Never used by the tactics:", *(f"  {line}" for line in forecast.unused)]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_unused(forecast)])
+
+
+def _unused(forecast: Forecast) -> list[str]:
+    return ["Never used by the tactics:", *(f"  {line}" for line in forecast.unused)] if forecast.unused else []
 
 
 def _row(name: str, *cells: str) -> str:

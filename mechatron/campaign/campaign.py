@@ -12,6 +12,7 @@ from mechatron import disk, limits
 from mechatron.adventure import bundles
 from mechatron.campaign import formats, visitor
 from mechatron.campaign.actions import Action
+from mechatron.campaign.chances import ShownChance
 from mechatron.campaign.journal import ROBOT, Entry, standing, stands
 from mechatron.campaign.ledger import Ledger
 from mechatron.campaign.pending import Pending
@@ -19,6 +20,7 @@ from mechatron.campaign.pictures import Picture, prepared
 from mechatron.campaign.secrecy import public_scene
 from mechatron.campaign.shelf import default_path, expanded
 from mechatron.campaign.store import Snapshot
+from mechatron.campaign.swings import PastFight, last_fight
 from mechatron.campaign.views import View, player_view
 from mechatron.dice import Answer, Dice, Driver, RandomDice
 from mechatron.play import Scene
@@ -28,6 +30,7 @@ from mechatron.robot.unit import tidy
 
 DISPLAY = "/table"  # the seat of the screen that everyone watches, which has no robot
 DRAFTS = "drafts"  # the one thing that pages keep which is not the GM's alone
+_CHANCE = "win-chance"  # on the desk, while the players are shown it
 _HISTORY = 50  # entries
 MOVED_ON = "The game had already moved on, so that was not done again. Here is how it stands."
 NOT_YOURS = "That is not yours to do."
@@ -177,6 +180,11 @@ class Campaign:
             latest = self._ledger.latest_play()
             return latest[0].rolls(latest[1]) if latest else {}
 
+    def last_fight(self) -> PastFight:
+        """Return the steps of the fight that is under way, or else of the last one, to work out how it swung."""
+        self._check_gm()
+        return last_fight(self._store)
+
     # Playing
 
     def act(self, action: Action, *, seen: int | None = None, secret: bool = False) -> None:
@@ -266,6 +274,25 @@ class Campaign:
         self._check_gm()
         with self._store.transaction(write=True):
             self._ledger.keep(self._ledger.habits().but(advice=on))
+
+    def show_chance(self, on: bool) -> None:
+        """Let the players see the party's chance of winning a fight, or not."""
+        self._check_gm()
+        with self._store.transaction(write=True):
+            self._store.to_desk(_CHANCE, (self._store.from_desk(_CHANCE) or {}) if on else None)
+
+    def publish_chance(self, found: ShownChance) -> None:
+        """Leave a figure for the players, if they are shown it. That is no step of the game, and outdates no view."""
+        self._check_gm()
+        with self._store.transaction(write=True):
+            if self._store.from_desk(_CHANCE) is not None:
+                self._store.to_desk(_CHANCE, found.model_dump(mode="json"))
+
+    def shown_chance(self) -> ShownChance | None:
+        """Return the last figure that was left for the players, or None if the GM does not show them any."""
+        with self._store.transaction():
+            stored = self._store.from_desk(_CHANCE)
+        return None if stored is None else ShownChance(**stored)
 
     def recall(self, key: str) -> Any:
         """Return what a page asked to `remember` under this key, or None."""

@@ -1,6 +1,6 @@
 """What many fights add up to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,8 @@ from mechatron.forecast.outcomes import DRAW, Cost, Counts, Outcomes
 _VERDICTS = {0.95: "A walkover for {}", 0.75: "The odds favour {}", 0.6: "A slight edge for {}"}
 _STALEMATE = 0.5
 EVEN = "An even fight"
+TOO_FEW = "Too few fights for a verdict"
+SHARP = 0.03  # the widest margin on which a verdict is given
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,7 @@ class Forecast:
     unused: tuple[str, ...]  # what the combatants have, but their tactics never use
     roster: tuple[tuple[str, int, bool], ...]  # each one's name and side, and whether it is an NPC
     tally: Tally
-
-    def and_then(self, more: Tally) -> Self:
-        """Return the forecast with more fights counted in."""
-        return replace(self, tally=self.tally + more)
+    beyond_harm: tuple[tuple[str, ...], ...] = ((), ())  # for each side, the enemies that none of its attacks can harm
 
     @property
     def fights(self) -> int:
@@ -97,7 +96,30 @@ class Forecast:
         return int(self.wins[1].value > self.wins[0].value)
 
     @property
+    def is_foregone(self) -> bool:
+        """Whether no turn is ever played, because a side has nobody who can fight, or who can harm the other."""
+        sure = not self.encounter.drawn_at_random or bool(self.hopeless) or self._within_margin
+        return sure and int(self.tally.endings[:, 0].max()) == self.fights
+
+    @property
+    def is_sharp(self) -> bool:
+        """Whether there have been enough fights for a verdict: each share of them is known to within 3 points."""
+        return self._within_margin or self.is_foregone
+
+    @property
+    def hopeless(self) -> list[str]:
+        """A sentence, without its full stop, for each side that has an enemy that it cannot harm."""
+        sides = zip(self.encounter.names, self.beyond_harm, strict=True)
+        return [f"{_capital(name)} cannot harm {' or '.join(enemies)}" for name, enemies in sides if enemies]
+
+    @property
     def verdict(self) -> str:
+        """Who is ahead and how far, in words. There is none until the forecast `is_sharp`."""
+        if self.is_foregone:
+            beaten = "either side" if self.draws.value else self.encounter.names[1 - self.favourite]
+            return ". ".join(self.hopeless) or f"Nobody is left to fight for {beaten}"
+        if not self.is_sharp:
+            return TOO_FEW
         if self.draws.value >= _STALEMATE:
             return "A stalemate"
         share = self.wins[self.favourite].value
@@ -145,6 +167,10 @@ class Forecast:
             rows.append(row)
         return pl.DataFrame(rows)
 
+    @property
+    def _within_margin(self) -> bool:
+        return all(share.margin <= SHARP for share in (*self.wins, self.draws))
+
     def _ending(self, winner: int) -> Estimate:
         return Estimate.share(int(self.tally.endings[winner].sum()), self.fights)
 
@@ -157,3 +183,7 @@ class Forecast:
         return f"{self.verdict}: {', '.join(shares)}, in {self.fights:,} fights"
 
     __repr__ = __str__
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -6,7 +6,8 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import islice, starmap
+from dataclasses import replace
+from itertools import accumulate, islice, starmap
 from numbers import Integral
 
 import numpy as np
@@ -15,6 +16,7 @@ from mechatron import limits
 from mechatron.dice import RandomDice
 from mechatron.forecast import fast, reference
 from mechatron.forecast.encounter import Encounter
+from mechatron.forecast.harmless import beyond_harm
 from mechatron.forecast.results import Forecast, Tally
 from mechatron.forecast.sides import Side
 from mechatron.forecast.unused import unused
@@ -22,7 +24,7 @@ from mechatron.play import Scene
 from mechatron.refusal import Refusal
 from mechatron.rulebook import Rulebook, book
 
-USUAL = {"fast": 100_000, "reference": 400}  # fights in a run
+USUAL = {"fast": 100_000, "reference": 1_100}  # fights in a run. The second brings even an even fight within 3 points
 _FIRST_BATCH = {"fast": 1_000, "reference": 4}
 _LARGEST_BATCH = {"fast": 100_000, "reference": 12}
 _BATCH_BYTES = 80 * 2**20
@@ -45,7 +47,10 @@ class Run:
         *,
         cores: int = 1,
     ) -> None:
-        """Plan a run and choose its engine. `fights` may give a number for each engine."""
+        """Plan a run and choose its engine.
+
+        `fights` may give a number for each engine. Unless it is one number, the reference rests once it has a verdict.
+        """
         planned = fights if isinstance(fights, Mapping) else USUAL if fights is None else dict.fromkeys(USUAL, fights)
         for count in planned.values():
             if not isinstance(count, Integral) or count < 1:
@@ -59,18 +64,19 @@ class Run:
         self.gaps = tuple(fast.gaps(self._lineup))
         self.engine = "reference" if self.gaps else "fast"
         self.fights = int(planned[self.engine])
+        self._rests = bool(self.gaps) and not isinstance(fights, Integral)
         self._cores = cores
 
     def __iter__(self) -> Iterator[Forecast]:
-        tallies = self._tallies()
         roster = tuple((f.sheet.name, f.side, bool(f.sheet.npc)) for f in self._lineup.fighters)
-        yield (
-            forecast := Forecast(
-                self.encounter, self.seed, self.fights, self.gaps, self._unused(), roster, next(tallies)
-            )
-        )
-        for tally in tallies:
-            yield (forecast := forecast.and_then(tally))
+        known = self.encounter, self.seed, self.fights, self.gaps, self._unused(), roster
+        unharmed = beyond_harm(self._sample, 0), beyond_harm(self._sample, 1)
+        for tally in accumulate(self._tallies()):
+            forecast = Forecast(*known, tally, unharmed)
+            if self._rests and forecast.is_sharp:
+                yield replace(forecast, planned=forecast.fights)
+                return
+            yield forecast
 
     def result(self) -> Forecast:
         return deque(self, maxlen=1)[0]

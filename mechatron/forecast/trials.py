@@ -7,7 +7,7 @@ from mechatron import limits
 from mechatron.forecast.encounter import Encounter
 from mechatron.forecast.estimates import Estimate
 from mechatron.forecast.results import EVEN, Forecast
-from mechatron.forecast.runs import Run, new_seed
+from mechatron.forecast.runs import USUAL, Run, new_seed
 from mechatron.refusal import Refusal
 
 _FIGHTS = {"fast": 5_000, "reference": 60}  # for each number that is tried
@@ -60,9 +60,13 @@ def balancing(
     varied, seed = encounter.sides[side], new_seed() if seed is None else seed
     others = sum(each.size for each in encounter.sides) - varied.members[member].count
     found = Balance(side, varied.members[member].name, limits.COMBATANTS - others)
-    while (number := found.next) is not None:
-        trial = encounter.with_side(side, varied.with_member(member, count=number))
-        for forecast in Run(trial, _FIGHTS if fights is None else fights, seed):
+    sharpened = set[int]()
+    while (number := found.next) or not (found.tried[found.even].is_sharp or found.even in sharpened):
+        planned = _FIGHTS if fights is None else fights
+        if not number:  # the answer must not rest on too few fights
+            sharpened.add(number := found.even)
+            planned = USUAL | {"fast": _FIGHTS["fast"]}
+        for forecast in Run(encounter.with_side(side, varied.with_member(member, count=number)), planned, seed):
             found = replace(found, tried=dict(sorted({**found.tried, number: forecast}.items())))
             yield found
     yield replace(found, settled=True)
@@ -71,7 +75,10 @@ def balancing(
 def balance(
     encounter: Encounter, side: int = 1, member: int = 0, *, fights: int | None = None, seed: int | None = None
 ) -> Balance:
-    """Return forecasts for several numbers of one member of a side. Their `even` is the number for an even fight."""
+    """Return forecasts for several numbers of one member of a side. Their `even` is the number for an even fight.
+
+    Each number is tried in so many `fights`, and the even one in as many as a verdict takes.
+    """
     return next(found for found in balancing(encounter, side, member, fights=fights, seed=seed) if found.settled)
 
 
@@ -81,6 +88,10 @@ class Comparison:
 
     before: Forecast
     after: Forecast
+
+    @property
+    def is_sharp(self) -> bool:
+        return self.before.is_sharp and self.after.is_sharp
 
     def change(self, side: int = 0) -> Estimate:
         """Return how much the change adds to a side's share of the wins."""

@@ -34,11 +34,20 @@ def test_json_for_files_of_both_formats_against_the_bestiary(fight, tmp_path):
 
 
 def test_the_text_leads_with_the_verdict_and_names_the_slower_engine(fight):
+    assert fight("Chef Robot", "3 Sentinel", options="--fights 500")[1].startswith("A walkover for 3 × Sentinel.\n")
     status, out = fight("Acid Grazer", "3 Sentinel", options="--fights 5 --seed 1")
-    assert (status, out.splitlines()[0]) == (0, "A walkover for 3 × Sentinel.")
+    assert (status, out.splitlines()[0]) == (0, "Too few fights for a verdict.")
     assert "5 fights, seed 1" in out
     assert "does not model Acid Grazer’s stat block (sprays)" in out
     assert "Sentinel: Riot Control, Protect" in out
+
+
+def test_a_swarm_that_nobody_can_harm_is_reported_as_that_and_not_as_a_rout(fight):
+    status, out = fight("2 Guard Robot", "Zone Rats")
+    assert (status, out.splitlines()[0]) == (0, "2 × Guard Robot cannot harm Zone Rats.")
+    assert ("%" in out, "turns" in out) == (False, False)
+    found = json.loads(fight("2 Guard Robot", "Zone Rats", options="--json")[1])
+    assert (found["foregone"], found["beyond_harm"]) == (True, [["Zone Rats"], []])
 
 
 def test_range_cover_and_surprise_are_options(fight):

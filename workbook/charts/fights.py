@@ -4,7 +4,7 @@ from mechatron.forecast import Balance, Comparison, Estimate, Forecast
 from mechatron.forecast.estimates import CONFIDENCE
 from workbook.charts.bars import VISIBLE
 from workbook.charts.plot import COLOURS, STEEL, Drawn, Rows, alt, chance_axis, chance_tip, plot
-from workbook.figures import percent, sentence
+from workbook.figures import interval, percent, sentence
 
 _SIDES = alt.Scale(range=[*COLOURS[:2], STEEL])
 _INTERVAL = [chance_tip("low", f"{CONFIDENCE:.0%} from"), chance_tip("high", f"{CONFIDENCE:.0%} to")]
@@ -12,6 +12,11 @@ _INTERVAL = [chance_tip("low", f"{CONFIDENCE:.0%} from"), chance_tip("high", f"{
 
 def _row(chance: Estimate, **fields: object) -> dict[str, object]:
     return fields | {"chance": chance.value, "low": chance.low, "high": chance.high}
+
+
+def _share(forecast: Forecast, side: int, decimals: int = 0) -> str:
+    """A side's wins, which are only an interval until there have been enough fights."""
+    return percent(forecast.wins[side].value, decimals) if forecast.is_sharp else interval(forecast.wins[side])
 
 
 def _by_side() -> alt.Color:
@@ -93,7 +98,7 @@ def numbers(balance: Balance) -> tuple[str, Rows]:
         for number, found in balance.tried.items()
     ]
     nearest = balance.tried[balance.even]
-    wins = percent(nearest.wins[other].value)
+    wins = _share(nearest, other)
     return f"Against {balance.even} × {balance.name}, {wins} of fights go to {nearest.encounter.names[other]}", rows
 
 
@@ -110,5 +115,5 @@ def change(comparison: Comparison, side: int = 0) -> tuple[str, Rows]:
     rows = [
         _row(found.wins[side], case=case, fights=found.fights, marked=found is after) for case, found in cases.items()
     ]
-    was, now = (percent(found.wins[side].value, 1) for found in cases.values())
+    was, now = (_share(found, side, 1) for found in cases.values())
     return f"Wins for {before.encounter.names[side]} go from {was} to {now}", rows

@@ -3,9 +3,9 @@
 import asyncio
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Generic, TypeVar
 
 from mechatron import Refusal
@@ -29,21 +29,21 @@ class Background(Generic[T]):
         self._changed = changed
         self._key: object = None
         self._work: Future[None] | None = None
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self.loop: asyncio.AbstractEventLoop | None = None
         with suppress(RuntimeError):
-            self._loop = asyncio.get_running_loop()
+            self.loop = asyncio.get_running_loop()
 
-    def want(self, key: object, steps: Callable[[], Iterator[T]]) -> None:
+    def want(self, key: object, steps: Callable[[], Iterable[T]]) -> None:
         """Start, unless the last work had the same `key`."""
         if key == self._key:
             return
         self.cancel()
         self._key, self.stale, self.running, self.refusal = key, True, True, ""
-        if self._loop:
-            self._work = asyncio.run_coroutine_threadsafe(self._follow(steps), self._loop)
+        if self.loop:
+            self._work = asyncio.run_coroutine_threadsafe(self._follow(key, steps), self.loop)
             return
         try:
-            *_, self.latest = steps()
+            self.latest = self._at_once(steps())
         except Refusal as refusal:
             self.latest, self.refusal = None, str(refusal)
         self.stale = self.running = False
@@ -59,22 +59,36 @@ class Background(Generic[T]):
         self.cancel()
         self._key = None
 
+    def clear(self) -> None:
+        """Stop, and keep nothing."""
+        self.forget()
+        self.latest, self.refusal = None, ""
+
     def suspend(self) -> None:
         """For work that is out of sight: what is finished is kept."""
         if self.running:
             self.forget()
 
-    async def _follow(self, steps: Callable[[], Iterator[T]]) -> None:
+    def _at_once(self, steps: Iterable[T]) -> T:
+        *_, last = steps
+        return last
+
+    async def _taken(self, steps: Callable[[], Iterable[T]]) -> AsyncGenerator[T, None]:
         def lazily() -> Iterator[T]:
             yield from steps()
 
-        loop, work, key = asyncio.get_running_loop(), lazily(), self._key
+        loop, work = asyncio.get_running_loop(), lazily()
+        while (step := await loop.run_in_executor(_threads, next, work, None)) is not None:
+            yield step
+
+    async def _follow(self, key: object, steps: Callable[[], Iterable[T]]) -> None:
         try:
-            while (step := await loop.run_in_executor(_threads, next, work, None)) is not None:
-                if key is not self._key or not self.running:  # a cancellation takes a turn of the loop to arrive
-                    return
-                self.latest, self.stale = step, False
-                self._changed()
+            async with aclosing(self._taken(steps)) as taken:
+                async for step in taken:
+                    if key is not self._key or not self.running:  # a cancellation takes a turn of the loop to arrive
+                        return
+                    self.latest, self.stale = step, False
+                    self._changed()
         except Refusal as refusal:
             self._end(key, str(refusal))
         except Exception:

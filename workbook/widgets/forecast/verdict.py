@@ -38,7 +38,8 @@ class FightForecast(Playing):
             self.work.forget()
         if (found := self.work.latest if encounter else None) is not self.forecast:
             self.set_trait("forecast", found)
-            self.set_trait("findings", [charts.endings.finding(found), charts.losses.finding(found)] if found else [])
+            plots = (charts.endings, charts.losses) if found and not found.is_foregone else ()
+            self.set_trait("findings", [plot.finding(found) for plot in plots if found])
 
     def draw(self) -> dict[str, object]:
         return {"forecast": self.forecast, "work": self.work, "CONFIDENCE": CONFIDENCE}

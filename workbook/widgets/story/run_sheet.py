@@ -2,28 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from mechatron import Refusal
 from mechatron.adventure import Adventure, ScenePlan
 from mechatron.adventure.plot import Handout, Whereabouts
 from mechatron.campaign import gm, scenes, showing, story
 from mechatron.campaign.adventures import LOOSE
+from mechatron.forecast import Encounter, Forecast
+from mechatron.forecast.chances import Sharpening
 from mechatron.play import Scene, Stage
 from mechatron.play.stage import Actor
 from mechatron.play.story import checks, people
 from mechatron.rulebook.names import fold
 from workbook.outline import effects_in_words
-from workbook.parts.background import Background
+from workbook.parts.apart import Apart
 from workbook.parts.panel import control
 from workbook.widgets.story import requests
 from workbook.widgets.story.on_adventure import OnAdventure
-
-if TYPE_CHECKING:
-    from mechatron.forecast import Forecast
-
-_FIGHTS = {"fast": 5_000, "reference": 40}  # few, since the game is being played in the same kernel
-_SEED = 1  # so that the same scene always shows the same figure
 
 
 class RunSheet(OnAdventure):
@@ -33,7 +29,7 @@ class RunSheet(OnAdventure):
     weighing = False  # each scene with a cast has a forecast of a fight with it
 
     def start(self) -> None:
-        self.verdict: Background[Forecast] = Background(self.redraw)
+        self.verdict = Apart[Forecast](self.redraw)
 
     def update(self) -> None:
         if not self.in_sight:
@@ -68,15 +64,12 @@ class RunSheet(OnAdventure):
             "verdict": self._weighed(adventure, plan),
         }
 
-    def _weighed(self, adventure: Adventure, plan: ScenePlan) -> "Background[Forecast] | None":
+    def _weighed(self, adventure: Adventure, plan: ScenePlan) -> Apart[Forecast] | None:
         scene = self.scene
         if (self.weighing or adventure.title == LOOSE) and (plan.cast or plan.hidden) and Stage(scene).party:
-            # Most evenings ask for no forecast, and need not load the simulator.
-            from mechatron.forecast import Encounter, Run
-
             with suppress(Refusal):  # setting the scene says what is wrong with its cast
                 fight = Encounter.in_scene(adventure, plan, scene)
-                self.verdict.want(fight, lambda: iter(Run(fight, _FIGHTS, _SEED)))
+                self.verdict.want(fight, lambda: Sharpening(fight))
                 return self.verdict
         self.verdict.suspend()
         return None

@@ -1,0 +1,1 @@
+"""The widgets of a fight that is under way."""
