@@ -135,6 +135,9 @@ function isCramped(box) {
   return box.clientWidth < 200 || (display.endsWith("flex") && flexFlow === "row nowrap");
 }
 
+// A script that follows this one may replace this, to work on its panel `before` and `after` each drawing.
+let extend = () => ({});
+
 function render({ model, el, signal }) {
   dress(model, el);
   let used = null; // the control that was used last
@@ -145,6 +148,7 @@ function render({ model, el, signal }) {
   const question = () => page().querySelector("[data-key=waiting]");
   const forgive = () => el.querySelector(".refusal.beside")?.remove();
   const pictures = new Map(); // addresses by name, for those that the kernel has sent
+  const extension = extend({ model, el, signal, send });
 
   function draw() {
     const focused = el.contains(document.activeElement);
@@ -169,8 +173,10 @@ function render({ model, el, signal }) {
     const moment = () => el.querySelector("[data-moment]")?.dataset.moment;
     const earlier = moment();
     const refused = used?.value;
+    extension.before?.(fresh.content);
     morph(el, fresh.content);
     el.hidden = !model.get("html");
+    extension.after?.();
     if (model.get("_scope")) el.dataset.scope = model.get("_scope");
     announceKeys();
     // A refusal is about the value that was in its field, and goes when the field has another or has gone.
@@ -277,7 +283,7 @@ function render({ model, el, signal }) {
     event.preventDefault();
     const form = event.target;
     if (form.matches("[data-on-change]") && used === form && unanswered) return;
-    send(form, { fields: Object.fromEntries(new FormData(form)) });
+    send(form, { fields: Object.fromEntries(new FormData(form, event.submitter)) });
   });
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;

@@ -63,11 +63,13 @@ _MODULES = {
     "ZoneSector": "zone.sector",
     # The live table
     "ActionPicker": "action_picker",
+    "FightPicture": "fight.picture",
     "Levels": "levels",
     "Log": "log",
     "Question": "question",
     "Story": "player.story",
     "TurnOrder": "turn_order",
+    "WinChance": "fight.win_chance",
     "Bestiary": "gm.bestiary",
     "Combatants": "gm.combatants",
     "DiceCorrection": "gm.dice_correction",

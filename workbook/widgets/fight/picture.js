@@ -1,0 +1,208 @@
+// What the fight's picture adds to panel.js: fitting the units in, lines between them, dragging, and the attacks.
+
+const SCALES = [1, 0.92, 0.84, 0.77, 0.7, 0.64, 0.58, 0.52, 0.47, 0.42, 0.37, 0.32, 0.27, 0.22];
+const ATTACK_MS = { alone: 3600, inTurn: 1700 };
+const DRAG_PIXELS = 6; // any less is a press
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+function shape(name, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
+  return made;
+}
+
+// A curve from the edge of one drawing to the edge of another, with a head unless it is a `link`.
+function wire(from, to, kind) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const bend = { link: 0, lock: -0.12 }[kind] ?? 0.16;
+  const mid = { x: from.x + dx / 2 + dy * bend * Math.sign(dx), y: from.y + dy / 2 - Math.abs(dx) * bend };
+  const [start, end] = [from, to].map(({ x, y, r }) => {
+    const angle = Math.atan2(mid.y - y, mid.x - x);
+    return { x: x + r * Math.cos(angle), y: y + r * Math.sin(angle), angle };
+  });
+  const d = `M${start.x} ${start.y}Q${mid.x} ${mid.y} ${end.x} ${end.y}`;
+  const group = shape("g", { class: `wire ${kind}` });
+  group.append(shape("path", { d, class: "edge" }), shape("path", { d, class: "core" }));
+  const transform = `translate(${end.x} ${end.y}) rotate(${(end.angle * 180) / Math.PI}) scale(${to.r / 22})`;
+  if (kind !== "link") group.append(shape("path", { d: "M-4 0 12-7 9 0 12 7z", class: "head", transform }));
+  return group;
+}
+
+extend = ({ model, el, signal, send }) => {
+  const arena = () => el.querySelector(".arena");
+  const pieces = () => [...el.querySelectorAll(".areas .piece")];
+  const piece = (id) => pieces().find((each) => each.dataset.key === id);
+  const layer = Object.assign(document.createElement("div"), { className: "beside overlay", ariaHidden: "true" });
+  const [lasting, passing] = [shape("svg", {}), shape("svg", {})];
+  layer.append(lasting, passing);
+  let known = null; // the keys of the attacks in the last drawing, none of which is shown again
+  const queue = []; // the attacks that are still to be shown, after the one that is showing
+  let card = null; // its dice and its outcome
+  let stood = new Map(); // where each unit was before this drawing
+  let focused = null;
+
+  function spot(id) {
+    const box = piece(id)?.querySelector(".bust").getBoundingClientRect();
+    if (!box) return null;
+    const { left, top } = layer.getBoundingClientRect();
+    return { x: box.left + box.width / 2 - left, y: box.top + box.height / 2 - top, r: box.height * 0.36 };
+  }
+
+  function wires(pairs, kind) {
+    const ends = pairs.map((pair) => pair.map(spot)).filter(([from, to]) => from && to && from.x + from.y !== to.x + to.y);
+    return ends.map(([from, to]) => wire(from, to, kind));
+  }
+
+  function drawLines() {
+    if (!arena()) return;
+    const locks = pieces().flatMap(({ dataset }) => dataset.locks?.split(" ").map((id) => [dataset.key, id]) ?? []);
+    lasting.replaceChildren(...wires(JSON.parse(arena().dataset.close), "link"), ...wires(locks, "lock"));
+    passing.replaceChildren();
+    if (!card) return;
+    const { from, to } = queue[0].dataset;
+    passing.append(...wires([[from, to]], card.matches(".misses") ? "shot misses" : "shot"));
+    // The dice go below the lower of the two units or above the higher, where they hide neither.
+    const ends = [from, to].map(spot).filter(Boolean);
+    const [width, height] = [layer.clientWidth, layer.clientHeight];
+    if (!ends.length) ends.push({ x: width / 2, y: height / 2, r: 0 });
+    const within = (at, most) => `${Math.max(4, Math.min(at, most - 4))}px`;
+    const [one, other] = [ends[0], ends.at(-1)];
+    const [above, below] = [Math.min(one.y, other.y) - 1.7 * one.r, Math.max(one.y, other.y) + 3.2 * one.r];
+    const roomy = Math.hypot((one.x - other.x) / (card.offsetWidth + 3 * one.r), (one.y - other.y) / (card.offsetHeight + 8 * one.r)) > 1.4;
+    const beside = above > height - below ? above - card.offsetHeight : below;
+    card.style.left = within((one.x + other.x - card.offsetWidth) / 2, width - card.offsetWidth);
+    card.style.top = within(roomy ? (one.y + other.y) / 2 : beside, height - card.offsetHeight);
+  }
+
+  function showAttack() {
+    card?.remove();
+    card = queue[0]?.content.firstElementChild.cloneNode(true);
+    if (card) {
+      layer.append(card);
+      const jolt = { translate: ["0", "-6%", "5%", "-3%", "0"], filter: ["brightness(2.2)", "none"] };
+      const struck = !calm.matches && !card.matches(".misses") && piece(queue[0].dataset.to);
+      if (struck) struck.querySelector(".bust").animate(jolt, { duration: 450, delay: 200 });
+      setTimeout(() => (queue.shift(), showAttack()), queue[1] ? ATTACK_MS.inTurn : ATTACK_MS.alone);
+    }
+    drawLines();
+  }
+
+  // Side by side, each area gets room for one column of units, and each further column goes to the most crowded.
+  function share(areas) {
+    const shares = [...areas.children].map((box) => ({ box, units: box.querySelectorAll(".piece").length, columns: 1 }));
+    const [em, width] = [parseFloat(getComputedStyle(areas).fontSize), areas.querySelector(".piece")?.offsetWidth];
+    const taken = ({ box }) => (box.matches(".bands .vacant") ? box.offsetWidth : width + 1.45 * em);
+    const crowding = ({ units, columns }) => units / columns;
+    let spare = shares.reduce((left, each) => left - taken(each), areas.clientWidth - em / 2);
+    while ((spare -= width + em / 5) >= 0) shares.reduce((a, b) => (crowding(b) > crowding(a) ? b : a)).columns++;
+    for (const { box, columns } of shares) box.style.setProperty("--columns", columns);
+  }
+
+  // The units are as large as they can be with all of them in sight.
+  function fit() {
+    const areas = el.querySelector(".areas");
+    if (!areas?.clientWidth) return;
+    const fits = (scale) => {
+      el.style.setProperty("--scale", scale);
+      share(areas);
+      return [areas, ...areas.children].every((box) => box.scrollWidth <= box.clientWidth + 1) &&
+        areas.scrollHeight <= areas.clientHeight + 1;
+    };
+    let [low, high] = fits(SCALES[0]) ? [0, 0] : [1, SCALES.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      [low, high] = fits(SCALES[middle]) ? [low, middle] : [middle + 1, high];
+    }
+    fits(SCALES[low]);
+    drawLines();
+  }
+
+  const areaOf = (each) => each.closest(".area").dataset.area;
+  const move = (id, area) => send(arena(), { id, value: area.dataset.area }, { do: "move_units", args: "{}" });
+  const movable = (target) => !model.get("disabled") && target.closest("[data-movable] .piece");
+
+  el.addEventListener("keydown", (event) => {
+    const way = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[event.key];
+    const held = way && !event.altKey && !event.metaKey && movable(event.target);
+    if (!held) return;
+    event.preventDefault();
+    const area = held.closest(".area")[way];
+    if (area && !el.ariaBusy) move(held.dataset.key, area);
+  });
+
+  el.addEventListener("pointerdown", (down) => {
+    const held = down.isPrimary && !down.button && movable(down.target);
+    if (!held) return;
+    const [id, from, ended] = [held.dataset.key, areaOf(held), new AbortController()];
+    const ghost = held.querySelector(".bust").cloneNode(true);
+    const under = ({ x, y }) => document.elementsFromPoint(x, y).find((box) => el.contains(box) && box.matches(".area"));
+    const mark = (area) => el.querySelectorAll(".area").forEach((box) => box.classList.toggle("aimed", box === area));
+    const follow = (event) => {
+      if (!ghost.isConnected && Math.hypot(event.x - down.x, event.y - down.y) < DRAG_PIXELS) return;
+      const { left, top } = layer.getBoundingClientRect();
+      Object.assign(ghost.style, { left: `${event.x - left}px`, top: `${event.y - top}px` });
+      layer.append(ghost);
+      mark(under(event));
+    };
+    const drop = (event) => {
+      ended.abort();
+      if (!ghost.isConnected) return;
+      ghost.remove();
+      mark(null);
+      const noPress = (click) => click.stopPropagation();
+      addEventListener("click", noPress, { capture: true, signal: AbortSignal.timeout(50) });
+      const area = event.type === "pointerup" && under(event);
+      if (area && area.dataset.area !== from) move(id, area);
+    };
+    const options = { signal: ended.signal };
+    addEventListener("pointermove", follow, options);
+    addEventListener("dragstart", (event) => event.preventDefault(), options);
+    addEventListener("keydown", (event) => event.key === "Escape" && drop(event), options);
+    for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, drop, options);
+  });
+
+  // With Shift or Ctrl, a press selects a unit even before Select is on.
+  el.addEventListener("click", (event) => {
+    const held = (event.shiftKey || event.ctrlKey || event.metaKey) && movable(event.target);
+    if (!held) return;
+    event.stopPropagation();
+    send(held, { ids: [held.dataset.key] }, { do: "select_units", args: "{}" });
+  }, { capture: true });
+
+  el.addEventListener("scroll", drawLines, { capture: true });
+  const resized = new ResizeObserver(() => requestAnimationFrame(fit));
+  resized.observe(el);
+  signal?.addEventListener("abort", () => resized.disconnect());
+
+  return {
+    before(fresh) {
+      const looks = {};
+      for (const bust of fresh.querySelectorAll("[data-look]")) {
+        const first = (looks[bust.dataset.look] ??= bust);
+        if (first !== bust) bust.append(first.firstElementChild.cloneNode(true));
+      }
+      const attacks = [...fresh.querySelectorAll("[data-attack]")];
+      attacks.forEach((attack) => attack.remove());
+      if (known) queue.push(...attacks.filter(({ dataset }) => !known.includes(dataset.attack)));
+      known = attacks.map(({ dataset }) => dataset.attack);
+      queue.splice(1, queue.length - 1 - Math.max(known.length, 3)); // it does not fall far behind the table
+      stood = new Map(pieces().map((each) => [each.dataset.key, each.getBoundingClientRect()]));
+      focused = el.contains(document.activeElement) && document.activeElement.closest(".piece")?.dataset.key;
+    },
+    after() {
+      if (focused) piece(focused)?.focus({ preventScroll: true });
+      if (arena() && layer.parentElement !== arena()) arena().append(layer);
+      for (const each of pieces()) each.getAnimations().forEach((moving) => moving.finish());
+      fit();
+      if (!card && queue.length) showAttack();
+      const shifts = (calm.matches ? [] : pieces()).map((each) => {
+        const [was, is] = [stood.get(each.dataset.key), each.getBoundingClientRect()];
+        return [each, was ? was.x - is.x : 0, was ? was.y - is.y : 0];
+      });
+      for (const [each, x, y] of shifts.filter(([, x, y]) => Math.hypot(x, y) > 4)) {
+        const moving = each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { duration: 350, easing: "ease-out" });
+        moving.onfinish = () => pieces().some((other) => other.getAnimations().length) || fit();
+      }
+    },
+  };
+};
