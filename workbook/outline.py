@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mechatron import Refusal
-from mechatron.adventure import Adventure, Check, Effects, Loot, ScenePlan, bundles, shipped
+from mechatron.adventure import Adventure, Check, Effects, Loot, PlacePlan, ScenePlan, bundles, shipped
 from mechatron.adventure.amounts import numbered
 from mechatron.adventure.shipped import FOLDER
 from mechatron.adventure.spelling import as_gear
@@ -78,6 +78,21 @@ def effects_in_words(effects: Effects | None) -> list[str]:
     return [phrase[0].upper() + phrase[1:] for phrase in phrases]
 
 
+def place_in_words(place: PlacePlan, *, first: bool = False) -> list[str]:
+    """Return a phrase for who begins in a place, for its cover, and for each of its ranges.
+
+    >>> place_in_words(PlacePlan(name="the gantry", hidden=("2 Guard Robot",), ranges={"the door": "Long"}))
+    ['2 Guard Robot (hidden)', 'Long range from the door']
+    """
+    return [
+        *["the party"] * first,
+        *(_marked(line, place, "cast") for line in place.cast),
+        *(_marked(f"{line} (hidden)", place, "hidden") for line in place.hidden),
+        *[_marked(f"cover: {place.cover}", place, "cover")] * bool(place.cover),
+        *(_marked(f"{distance} range from {other}", place, "ranges") for other, distance in place.ranges.items()),
+    ]
+
+
 def _to_each(effects: Effects, key: str) -> str:
     value = getattr(effects, key)
     words = "get a random module" if (key, value) == ("module", ANY_MODULE) else _TO_EACH[key].format(value)
@@ -121,7 +136,7 @@ def opened(name_or_file: str) -> Adventure:
 
 def outline_json(adventure: Adventure) -> dict[str, object]:
     """Return every key of an adventure, with its `remarks`. Each scene has a `cast` and `checks`, even if empty."""
-    lists = ("cast", "hidden", "checks", "hazards", "loot", "leads_to")
+    lists = ("cast", "hidden", "places", "checks", "hazards", "loot", "leads_to")
     table = adventure.model_dump(mode="json", exclude_defaults=True)
     scenes = [scene | {key: scene.get(key, []) for key in lists} for scene in table.get("scenes", ())]
     return table | {"scenes": scenes, "remarks": list(remarks(adventure))}
@@ -130,7 +145,7 @@ def outline_json(adventure: Adventure) -> dict[str, object]:
 def outline_text(adventure: Adventure) -> str:
     """Return an adventure's NPCs, clocks and scenes in brief, without its notes."""
     events = sum(scene.event for scene in adventure.scenes)
-    counts = {"place": len(adventure.scenes) - events, "event": events, "NPC": len(adventure.npcs)}
+    counts = {"location": len(adventure.scenes) - events, "event": events, "NPC": len(adventure.npcs)}
     lines = [adventure.title + _page(adventure.page)]
     lines += [", ".join(counted(n, what) for what, n in counts.items()) + "."]
     lines += [f"A work order that raises {adventure.dev.label}."] if adventure.dev else []
@@ -168,6 +183,10 @@ def _scene(scene: ScenePlan) -> Iterator[str]:
         yield from _row(
             key.title(), [_marked("; ".join(getattr(scene, key)), scene, key)] if getattr(scene, key) else []
         )
+    for place in scene.places:
+        about = "; ".join(place_in_words(place, first=place is scene.places[0]))
+        yield from _row("Place", [place.name + f": {about}" * bool(about)])
+    yield from _row("Cast at", [_marked(scene.cast_at, scene, "cast_at")] if scene.cast_at else [])
     yield from _row("Starts", scene.start)
     yield from _row("Each turn", effects_in_words(scene.each_turn))
     for check in scene.checks:

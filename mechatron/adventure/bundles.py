@@ -62,9 +62,13 @@ def read(file: IO[bytes] | Path, rules: Rulebook | None = None, prepare: Callabl
 
 def with_pictures(adventure: Adventure, names: Mapping[str, str]) -> Adventure:
     """Return an adventure with these of its pictures under other names. A blank takes one away."""
+
+    def new(name: str) -> str:
+        return names.get(name, name)
+
     return adventure.but(
-        scenes=tuple(scene.but(picture=names.get(scene.picture, scene.picture)) for scene in adventure.scenes),
-        npcs={name: npc.but(picture=names.get(npc.picture, npc.picture)) for name, npc in adventure.npcs.items()},
+        scenes=tuple(s.but(picture=new(s.picture), background=new(s.background)) for s in adventure.scenes),
+        npcs={name: npc.but(picture=new(npc.picture)) for name, npc in adventure.npcs.items()},
     )
 
 

@@ -38,9 +38,9 @@ def _lines(table: Table, path: str) -> Iterator[str]:
     for key, value in _in_order(table):
         if key in ("npcs", "clocks"):
             headed += [(f"[{key}.{_key(name)}]", "", row) for name, row in value.items()]
-        elif key == "loot" and all(row.keys() == {"name"} for row in value):
-            yield f"loot = {_value([row['name'] for row in value])}"
-        elif key in ("scenes", "checks", "hazards", "loot"):
+        elif key in ("places", "loot") and all(row.keys() == {"name"} for row in value):
+            yield f"{key} = {_value([row['name'] for row in value])}"
+        elif key in ("scenes", "places", "checks", "hazards", "loot"):
             headed += [(f"[[{path}{key}]]", f"{key}.", row) for row in value]
         else:
             yield f"{key} = {_value(value)}"

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from mechatron.refusal import Refusal
 from mechatron.rulebook.values import Mistake
 
-_ONE = {"scenes": "Scene", "npcs": "NPC", "clocks": "Clock", "checks": "check", "hazards": "hazard", "loot": "loot"}
+_ONE = {"scenes": "Scene", "npcs": "NPC", "clocks": "Clock"}
+_ONE |= {"places": "place", "checks": "check", "hazards": "hazard", "loot": "loot"}
 
 
 class Mistakes(Refusal):

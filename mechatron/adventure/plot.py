@@ -57,11 +57,11 @@ class Whereabouts(Value):
 class Plot(Value):
     """The state of the story. Of all this the players know only the open clocks, and whom they have met."""
 
-    place: Whereabouts | None = None
-    latest: Whereabouts | None = None  # the place, or an event that has been set since
+    place: Whereabouts | None = None  # the party's location
+    latest: Whereabouts | None = None  # the location, or an event that has been set since
     visited: tuple[str, ...] = ()  # the keys of the scenes that have been set
-    brought: dict[str, int] = {}  # how many of a stat block have been made for a place’s open or hidden cast
-    passing: tuple[str, ...] = ()  # the keys of the setting that end when the party leaves this place
+    brought: dict[str, int] = {}  # how many of a stat block have been made for a location’s open or hidden cast
+    passing: tuple[str, ...] = ()  # the keys of the setting that end when the party leaves this location
     each_turn: Effects | None = None
     sheltered: tuple[str, ...] = ()  # the ids of the robots that are out of its way
     clocks: dict[str, RunningClock] = {}

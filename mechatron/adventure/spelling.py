@@ -1,5 +1,6 @@
 """Reading an adventure as a GM types it, in a file or a form: every name is respelt, and every mistake is gathered."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
@@ -10,23 +11,25 @@ from pydantic import AfterValidator
 from mechatron import limits
 from mechatron.adventure.amounts import Amount, line_of, numbered, quantity
 from mechatron.adventure.mistakes import Mistakes
-from mechatron.adventure.written import ANY_MODULE, Adventure, Check, Clock, Loot, Person, ScenePlan
+from mechatron.adventure.written import ANY_MODULE, Adventure, Check, Clock, Loot, Person, PlacePlan, ScenePlan
 from mechatron.refusal import Refusal, allows
 from mechatron.robot.unit import prose
-from mechatron.rulebook import Attribute, Rulebook
+from mechatron.rulebook import Attribute, Range, Rulebook
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.house import shapes, typed
 from mechatron.rulebook.house.rules import Table
 from mechatron.rulebook.house.shapes import Keyed, Many, Named, Record, Shape
-from mechatron.rulebook.house.typed import Place, blank
+from mechatron.rulebook.house.typed import Place as Keys
+from mechatron.rulebook.house.typed import blank
 from mechatron.rulebook.names import find, fold
 from mechatron.rulebook.terms import LivingAttribute, Nature, Standing
 from mechatron.rulebook.uses import Intoxicates
-from mechatron.rulebook.values import Mistake, Value
+from mechatron.rulebook.values import ByName, Mistake, Value
 
 _KEYS_OF = {  # each kind of name, and the keys that hold one or a list of them
     "name": ("title", "name"),
     "scene": ("leads_to",),
+    "place": ("cast_at",),
     "clock": ("start", "clock", "stop"),
     "member": ("cast", "hidden"),
     "stat block or NPC": ("against",),
@@ -39,11 +42,12 @@ _KEYS_OF = {  # each kind of name, and the keys that hold one or a list of them
     "secondary function": ("functions",),
     "module": ("modules",),
     "gear": ("gear",),
-    **{key: (key,) for key in ("virus", "phenomenon", "drug", "condition", "picture")},
+    "picture": ("picture", "background"),
+    **{key: (key,) for key in ("virus", "phenomenon", "drug", "condition")},
 }
 _KIND_OF = {key: kind for kind, keys in _KEYS_OF.items() for key in keys}
 _NEEDS = {"resists": "against", "avoid_modification": "avoid", "by": "clock"}  # or the first key would do nothing
-_MOST = {"scenes": limits.SCENES, "npcs": limits.ROBOTS} | dict.fromkeys(
+_MOST = {"scenes": limits.SCENES, "npcs": limits.ROBOTS, "places": limits.PLACES} | dict.fromkeys(
     ("clocks", "checks", "hazards", "loot"), limits.ROWS
 )
 _MOST_MISTAKES = 1_000  # after which it is no use reading on
@@ -78,8 +82,10 @@ class _Reader(typed.Reader):
         self.rules, self.table, self.person = rules, table, person
         self.mistakes: list[Mistake] = []
         self.cast: set[str] = set()  # of all the scenes
-        self.opposed: list[tuple[Table, Place]] = []  # checks
-        self.scenes = [_tidy(_under(row, "name")) for row in _rows(_under(table, "scenes"))[: limits.SCENES]]
+        self.opposed: list[tuple[Table, Keys]] = []  # checks
+        scenes = _rows(_under(table, "scenes"))[: limits.SCENES]
+        self.scenes = [_tidy(_under(row, "name")) for row in scenes]
+        self.places = [self._place_names(_under(row, "places")) for row in scenes]  # of each scene
         self.npcs, clocks = (_sections(table, key) for key in ("npcs", "clocks"))
         catalogues: dict[str, Iterable[str]] = {
             "scene": filter(None, self.scenes),
@@ -106,13 +112,13 @@ class _Reader(typed.Reader):
             "items": lambda line: line_of(*self._some("item", line)),
         }
 
-    def whole(self, model: type[Value], table: object, at: Place) -> Table:
+    def whole(self, model: type[Value], table: object, at: Keys) -> Table:
         """Return a whole table, or raise all of its mistakes."""
         with self.attempt():
             read = self.record(model, table, at)
-        for check, place in self.opposed:
+        for check, keys in self.opposed:
             with self.attempt():
-                self._check_opponent(check, (*place, "against"))
+                self._check_opponent(check, (*keys, "against"))
         if self.mistakes:
             raise Mistakes(self.mistakes, self.scenes)
         return read
@@ -124,12 +130,12 @@ class _Reader(typed.Reader):
         except Mistake as mistake:
             self._note(mistake.keys, mistake.fault)
 
-    def _note(self, at: Place, fault: str) -> None:
+    def _note(self, at: Keys, fault: str) -> None:
         if len(self.mistakes) == _MOST_MISTAKES:
             raise Mistakes(self.mistakes, self.scenes, more=True)
         self.mistakes.append(Mistake(at, fault))
 
-    def read(self, shape: Shape, typed_: object, at: Place) -> Any:
+    def read(self, shape: Shape, typed_: object, at: Keys) -> Any:
         match shape:
             case Named("name"):
                 return typed.name(typed_, at)
@@ -139,7 +145,7 @@ class _Reader(typed.Reader):
                     return prose(text) if kind == "text" else self.readers.get(kind, partial(self._name, kind))(text)
                 except Refusal as refusal:
                     raise Mistake(at, str(refusal)[0].lower() + str(refusal)[1:]) from refusal
-            case Record(model) if model is not Loot:
+            case Record(model) if not issubclass(model, ByName):
                 return self.record(model, typed_, at)
             case Keyed(item=Record() as item):  # NPCs or clocks, which may have no keys at all
                 table = typed.keyed(typed_, at, typed.name, self.attempt)
@@ -147,23 +153,27 @@ class _Reader(typed.Reader):
                 return self.each({name: (item, row or {}) for name, row in table.items()}, at)
         return super().read(shape, typed_, at)
 
-    def many(self, shape: Many, typed_: object, at: Place) -> list[Any]:
+    def many(self, shape: Many, typed_: object, at: Keys) -> list[Any]:
         if isinstance(typed_, str):
             typed_ = [part for line in typed_.splitlines() for part in self._parts(shape.item, line, at)]
         rows = enumerate(typed.listed(_rows(typed_), at, _MOST.get(str(at[-1]), limits.ITEMS)))
         return list(self.each({nth: (shape.item, row) for nth, row in rows if not blank(row)}, at).values())
 
-    def _parts(self, item: Shape, line: str, at: Place) -> list[str]:
+    def _parts(self, item: Shape, line: str, at: Keys) -> list[str]:
         """Split a line at its commas, unless they are part of a name."""
+        if item == Record(PlacePlan):
+            return line.split(",")
         if isinstance(item, Record):
             return line.split(",") if all(as_gear(part, self.rules) for part in line.split(",")) else [line]
         return [line] if item != Named("words") and allows(self.read, item, line, at) else line.split(",")
 
-    def record(self, model: type[Value], typed_: object, at: Place) -> Table:
+    def record(self, model: type[Value], typed_: object, at: Keys) -> Table:
         fields, before = _fields(model), len(self.mistakes)
         given = typed.keyed(typed_, at, typed.among(fields), self.attempt)
         if model is Person:
             self._suit(self._block(str(at[-1]) if at else self.person, given))
+        if model is ScenePlan:
+            self._enter(self.places[int(at[-1])])
         # An NPC's empty list is not a blank: it takes away its stat block's.
         emptied = [key for key in ("functions", "modules", "gear") if given.get(key) in ([], ())]
         filled = {key: (fields[key], value) for key, value in given.items() if not blank(value) or key in emptied}
@@ -175,13 +185,15 @@ class _Reader(typed.Reader):
         faulty = {mistake.keys[len(at)] for mistake in self.mistakes[before:]}
         for key, fault in self._faults(model, table, {*table, *faulty}, at):
             self._note((*at, key), fault)
+        if model is ScenePlan and not faulty & {"cast", "hidden", "places"}:
+            self._check_places(table, at)
         if model is Check and "against" in table:
             self.opposed.append((table, at))
         if model is Loot and "name" in table and not Loot.model_construct(**table).personal:
             table["name"] = as_gear(table["name"], self.rules) or table["name"]
         return table
 
-    def _faults(self, model: type[Value], table: Table, given: set[object], at: Place) -> Iterator[tuple[str, str]]:
+    def _faults(self, model: type[Value], table: Table, given: set[object], at: Keys) -> Iterator[tuple[str, str]]:
         """Yield the key and the fault for what is wrong between one table's keys."""
         for key, needed in _NEEDS.items():
             if key in table and needed not in given:
@@ -191,14 +203,54 @@ class _Reader(typed.Reader):
             yield "fall", f"a fall of less than {least} yards{' (assumed)' * guessed} does no harm"
         if model is Clock and ("segments" in given) is ("turns" in given):
             yield "segments", f"a clock counts either segments or turns{', not both' * ('turns' in given)}"
+        if model is PlacePlan:
+            if "name" in table and fold(table["name"]) in map(fold, self.places[int(at[1])][: int(at[-1])]):
+                yield "name", "an earlier place has the same name"
+            if table.get("name") in table.get("ranges", ()):
+                yield "ranges", "those who are in one place are at Near range, so name another place"
         if model is ScenePlan:
+            if "cast_at" in table and not {"places", "event"} & given:
+                yield "cast_at", "this does nothing without “places”"
             if "name" in table and fold(table["name"]) in map(fold, self.scenes[: int(at[-1])]):
                 yield "name", "an earlier scene has the same name"
             lines = (*table.get("cast", ()), *table.get("hidden", ()))
             if (most := sum(self._some("stat block or NPC", line)[0].most(1) for line in lines)) > limits.COMBATANTS:
                 yield "cast", f"the limit is {limits.COMBATANTS} in a scene, open and hidden, and this can be {most:,}"
 
-    def _check_opponent(self, check: Table, at: Place) -> None:
+    def _place_names(self, places: object) -> list[str]:
+        """Return the name in each row of a scene's places, with a blank for a row that has none."""
+        rows = ",".join(places.splitlines()).split(",") if isinstance(places, str) else _rows(places)
+        return [_tidy(row if isinstance(row, str) else _under(row, "name")) for row in rows[: limits.PLACES + 1]]
+
+    def _enter(self, own: list[str]) -> None:
+        """Take up the names of one scene's places. With none it may name any scene's, or else one that the GM makes."""
+        names = own if any(own) else [name for places in self.places for name in places]
+        known = _index(filter(None, reversed(names)))
+        self.readers["place"] = partial(_named, "place", known) if known else str
+
+    def _check_places(self, scene: Table, at: Keys) -> None:
+        """Note two ranges for one pair of places, and places that ask for more of the cast than the scene has."""
+        places, rows = scene.get("places", ()), self.places[int(at[-1])]
+        ranges, asked = dict[frozenset[str], str](), Counter[tuple[str, str]]()
+        for place in places:
+            keys = *at, "places", rows.index(place["name"])
+            for other, distance in place.get("ranges", {}).items():
+                if (first := ranges.setdefault(frozenset([place["name"], other]), distance)) != distance:
+                    self._note((*keys, "ranges", other), f"{other} gives this range as {first}")
+            for key, line in ((k, each) for k in ("cast", "hidden") for each in place.get(k, ())):
+                amount, name = self._some("stat block or NPC", line)
+                for group in {"cast", key}:  # the hidden are some of the whole cast
+                    asked[group, name] += amount.most(1)
+                for group in dict.fromkeys([key, "cast"]):
+                    lines = *scene.get("hidden", ()), *(scene.get("cast", ()) if group == "cast" else ())
+                    there = [n for n, its in (self._some("stat block or NPC", each) for each in lines) if its == name]
+                    most, cast = sum(n.most(1) for n in there), "hidden cast" if group == "hidden" else "cast"
+                    if asked[group, name] > most and not any(n.per_robot for n in there):
+                        few = f"the places take {asked[group, name]} × {name}, and the scene’s {cast} has {most}"
+                        self._note((*keys, key), few if there else f"{name} is not in this scene’s {cast}")
+                        break
+
+    def _check_opponent(self, check: Table, at: Keys) -> None:
         name = check["against"]
         misspelt = any(mistake.keys[2:3] in (("cast",), ("hidden",)) for mistake in self.mistakes)
         blocks = (self._block(member, self.npcs.get(member)).name for member in self.cast)
@@ -261,6 +313,9 @@ def _fields(model: type[Value]) -> dict[str, Shape]:
             fields[key] = Named("text") if AfterValidator(prose) in field.metadata else kind
         elif fields[key] == Many(shapes.Words()):
             fields[key] = Many(kind)
+    if model is PlacePlan:
+        apart = shapes.OneOf(tuple(distance.value for distance in Range if distance is not Range.ARMS_LENGTH))
+        fields["ranges"] = Keyed(Named("place"), apart)
     if model is Person:
         score = shapes.Number(0, limits.DICE)
         fields |= {"attributes": Keyed(Named("attribute"), score), "programs": Keyed(Named("own program"), score)}

@@ -1,6 +1,6 @@
 """What is written in an adventure: its scenes, its NPCs and its clocks. `docs/adventures.md` describes each key."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -130,8 +130,18 @@ class Person(OwnFigures, Written):
     gear: Names | None = None
 
 
+class PlacePlan(Written, ByName):
+    """Somewhere to stand in a scene's fight, such as "the gantry". A file may give just its name."""
+
+    name: Name
+    cover: Name = ""
+    ranges: dict[Name, Range] = {}  # to the other places that are not at Short. Either of the two may give it
+    cast: Names = ()  # those of the scene's cast who begin here, taken from the open ones first
+    hidden: Names = ()  # likewise, but only from the hidden
+
+
 class ScenePlan(Written):
-    """A place, or an `event` that happens wherever the party is."""
+    """A location, or an `event` that happens wherever the party is."""
 
     name: Name
     event: bool = False
@@ -141,11 +151,14 @@ class ScenePlan(Written):
     picture: Name = ""
     cast: Names = ()  # each is one of the NPCs, or a stat block with any amount before it
     hidden: Names = ()
-    # What a place sets ends when the party leaves it. What an event sets lasts until it is changed.
+    places: Annotated[tuple[PlacePlan, ...], Field(max_length=limits.PLACES)] = ()  # the party begins in the first
+    cast_at: Name = ""  # the place of those whom no place names. An event may name one that is already there
+    background: Name = ""  # the picture behind a fight
+    # What a location sets ends when the party leaves it. What an event sets lasts until it is changed.
     dark: bool | None = None
     network: bool | None = None
     charging: bool | None = None  # the ration can be drawn
-    range: Range | None = None  # at which a conflict starts
+    range: Range | None = None  # at which a conflict starts, if there are no places
     cover: Name = ""
     outside: bool | None = None  # which lasts in either case
     start: Names = ()  # clocks
@@ -160,6 +173,18 @@ class ScenePlan(Written):
         outcomes = (outcome for check in self.checks for outcome in (check.on_success, check.on_failure))
         return filter(None, [self.each_turn, *outcomes, *self.hazards, *self.loot])
 
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """Return the scene with these NPCs under new names, in its cast, its places and its checks."""
+
+        def lines(table: ScenePlan | PlacePlan) -> dict[str, Names]:
+            return {key: tuple(names.get(line, line) for line in getattr(table, key)) for key in ("cast", "hidden")}
+
+        return self.but(
+            **lines(self),
+            places=tuple(place.but(**lines(place)) for place in self.places),
+            checks=tuple(check.but(against=names.get(check.against, check.against)) for check in self.checks),
+        )
+
 
 class Adventure(Written):
     """Scenes, NPCs and clocks. With a `dev` it is a work order, which raises that Development Level."""
@@ -170,7 +195,7 @@ class Adventure(Written):
     dev: Dev | None = None
     key_event: Name = ""  # the one of the book's that it plays out
     page: Page | None = None
-    order: Count = 0  # its place among those that come with the workbook
+    order: Count = 0  # among those that come with the workbook
     npcs: Annotated[dict[Name, Person], Field(max_length=limits.ROBOTS)] = {}
     clocks: Annotated[dict[Name, Clock], Field(max_length=limits.ROWS)] = {}
     scenes: Annotated[tuple[ScenePlan, ...], Field(max_length=limits.SCENES)] = ()
@@ -204,5 +229,6 @@ class Adventure(Written):
     @property
     def pictures(self) -> list[str]:
         """The file names of its pictures."""
-        named = (*(scene.picture for scene in self.scenes), *(person.picture for person in self.npcs.values()))
+        of_scenes = (name for scene in self.scenes for name in (scene.picture, scene.background))
+        named = (*of_scenes, *(person.picture for person in self.npcs.values()))
         return list(dict.fromkeys(filter(None, named)))

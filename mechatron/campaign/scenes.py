@@ -62,7 +62,7 @@ class Cue(Action):
 
 
 class SetScene(Cue, key="set-scene"):
-    """Take the party to a place, or have an event happen. The players are not told its name."""
+    """Take the party to a location, or have an event happen. The players are not told its name."""
 
     def title(self, scene: Scene) -> str:
         return f"{'Event' if self.plan.event else 'Scene'}: {self.plan.name}"
@@ -81,7 +81,7 @@ def _nth(rows: Sequence[T], nth: int, what: str) -> T:
 
 
 class MakeCheck(Cue, key="make-check"):
-    """Ask a unit for a scene's check, by its place among them. The units that are asked together share a `request`."""
+    """Ask a unit for a scene's check, by its index among them. The units that are asked together share a `request`."""
 
     overtakes = True  # or two whose effects touch the same clock would each wait for the other
     nth: NonNegativeInt

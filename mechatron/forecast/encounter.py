@@ -12,7 +12,8 @@ from mechatron.adventure import Adventure, ScenePlan
 from mechatron.dice import RandomDice, run
 from mechatron.forecast.sides import Member, Side
 from mechatron.play import Conflict, Scene, Stage
-from mechatron.play.story import people
+from mechatron.play.ground import Position
+from mechatron.play.story import people, placing
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
 from mechatron.rulebook import Range
@@ -60,9 +61,10 @@ class Encounter:
 
     @classmethod
     def in_scene(cls, adventure: Adventure, plan: ScenePlan, scene: Scene) -> Self:
-        """Return a fight of the party against a scene's cast, at its range and in its light."""
+        """Return a fight of the party against a scene's cast, in its light and at the range that it begins at."""
         lit = scene if plan.dark is None else scene.but(scene.setting.but(dark=plan.dark))
-        distance = plan.range or (plan.event and scene.setting.range) or Range.SHORT
+        usual = plan.range or (plan.event and scene.setting.range) or Range.SHORT
+        distance = _range_by_places(adventure, plan, scene) or usual
         return replace(cls.against_the_party(lit, cast_of(adventure, plan, scene)), distance=distance)
 
     @classmethod
@@ -108,6 +110,23 @@ def party(scene: Scene) -> Side:
     """Return the players' robots and their friends as one side, without those that are deactivated."""
     friends = (sheet for sheet in scene.cast if scene.on_players_side(sheet.id) and not sheet.deactivated)
     return Side(members=tuple(map(Member.of, friends)), name=PARTY)
+
+
+def _range_by_places(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Range | None:
+    """Return the middle one of the ranges at which a scene's enemies begin from the party, if there are places."""
+    friends = {fold(name) for name, person in adventure.npcs.items() if person.friendly}
+    cast = dict[str, tuple[str, bool]]()
+    for line, hidden in (*((line, False) for line in plan.cast), *((line, True) for line in plan.hidden)):
+        amount, name = adventure.member(line, scene.rules.stat_blocks)
+        for _ in range(amount.usual(len(scene.present)) * (fold(name) not in friends)):
+            cast[f"cast-{len(cast)}"] = name, hidden
+    if not (ground := placing.ground_of(plan, scene)).places:
+        return None
+    for id, place in placing.starting_places(adventure, plan, scene, cast).items():
+        ground = ground.with_position(id, Position(place=place))
+    ours = [ground.position(id, on_players_side=True) for id in scene.present]
+    ranges = [ground.range_between(at, ground.position(id, on_players_side=False)) for at in ours for id in cast]
+    return sorted(ranges, key=lambda distance: distance.band)[(len(ranges) - 1) // 2] if ranges else None
 
 
 def cast_of(adventure: Adventure, plan: ScenePlan, scene: Scene) -> Side:

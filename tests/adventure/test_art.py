@@ -8,7 +8,7 @@ from mechatron.adventure.shipped import FOLDER, shipped
 
 ART = Path(__file__).parents[2] / "art"
 MOST_BYTES = 80_000
-PLACE, PORTRAIT = (1600, 900), (800, 800)
+SCENE, PORTRAIT = (1600, 900), (800, 800)
 
 
 def test_each_picture_is_a_small_webp_of_the_right_shape():
@@ -16,7 +16,7 @@ def test_each_picture_is_a_small_webp_of_the_right_shape():
         portraits = {person.picture for person in adventure.npcs.values()}
         for name in adventure.pictures:
             with Image.open(FOLDER / name) as picture:
-                assert (picture.format, picture.size) == ("WEBP", PORTRAIT if name in portraits else PLACE), name
+                assert (picture.format, picture.size) == ("WEBP", PORTRAIT if name in portraits else SCENE), name
             assert (FOLDER / name).stat().st_size <= MOST_BYTES, name
 
 
@@ -26,7 +26,7 @@ def test_each_picture_has_its_drawing_and_none_is_unused():
     assert {f"{path.stem}.webp" for path in ART.glob("*.svg")} == named
 
 
-def test_our_own_adventure_has_a_picture_of_every_place_and_npc():
+def test_our_own_adventure_has_a_picture_of_every_location_and_npc():
     ours = next(iter(shipped().values()))
     assert all(scene.picture for scene in ours.scenes if not scene.event)
     assert ours.npcs

@@ -7,7 +7,19 @@ import json
 import pytest
 from PIL import Image
 
-from mechatron.adventure import Adventure, Check, Clock, Effects, Hazard, Loot, Person, ScenePlan, files, shipped
+from mechatron.adventure import (
+    Adventure,
+    Check,
+    Clock,
+    Effects,
+    Hazard,
+    Loot,
+    Person,
+    PlacePlan,
+    ScenePlan,
+    files,
+    shipped,
+)
 from mechatron.campaign import Campaign, actions, gm, scenes
 from mechatron.campaign.adventures import LOOSE, Adventures
 from tests.workbook.user import User
@@ -75,7 +87,7 @@ def writer(campaign):
 
 def test_every_key_of_an_adventure_has_a_field():
     elsewhere = {"assumed", "name", "title", "order", "hidden", "scenes", "npcs", "clocks"}
-    for model in Adventure, ScenePlan, Check, Hazard, Loot, Effects, Person, Clock:
+    for model in Adventure, ScenePlan, PlacePlan, Check, Hazard, Loot, Effects, Person, Clock:
         shown = LABELS[model.__name__].keys() | (LABELS["Effects"].keys() if issubclass(model, Effects) else set())
         assert model.model_fields.keys() - elsewhere == shown - elsewhere
 
@@ -254,3 +266,22 @@ def test_every_part_of_our_adventures_is_drawn(campaign):
 def test_no_use_of_the_editor_breaks_it(writer, campaign):
     worked = User(AdventureEditor(campaign, "The pump")).wander(100, seed=1, avoiding={"set_picture"})
     assert worked >= {"fill", "add", "drop", "create", "rename", "delete"}
+
+
+def test_places_are_added_filled_renamed_and_removed_with_every_mention(writer):
+    editor, places = writer.the(AdventureEditor), ("scenes", 0, "places")
+    writer.press("Add a place", "Add a place")
+    editor.fill("The pump", (*places, 1, "ranges", "Place 1"), "Long")
+    editor.add("The pump", (*places, 1, "cast"), "2 Guard Robot")
+    writer.fill(**{"The rest of the cast begins at": "Place 1"})
+    for typed in "", "place 2", "the door":
+        editor.fill("The pump", (*places, 0, "name"), typed)
+        editor.redraw()
+        assert len(writer.faults) == (typed != "the door")
+    gate = writer.saved.scenes[0]
+    assert gate.places[1] == PlacePlan(name="Place 2", ranges={"the door": "Long"}, cast=["2 Guard Robot"])
+    assert gate.cast_at == "the door"
+    writer.press("Remove place 1")
+    assert writer.saved.scenes[0] == gate.but(places=(gate.places[1].but(ranges={}),), cast_at="")
+    writer.press("Undo that")
+    assert writer.saved.scenes[0] == gate

@@ -68,7 +68,7 @@ def board(user):
 def test_the_empty_screen_offers_a_first_evening(campaign):
     user = User(GmPage(campaign))
     user.press("Run a first evening")
-    assert user.html.select_one(".place.here").text.startswith(next(iter(shipped().values())).scenes[0].name)
+    assert user.html.select_one(".location.here").text.startswith(next(iter(shipped().values())).scenes[0].name)
     assert not user.troubles
 
 
@@ -77,7 +77,7 @@ def test_reading_a_scene_changes_nothing_and_one_press_sets_it(user, game):
     user.press("Loft")
     assert ("Is tired." in user.text, game.view()) == (True, before)
     user.press("Yard", "Set the scene", "Go to Loft")
-    assert [place.contents[0] for place in user.html.select(".place.been, .place.here")] == ["Yard", "Loft"]
+    assert [node.contents[0] for node in user.html.select(".location.been, .location.here")] == ["Yard", "Loft"]
     assert user.html.select_one(".run-sheet h2").text == "Loft"
     user.press("Undo")
     assert user.html.select_one(".run-sheet h2").text == "Yard"
@@ -189,7 +189,7 @@ def test_a_scene_with_a_cast_has_a_forecast_when_asked(user):
 
 
 @pytest.mark.parametrize("adventure", shipped().values(), ids=list(shipped()))
-def test_every_scene_is_drawn_and_every_place_has_a_cell_of_its_own(adventure, game):
+def test_every_scene_is_drawn_and_every_location_has_a_cell_of_its_own(adventure, game):
     cells = laid_out(adventure).cells
     assert len(set(cells.values())) == sum(not plan.event for plan in adventure.scenes)
     assert laid_out(adventure).size[0] <= len(cells) // COLUMNS + 3
@@ -200,7 +200,7 @@ def test_every_scene_is_drawn_and_every_place_has_a_cell_of_its_own(adventure, g
         assert (user.troubles, user.html.h2.text) == ([], plan.name)
 
 
-def test_two_places_that_an_event_joins_are_joined_on_the_map():
+def test_two_locations_that_an_event_joins_are_joined_on_the_map():
     plans = [{"name": "A", "leads_to": ["E"]}, {"name": "E", "event": True, "leads_to": ["e", "B"]}, {"name": "B"}]
     assert laid_out(Adventure(title="T", scenes=plans)).ways == [("A", "B")]
 

@@ -129,8 +129,8 @@ def test_the_work_order_is_run_from_the_gate_to_the_dev_roll(tmp_path, visit):
 
     with server:
         screen, rani, display = open_the_table(server, visit, (None, None))
-        expect(screen.locator(".place.here")).to_contain_text("Engine room")
-        expect(screen.locator(".place.been")).to_have_count(3)
+        expect(screen.locator(".location.here")).to_contain_text("Engine room")
+        expect(screen.locator(".location.been")).to_have_count(3)
         expect(rani.locator(".clues .well")).to_have_count(2)
         come_home(screen, rani, display)
     assert server.errors == ""

@@ -73,7 +73,7 @@ class Draft:
         self.adventure = self.shelf[title]
         self.table: Table = _table(self.adventure)
         for keys, text, fault, saved in campaign.recall(_TYPED + fold(title)) or ():
-            with suppress(Refusal):  # it is dropped if its place has gone, or has been written in by other means
+            with suppress(Refusal):  # it is dropped if its field has gone, or has been written in by other means
                 if _found(self.table, tuple(keys)) == saved:
                     self.put(tuple(keys), Typed(text, fault, saved))
 
@@ -86,7 +86,8 @@ class Draft:
     def faults(self) -> dict[Keys, str]:
         """Every mistake by its keys: those in the adventure, and those that are only typed."""
         values = _walk(table := plain(self.table))
-        for keys in [keys for keys, value in values if keys[-1] in _PROSE and isinstance(value, str)]:
+        prose = [keys for keys, value in values if keys[-1] in _PROSE and isinstance(value, str)]
+        for keys in (keys for keys in prose if "ranges" not in keys):
             _found(table, keys[:-1])[keys[-1]] = "…"  # so that typing prose does not have every name checked again
         found = _mistakes(json.dumps(table), self.rules)
         return found | {keys: each.fault for keys, each in _walk(self.table) if isinstance(each, Typed) and each.fault}
@@ -113,7 +114,7 @@ class Draft:
     def put(self, keys: Keys, value: object) -> None:
         """Set a key, which is then no longer a guess of ours. None takes it out."""
         *outer, last = keys
-        if _found(self.table, tuple(outer)) is None and outer[-1] in (*_EFFECTS, "attributes", "programs"):
+        if _found(self.table, tuple(outer)) is None and outer[-1] in (*_EFFECTS, "attributes", "programs", "ranges"):
             self[tuple(outer[:-1])][outer[-1]] = {}
         holder = self[tuple(outer)]
         if value is not None:
@@ -174,6 +175,26 @@ class Draft:
         self.put(self.keys_of(part, name), None)
         self._relink(part, name, None)
 
+    def rename_place(self, keys: Keys, new: str | None) -> None:
+        """Rename the place at these keys wherever it is named. With None, take it out, and every mention of it."""
+        scene, old = self[keys[:2]], plain(self[keys])["name"]
+        if new is None:
+            self.put(keys, None)
+        else:
+            others = [plain(place)["name"] for place in scene["places"] if place is not self[keys]]
+            try:
+                self[keys]["name"] = new = _unused(new, others, "This scene already has a place called")
+            except Refusal as refusal:
+                self[keys]["name"] = Typed(new, str(refusal), old)
+                return
+        for place in scene["places"]:
+            ranges = ((new if name == old else name, at) for name, at in place.get("ranges", {}).items())
+            place["ranges"] = {name: at for name, at in ranges if name}
+        elsewhere = any(plain(place)["name"] == old for each in self["scenes",] for place in each.get("places", ()))
+        for nth, each in enumerate(self["scenes",]):
+            if each.get("cast_at") == old and (each is scene or not (each.get("places") or elsewhere)):
+                self.put(("scenes", nth, "cast_at"), new)
+
     def save(self) -> None:
         """Keep the adventure in the campaign. One of ours has a copy there only for as long as that differs."""
         adventure = Adventure(**plain(self.table))
@@ -214,17 +235,23 @@ class Draft:
         return files.loads(text, self.rules, picture)
 
     def _unused(self, part: Part, name: str, but: str = "") -> str:
-        if not fold(name := tidy(name)):
-            raise Refusal("Give it a name with a letter or a digit in it.")
-        if same := [other for other in self.names(part) if fold(other) == fold(name) and other != but]:
-            raise Refusal(f"This adventure already has {ONE[part]} called {same[0]}.")
-        return name
+        others = [other for other in self.names(part) if other != but]
+        return _unused(name, others, f"This adventure already has {ONE[part]} called")
 
     def _relink(self, part: Part, old: str, new: str | None) -> None:
         for keys, value in reversed(list(_walk(self.table))):  # so that taking one out moves none that is still to come
             key = keys[-2] if isinstance(keys[-1], int) else keys[-1]
             if key in _NAMED_BY[part] and isinstance(value, str) and fold(value) == fold(old):
                 self.put(keys, new)
+
+
+def _unused(name: str, others: list[str], taken: str) -> str:
+    """Return a tidy name, or refuse one that is blank or is one of the others."""
+    if not fold(name := tidy(name)):
+        raise Refusal("Give it a name with a letter or a digit in it.")
+    if same := [other for other in others if fold(other) == fold(name)]:
+        raise Refusal(f"{taken} {same[0]}.")
+    return name
 
 
 def _table(adventure: Adventure) -> Table:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import traitlets
 
 from mechatron import Refusal, Sheet, limits
-from mechatron.adventure import Adventure, Clock, Effects, Person, ScenePlan, files, shipped
+from mechatron.adventure import Adventure, Clock, Effects, Person, PlacePlan, ScenePlan, files, shipped
 from mechatron.adventure.amounts import Amount, line_of
 from mechatron.adventure.plot import Whereabouts
 from mechatron.adventure.spelling import as_gear
@@ -16,7 +16,7 @@ from mechatron.campaign.adventures import Adventures
 from mechatron.play.story import people
 from mechatron.rulebook.names import find, fold
 from mechatron.rulebook.values import Value
-from workbook.outline import effects_in_words
+from workbook.outline import effects_in_words, place_in_words
 from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 from workbook.parts.uploads import picture_from
@@ -148,6 +148,9 @@ class AdventureEditor(Seated):
             if field.control == "line":
                 self._how_many(draft, field, str(value))
                 return
+            if keys[2::2] == ("places", "name"):
+                draft.rename_place(keys[:-1], str(value))
+                return
             gear = field.words.names == "gear" and as_gear(str(value), draft.rules)
             draft.fill(keys, gear or _read(field, value), stays=field.added)
             if field.words.instead_of and plain(draft[keys[:-1]]).get(keys[-1]):
@@ -157,7 +160,11 @@ class AdventureEditor(Seated):
     def add(self, title: str, keys: Keys, value: str = "") -> None:
         """Add a row, a name to a list, a kind of effect or a figure."""
         with self._field(title, keys, "rows", "picks", "effects", "figures") as (draft, field):
-            if field.control == "rows":
+            if keys[2:] == ("places",):
+                limits.within(len(field.inner) + 1, limits.PLACES, "places in a scene")
+                name = free_name("Place", [place.value["name"] for place in field.inner])
+                draft.put(keys, [*(field.value or ()), {"name": name}])
+            elif field.control == "rows":
                 limits.within(len(field.inner) + 1, limits.ROWS, f"{field.words.label.lower()} in a scene")
                 draft.put(keys, [*(field.value or ()), dict(field.words.new)])
             elif field.control == "picks":
@@ -172,6 +179,9 @@ class AdventureEditor(Seated):
         with self._field(title, keys, *_REMOVABLE, losing="Removed.") as (draft, field):
             if nth is not None and field.control == "picks":
                 draft.put(keys, [name for at, name in enumerate(field.value) if at != nth])
+                return
+            if keys[2:-1] == ("places",):
+                draft.rename_place(keys, None)
                 return
             draft.put(keys, None)
             left = draft[keys[:-1]] if field.added else {}
@@ -247,7 +257,7 @@ class AdventureEditor(Seated):
     def _form(self, draft: Draft, keys: Keys) -> Field:
         """Return the form that has these keys."""
         model = _MODELS.get(keys[0]) if keys[1:] else None
-        return Form(draft, keys[:2] if model else (), model or Adventure).fields
+        return Form(draft, keys[:2] if model else (), model or Adventure, len(self.scene.robots)).fields
 
     def _loss(self, draft: Draft) -> Loss | None:
         return self.loss if self.loss and self.loss.after == draft.adventure else None
@@ -296,8 +306,10 @@ class AdventureEditor(Seated):
 
 
 def _in_words(row: Field) -> str:
-    """Return what a hazard or a piece of loot does, or a check on either outcome."""
+    """Return what a hazard or a piece of loot does, what a check does on either outcome, or what is in a place."""
     table = row.value
+    if row.keys[-2] == "places":
+        return " · ".join(place_in_words(PlacePlan(**table), first=row.keys[-1] == 0))
     does = [table.get("on_success", {}), table.get("on_failure", {})] if "program" in table else [table]
     own = ({key: value for key, value in each.items() if key in Effects.model_fields} for each in does)
     return " · ".join(phrase for keys in own for phrase in effects_in_words(Effects(**keys)))

@@ -1,6 +1,7 @@
 """The form for one table of an adventure: a field for each key, made from its model and from `labels.toml`."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from mechatron import Refusal
+from mechatron import Refusal, limits
 from mechatron.adventure import Effects, Person
+from mechatron.adventure.amounts import Amount, line_of
 from mechatron.adventure.written import ANY_MODULE
 from mechatron.play.story.people import block_of
+from mechatron.rulebook import Range
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.house import shapes
 from mechatron.rulebook.reference.labels import capital
@@ -22,7 +25,7 @@ from workbook.widgets.adventures.draft import CHANGED, Draft, Keys, Table, Typed
 
 Control: TypeAlias = Literal[
     "text", "number", "tags", "flag", "select", "picks", "picture", "line",
-    "cast", "rows", "group", "effects", "figures",  # which have fields inside them
+    "cast", "rows", "group", "effects", "figures", "ranges",  # which have fields inside them
 ]  # fmt: skip
 
 
@@ -30,7 +33,7 @@ class Label(Value):
     """How a key is shown."""
 
     label: str
-    hint: str = ""  # in its field, while that is empty
+    hint: str = ""  # in its field while that is empty, or under the heading of its rows
     lines: int = 0  # of a field for prose
     wide: bool = False
     bare: bool = False  # it has no heading, since it follows from the field above it
@@ -39,6 +42,7 @@ class Label(Value):
     names: str = ""  # the list of `Form.names` that it picks from
     choices: dict[str, str] = {}  # what `yes` and `no` are called
     blank: str = "–"  # what choosing nothing is called
+    if_offered: bool = False  # it is left out while it is blank and there is nothing to pick
     repeats: bool = False  # a name can be picked more than once
     instead_of: str = ""  # a key that it cannot have at the same time
     beside: tuple[str, ...] = ()  # the keys that go with an effect
@@ -103,6 +107,7 @@ class Form:
     draft: Draft
     keys: Keys
     model: type[Value]
+    robots: int = 1  # in the party, for an amount that is per robot
 
     @cached_property
     def fields(self) -> Field:
@@ -115,6 +120,8 @@ class Form:
         lines = (*table.get("cast", ()), *table.get("hidden", ()))
         catalogues = ("functions", "gear", "viruses", "phenomena", "conditions", "stat_blocks")
         living = self.model is Person and self._block.nature is not Nature.ROBOT
+        every = (place.name for scene in adventure.scenes if table.get("event") for place in scene.places)
+        seen, hidden = (self._numbers(table.get(key, ())) for key in ("cast", "hidden"))
         return {name: sorted(getattr(rules, name), key=str.casefold) for name in catalogues} | {
             "programs": sorted(filter(None, (each.skill if living else each.name for each in rules.programs.values()))),
             "modules": sorted(rules.mutations if living else rules.modules),
@@ -125,7 +132,14 @@ class Form:
             "clocks": list(adventure.clocks),
             "scenes": [scene.name for scene in adventure.scenes if scene.name != table.get("name")],
             "cast": [self.draft.member(line)[1] for line in lines],
+            "places": [place["name"] for place in table.get("places", ())] or list(dict.fromkeys(every)),
+            "some_of_the_cast": _some(seen + hidden),
+            "some_of_the_hidden": _some({name: most for name, most in hidden.items() if name in seen}),
         }
+
+    def _numbers(self, lines: list[str]) -> Counter[str]:
+        """Return the most that there can be of each name in a cast."""
+        return sum((Counter({name: n.most(self.robots)}) for n, name in map(self.draft.member, lines)), Counter[str]())
 
     @staticmethod
     def beside(effects: Table) -> set[str]:
@@ -135,6 +149,7 @@ class Form:
     def _group(self, model: type[Value], keys: Keys, words: Label, table: Table) -> Field:
         usual = self._usual() if model is Person else {}
         inner = [self._field(model, (*keys, key), table, usual.get(key)) for key in LABELS[model.__name__]]
+        inner = [each for each in inner if not each.words.if_offered or each.options or each.value or each.inner]
         if issubclass(model, Effects):
             inner.append(self._effects(keys, Label(label="Effects", bare=True), table))
         return Field(keys, words, "group", plain(table), inner=tuple(inner), fault=self.draft.faults.get(keys, ""))
@@ -153,6 +168,9 @@ class Form:
         match shape:
             case _ if words.control == "cast":
                 return replace(made, control="cast", fault="", inner=tuple(self._cast(keys[:-1], table)))
+            case _ if words.control == "ranges":
+                fault = self.draft.faults.get(keys, "")
+                return replace(made, control="ranges", fault=fault, inner=tuple(self._ranges(keys, made.value or {})))
             case _ if words.control:
                 return replace(made, control=words.control)
             case shapes.Flag() if words.choices:
@@ -206,6 +224,16 @@ class Form:
         inner = [replace(figure, added=figure.usual is None) for figure in inner]  # so that it stays while it is blank
         return replace(made, control="figures", options=offered, inner=tuple(inner), fault="")
 
+    def _ranges(self, keys: Keys, own: Table) -> Iterator[Field]:
+        """Return a choice of range for each pair of places, once: under the one that gives it, or else the later."""
+        *earlier, place = plain(self.draft[keys[:-2]])[: int(keys[-2]) + 1]
+        others = [other["name"] for other in earlier if place["name"] not in other.get("ranges", ())]
+        options = {at.value: at.value for at in Range if at not in (Range.ARMS_LENGTH, Range.SHORT)}
+        for name in dict.fromkeys([*others, *own]):
+            words = Label(label=f"Range from {name}", blank=Range.SHORT)
+            made = self._leaf((*keys, name), words, "select", "" if own.get(name) == Range.SHORT else own.get(name))
+            yield replace(made, options=options, assumed="ranges" in place.get("assumed", ()))
+
     def _cast(self, scene: Keys, table: Table) -> Iterator[Field]:
         """Return a field for the amount in each line of a cast. Only a stat block has one to type."""
         for key in "cast", "hidden":
@@ -226,3 +254,8 @@ class Form:
         block = self._block
         lists = {"modules": block.modules + block.mutations, "gear": [item.name for item in block.gear]}
         return block.model_dump(mode="json", include=set(Person.model_fields)) | lists
+
+
+def _some(numbers: Mapping[str, int]) -> list[str]:
+    """Return each line that takes some of a cast, from one of a name to all."""
+    return [line_of(Amount(n + 1), name) for name, most in numbers.items() for n in range(min(most, limits.DICE))]

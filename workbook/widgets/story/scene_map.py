@@ -69,12 +69,10 @@ class SceneMap(OnAdventure):
     @control
     def make_up(self, fields: dict[str, str]) -> None:
         """Add a scene that the GM has just thought of to the adventure, and set it."""
-        adventure, place = self.opened(), self.scene.plot.place
+        adventure, here = self.opened(), self.scene.plot.place
         plan = ScenePlan(name=fields.get("name", ""), text=fields.get("text", ""), event="event" in fields)
         names = [old.name for old in adventure.scenes] if adventure else []
-        after = (
-            place.scene if place and adventure and place.adventure == adventure.title and place.scene in names else None
-        )
+        after = here.scene if here and adventure and here.adventure == adventure.title and here.scene in names else None
         if not plan.event:  # it is somewhere near, and so just as cut off
             plan = plan.but(**{key: False for key in ("network", "charging") if not getattr(self.scene.setting, key)})
         self.check_seen()
