@@ -1,6 +1,7 @@
 """The GM's quick actions in a fight: laying out places, springing an ambush, and ruling on several units at once."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -36,6 +37,11 @@ class LayOut(Action, key="lay-out", titled="Lay out the places"):
         return "open" if scene.conflict else "secret"
 
 
+def lurking(scene: Scene, ids: Iterable[str]) -> list[str]:
+    """Return those of these units that are hidden enemies."""
+    return [id for id in ids if scene.sheet(id).hidden and not scene.on_players_side(id)]
+
+
 class SpringAmbush(Action, key="spring-ambush", titled="Ambush"):
     """Reveal the hidden enemies among these units, and begin a conflict with their ambush from where they lie."""
 
@@ -45,10 +51,9 @@ class SpringAmbush(Action, key="spring-ambush", titled="Ambush"):
     def play(self, scene: Scene) -> Procedure[Scene]:
         def spring(stage: Stage) -> Procedure[None]:
             stage.scene.check_peace()
-            lurking = [id for id in self.ids if stage[id].hidden and not scene.on_players_side(id)]
-            if not lurking:
+            if not (hidden := lurking(scene, self.ids)):
                 raise Refusal("No enemy is hidden, so nobody lies in ambush.")
-            for id in lurking:
+            for id in hidden:
                 yield from cast.reveal(stage[id]) if id in stage.scene.npcs else ()
             revealed = [id for id in stage.scene.npcs if id not in scene.npcs]
             ids = [id for id in self.ids if id in stage.scene.robots or id in stage.scene.npcs] + revealed

@@ -21,13 +21,18 @@ class Ledger:
 
     def __init__(self, store: Store, dice: Driver) -> None:
         self._store, self.dice = store, dice
+        self._read: tuple[object, Scene] | None = None
 
     def scene(self) -> Scene:
-        documents = self._store.documents()
-        try:
-            return to_scene(documents)
-        except Refusal as refusal:
-            raise self._store.damaged(str(refusal).rstrip(".")) from refusal
+        """Return the scene that is stored, which is the same object for as long as that does not change."""
+        stored = self._store.unread()
+        if not self._read or self._read[0] != stored:
+            documents = self._store.documents()
+            try:
+                self._read = stored, to_scene(documents)
+            except Refusal as refusal:
+                raise self._store.damaged(str(refusal).rstrip(".")) from refusal
+        return self._read[1]
 
     def pending(self) -> list[Pending]:
         return [Pending(**stored) for stored in self._store.from_desk("pending") or ()]

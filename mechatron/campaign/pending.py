@@ -1,5 +1,6 @@
 """Actions that are under way: how far each has got, and whom it is waiting for."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from typing import Self
 from mechatron.campaign.actions import Action
 from mechatron.campaign.journal import Document, Openness
 from mechatron.campaign.secrecy import told_notes
-from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress
+from mechatron.campaign.worked_out import kept_with, once
+from mechatron.dice import Answer, Choice, Dice, Driver, Note, Progress, Script, play
 from mechatron.dice.drivers import Replay
 from mechatron.dice.notes import UNSEEN
 from mechatron.play import Scene
@@ -59,15 +61,30 @@ class Pending(Replay):
         return cls(action=action.written(), title=title, heading=heading, openness=openness, alone=action.alone(scene))
 
     def replay(self, scene: Scene, *drivers: Driver) -> Progress[Scene]:
-        progress = self.resumed(Action.read(self.action).play(scene), *drivers)
+        """Play it with its answers, and then as far as the drivers can take it.
+
+        It goes on from where it last paused in this scene, if it can, so that an answer does not replay the others.
+        """
+        kept, key = kept_with(scene), ("paused", self._key)
+        procedure, paused = kept.pop(key, (None, None))
+        if not paused or self.answers[: len(paused.answers)] != paused.answers:
+            procedure, paused = Action.read(self.action).play(scene), Progress((), ())
+        progress = play(procedure, Script(*self.answers[len(paused.answers) :]), *drivers, paused=paused)
+        if progress.request:
+            kept[key] = procedure, progress
         return replace(progress, notes=(*self.overruled, *progress.notes))
 
     def waiting(self, scene: Scene) -> Waiting:
         """Return how far it has got. If the game has changed under it, nothing is left but to cancel it."""
-        if (progress := self.recalled(lambda: Action.read(self.action).play(scene))) and (request := progress.request):
-            title = Action.read(self.action).title(scene)
-            return Waiting(title, (*self.overruled, *progress.notes), request, self.player(request, scene), self.alone)
+        with suppress(Refusal):
+            if self.leads_to(progress := self.replay(scene)) and (request := progress.request):
+                title = once(scene, ("title", self._key), lambda: Action.read(self.action).title(scene))
+                return Waiting(title, progress.notes, request, self.player(request, scene), self.alone)
         return Waiting(self.title, (), _STUCK, None)
+
+    @property
+    def _key(self) -> str:
+        return json.dumps(self.action, sort_keys=True)
 
     def shows(self, scene: Scene, waiting: Waiting | None = None) -> bool:
         """Return whether the players can tell that the action is under way. If they cannot, it holds up nothing."""

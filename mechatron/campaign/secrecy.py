@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mechatron.campaign.journal import Openness
+from mechatron.campaign.worked_out import once
 from mechatron.collective.battle import Battle
 from mechatron.dice import Choice, Dice, Note
 from mechatron.play import Conflict, Scene
@@ -31,6 +32,10 @@ def public_scene(scene: Scene, player: str) -> Scene:
 
     Hidden NPCs are not in it, and each other enemy is a stand-in with none of its figures.
     """
+    return once(scene, ("public", player), lambda: _public_scene(scene, player))
+
+
+def _public_scene(scene: Scene, player: str) -> Scene:
     npcs = [scene.sheet(id) for id, npc in scene.npcs.items() if not npc.hidden]
     present = {*scene.robots, *(sheet.id for sheet in npcs)}
 

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -215,6 +216,10 @@ class Store:
     def documents(self) -> dict[str, Document]:
         return self._table("documents")
 
+    def unread(self, table: str = "documents") -> list[tuple[str, str]]:
+        """Return a table's keys with their texts, which is a cheap way to tell whether it has changed."""
+        return self._db.execute(f"SELECT key, body FROM {table} ORDER BY key").fetchall()
+
     def document(self, key: str) -> Any:
         return self._get("documents", key)
 
@@ -304,18 +309,23 @@ class Store:
         return self._read(json.loads, one(self._db, f"SELECT body FROM {table} WHERE key = ?", key) or "null")
 
     def _table(self, table: str) -> dict[str, Any]:
-        rows = self._db.execute(f"SELECT key, body FROM {table} ORDER BY key")
-        return {key: self._read(json.loads, body) for key, body in rows}
+        return {key: self._read(json.loads, body) for key, body in self.unread(table)}
 
     def _entries(self, which: str, *parameters: object) -> list[Entry]:
         rows = self._db.execute(f"SELECT body FROM journal {which}", parameters)
-        return [self._read(Entry.model_validate_json, body) for (body,) in rows]
+        return [self._read(_entry, body) for (body,) in rows]
 
     def _read(self, parse: Callable[[str], T], body: str) -> T:
         try:
             return parse(body)
         except ValueError as error:
             raise self.damaged() from error
+
+
+@lru_cache(maxsize=64)
+def _entry(body: str) -> Entry:
+    """Read an entry. Every view has the latest ones, and one of a large fight is slow to read."""
+    return Entry.model_validate_json(body)
 
 
 def _check_not_emptied(path: Path) -> None:

@@ -9,6 +9,7 @@ from mechatron.campaign.documents import to_documents
 from mechatron.campaign.journal import Entry
 from mechatron.campaign.pending import Habits, Pending, Waiting
 from mechatron.campaign.secrecy import public_scene, told_notes, told_request
+from mechatron.campaign.worked_out import once
 from mechatron.dice import Choice
 from mechatron.play import Scene
 
@@ -47,7 +48,8 @@ def player_view(player: str, scene: Scene, pending: Iterable[Pending], told: Seq
     state = (
         repr((own.title, own.notes, own.request, public.robots.get(player)))
         if own
-        else json.dumps([to_documents(public), [entry.number for entry in log[:1]]], sort_keys=True)
+        else once(scene, ("written", player), lambda: json.dumps(to_documents(public), sort_keys=True))
+        + str([entry.number for entry in log[:1]])
     )
     revision = int.from_bytes(hashlib.blake2b(state.encode(), digest_size=6).digest())
     real_dice = habits.rolls_real_dice(player)

@@ -80,23 +80,23 @@ class Progress(Generic[T]):
     answered: tuple[Dice | Choice, ...] = field(default=(), compare=False, repr=False)  # the request for each answer
 
 
-def play(procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
+def play(procedure: Procedure[T], *drivers: Driver, paused: Progress[T] | None = None) -> Progress[T]:
     """Play a procedure as far as the drivers can take it, and return its progress.
 
     The first driver with an answer gives it.
     To resume, play the same procedure afresh with a `Script` of the answers so far in front.
+    Or give the very procedure that was played before, with the progress at which it `paused`.
 
     >>> from mechatron.dice.procedure import d6
     >>> play(d6("Rani", "Initiative"), Script([4])).result.faces
     (4,)
     """
-    notes: list[Note] = []
-    answers: list[Answer] = []
-    answered: list[Dice | Choice] = []
-    answer = None
+    paused = paused or Progress((), ())
+    notes, answers, answered = list(paused.notes), list(paused.answers), list(paused.answered)
+    answer, unanswered = None, paused.request
     while True:
         try:
-            request = procedure.send(answer)
+            request, unanswered = unanswered or procedure.send(answer), None
         except StopIteration as end:
             return Progress(tuple(notes), tuple(answers), None, end.value, tuple(answered))
         if isinstance(request, Note):
@@ -123,7 +123,7 @@ def run(procedure: Procedure[T], *drivers: Driver) -> T:
 class Replay(Value):
     """The answers that a half-finished procedure has had. They can be stored, and bring it back to the same request."""
 
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[tuple[int, ...] | str, ...] = ()
     asks: str | None = None  # whom that request asks for what, in keys and not in words
 
     def resumed(self, procedure: Procedure[T], *drivers: Driver) -> Progress[T]:
@@ -133,10 +133,13 @@ class Replay(Value):
     def recalled(self, procedure: Callable[[], Procedure[T]]) -> Progress[T] | None:
         """Return the progress up to the request that it was waiting on, or None if the rules no longer lead there."""
         with suppress(Refusal):
-            progress = self.resumed(procedure())
-            if progress.request and self.asks in (None, _gist(progress.request)):
+            if self.leads_to(progress := self.resumed(procedure())):
                 return progress
         return None
+
+    def leads_to(self, progress: Progress[T]) -> bool:
+        """Return whether this progress has stopped at the request that it was waiting on."""
+        return progress.request is not None and self.asks in (None, _gist(progress.request))
 
     def paused(self, progress: Progress[T]) -> Self:
         """Return the replay that leads to this progress's request."""

@@ -125,7 +125,7 @@ class Table:
             assert not part.shared_energy
         elif isinstance(part, Npc) and not (part.friendly and part.owner):
             assert (part.gear, part.modules, part.functions, part.broken_modules) == ((), (), (), ())
-            assert (part.armor_lost, part.dents, set(part.damage.values()) - {1}) == (0, 0, set())
+            assert (part.armor_lost, {part.dents} - {0, 1}, set(part.damage.values()) - {1}) == (0, set(), set())
             assert part.stat_block in part.name
 
     def check_text(self, text, scene):

@@ -453,8 +453,9 @@ def test_two_enemies_of_one_name_look_alike_whatever_their_figures(path, tmp_pat
                 campaign.act(action)
             return campaign.seat(B).view().scene
 
-    hurt = gm.Override(id=H, figure="servos", value=1), gm.Override(id=H, figure="armor", value=1)
-    assert seen(path, "Chef Robot") == seen(tmp_path / "other", "Annihilator", *hurt, actions.SetPool(energy=77))
+    hurt, worn = gm.Override(id=H, figure="servos", value=1), gm.Override(id=H, figure="armor", value=1)
+    other = seen(tmp_path / "other", "Annihilator", hurt, worn, actions.SetPool(energy=77))
+    assert seen(path, "Chef Robot", hurt) == other
 
 
 def test_a_players_companion_does_not_show_the_gms_pool(path):

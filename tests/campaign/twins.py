@@ -7,10 +7,11 @@ from operator import methodcaller
 
 from mechatron import Refusal
 from mechatron.adventure import Adventure, Clock, Person
-from mechatron.campaign import Adventures, actions, gm, house_rules, people, scenes, showing, story
+from mechatron.campaign import Adventures, actions, fight, gm, house_rules, people, scenes, showing, story
 from mechatron.collective.story import WorkOrder
 from mechatron.dice import Choice
 from mechatron.play.conflict.turns import holding
+from mechatron.play.ground import Ground, Place
 from mechatron.play.stage import Stage
 from mechatron.rulebook import book
 from mechatron.rulebook.effects import Sprays
@@ -64,6 +65,8 @@ class Twins:
             self.both(self.meet)
         elif roll > 0.93:
             self.play(self.any_scene())
+        elif roll > 0.83:
+            self.play(self.any_ruling(scene))
         elif roll < 0.1:  # what a player tries when they should not
             id, action = self.chance.choice(PLAYERS), any_action(self.chance, scene)
             self.play(action, id)
@@ -80,6 +83,17 @@ class Twins:
         plan |= {"dark": name == "Cellar", "network": name != "Cellar", "start": ["Tide"]}
         written = {"npcs": {"Porter": {"like": "Service Model"}}, "clocks": {"Tide": {"turns": 3}}}
         return scenes.SetScene.of(Adventure(title="Ours", scenes=[plan], **written), name)
+
+    def any_ruling(self, scene):
+        ids = self.chance.sample([sheet.id for sheet in scene.cast], 2)
+        places = [Place(name=name, cover="Wall") for name in ["door", "gantry", "pit"][: self.chance.randint(0, 3)]]
+        options = [
+            fight.LayOut(ground=Ground(places=places)),
+            fight.Rule(ids=ids, deed="damage", amount=2),
+            fight.Rule(ids=ids, deed="put", subject="door"),
+            fight.Tag(ids=ids, text="wet"),
+        ]
+        return self.chance.choice(options)
 
     def meet(self, game):
         before = self.scene(game).npcs
@@ -115,6 +129,8 @@ class Twins:
             npcs = {name: person.but(notes="The butler") for name, person in action.adventure.npcs.items()}
             return action.but(adventure=action.adventure.but(npcs=npcs).with_scene(plan))
         hidden = tuple(id for id, npc in self.scene(self.secretive).npcs.items() if npc.hidden)
+        if isinstance(action, fight.ToSeveral):
+            return action.but(ids=hidden[:1] + action.ids)
         if not isinstance(action, actions.StartConflict) or not hidden or len(action.ids) < 2:
             return action
         action = action.but(ids=tuple(self.whim.sample(hidden, len(hidden))) + action.ids)
@@ -156,7 +172,7 @@ class Twins:
         if not hidden:
             raise Refusal("Nobody is hidden.")
         id, target = self.whim.choice(ready or hidden), self.whim.choice(PLAYERS)
-        deeds = ["Scan", "advance", "retreat", "cover", "overwatch", "range", "remove", "leave", "join"]
+        deeds = ["Scan", "advance", "retreat", "cover", "overwatch", "range", "remove", "leave", "join", "go", "put"]
         tie = scene.fight.order[0].initiative if scene.conflict else 0
         options = [actions.Do(id=id, deed=deed, target=target) for deed in deeds]
         options += [gm.Override(id=id, figure="initiative", value=tie), gm.Rename(id=id, name=f"Zed {len(hidden)}")]
