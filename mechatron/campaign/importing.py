@@ -97,17 +97,9 @@ def _figures(name: str, person: Person, rules: Rulebook) -> Person:
 
 
 def _with_names(adventure: Adventure, names: Mapping[str, str], rules: Rulebook) -> Adventure:
-    """Return an adventure with these of its NPCs renamed, in its casts and its checks too."""
+    """Return an adventure with these of its NPCs renamed, in its scenes too."""
     npcs = {
         names.get(name, name): person.but(like=_like(name, person, rules)) if name in names else person
         for name, person in adventure.npcs.items()
     }
-    scenes = tuple(
-        scene.but(
-            cast=tuple(names.get(line, line) for line in scene.cast),
-            hidden=tuple(names.get(line, line) for line in scene.hidden),
-            checks=tuple(check.but(against=names.get(check.against, check.against)) for check in scene.checks),
-        )
-        for scene in adventure.scenes
-    )
-    return adventure.but(npcs=npcs, scenes=scenes)
+    return adventure.but(npcs=npcs, scenes=tuple(scene.renamed(names) for scene in adventure.scenes))

@@ -35,7 +35,7 @@ def pictures_in_use(campaign: Campaign, scene: Scene) -> set[str]:
     """Return the names of the pictures that are shown, or that an NPC or one of the campaign's adventures has."""
     shelf = Adventures(campaign)
     written = (name for title in shelf.own for name in shelf[title].pictures)
-    return {*scene.shown.pictures, *written, *(npc.picture for npc in scene.all_npcs.values())}
+    return {*scene.pictures, *written, *(npc.picture for npc in scene.all_npcs.values())}
 
 
 class Show(Action, key="show"):

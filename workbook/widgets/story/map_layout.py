@@ -1,4 +1,4 @@
-"""Where the places of an adventure go on a small map, so that those which lead to each other are close."""
+"""Where the locations of an adventure go on a small map, so that those which lead to each other are close."""
 
 from collections import deque
 from itertools import product
@@ -13,7 +13,7 @@ Cell = tuple[int, int]  # a row and a column
 
 
 class Layout(NamedTuple):
-    """A cell for each place by its name, and the pairs of places that are joined."""
+    """A cell for each location by its name, and the pairs of locations that are joined."""
 
     cells: dict[str, Cell]
     ways: list[tuple[str, str]]
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 
 
 def laid_out(adventure: Adventure) -> Layout:
-    """Return the map of an adventure's places. Each takes the free cell that is nearest to those that it joins."""
+    """Return the map of an adventure's locations. Each takes the free cell nearest to those that it joins."""
     ways = _ways(adventure)
     around: dict[str, list[str]] = {plan.name: [] for plan in adventure.scenes if not plan.event}
     for one, other in ways:
@@ -48,17 +48,17 @@ def laid_out(adventure: Adventure) -> Layout:
 
 
 def _ways(adventure: Adventure) -> list[tuple[str, str]]:
-    """Return each pair of places of which one leads to the other. Events join only a place that no place leads to."""
+    """Return each pair of locations of which one leads to the other. Events join only one that no other leads to."""
     plans, ways = {fold(plan.name): plan for plan in adventure.scenes}, dict[frozenset[str], tuple[str, str]]()
     reached = {fold(name) for plan in adventure.scenes if not plan.event for name in plan.leads_to}
-    for place in (plan for plan in adventure.scenes if not plan.event):
-        seen, onward = {fold(place.name)}, deque(place.leads_to)
+    for location in (plan for plan in adventure.scenes if not plan.event):
+        seen, onward = {fold(location.name)}, deque(location.leads_to)
         while onward:
             if (key := fold(onward.popleft())) in seen or not (plan := plans.get(key)):
                 continue
             seen.add(key)
             if plan.event:
                 onward += plan.leads_to
-            elif key in map(fold, place.leads_to) or key not in reached:
-                ways.setdefault(frozenset([place.name, plan.name]), (place.name, plan.name))
+            elif key in map(fold, location.leads_to) or key not in reached:
+                ways.setdefault(frozenset([location.name, plan.name]), (location.name, plan.name))
     return list(ways.values())
