@@ -63,6 +63,7 @@ _MODULES = {
     "ZoneSector": "zone.sector",
     # The live table
     "ActionPicker": "action_picker",
+    "Advice": "fight.advice",
     "FightPicture": "fight.picture",
     "Levels": "levels",
     "Log": "log",

@@ -92,7 +92,7 @@ extend = ({ model, el, signal, send }) => {
     const shares = [...areas.children].map((box) => ({ box, units: box.querySelectorAll(".piece").length, columns: 1 }));
     const [em, width] = [parseFloat(getComputedStyle(areas).fontSize), areas.querySelector(".piece")?.offsetWidth];
     const taken = ({ box }) => (box.matches(".bands .vacant") ? box.offsetWidth : width + 1.45 * em);
-    const crowding = ({ units, columns }) => units / columns;
+    const crowding = ({ units, columns }) => (units + 1.5) / columns; // its heading takes room too
     let spare = shares.reduce((left, each) => left - taken(each), areas.clientWidth - em / 2);
     while ((spare -= width + em / 5) >= 0) shares.reduce((a, b) => (crowding(b) > crowding(a) ? b : a)).columns++;
     for (const { box, columns } of shares) box.style.setProperty("--columns", columns);
@@ -126,8 +126,13 @@ extend = ({ model, el, signal, send }) => {
     const held = way && !event.altKey && !event.metaKey && movable(event.target);
     if (!held) return;
     event.preventDefault();
-    const area = held.closest(".area")[way];
-    if (area && !el.ariaBusy) move(held.dataset.key, area);
+    const id = held.dataset.key;
+    const step = () => {
+      if (el.ariaBusy) return el.addEventListener("mechatron-answered", step, { once: true });
+      const area = piece(id)?.closest(".area")[way];
+      if (area) move(id, area);
+    };
+    if (!event.repeat) step();
   });
 
   el.addEventListener("pointerdown", (down) => {

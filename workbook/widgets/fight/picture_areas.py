@@ -54,7 +54,7 @@ def close_pairs(scene: Scene) -> list[Pair]:
 def places(scene: Scene, close: Sequence[Pair]) -> list[Area]:
     """Return an area for each place, in which those who are some way off from it come last."""
     at = defaultdict[tuple[str, Range], list[Sheet]](list)
-    for sheet in drawn(scene):
+    for sheet in drawn(scene) if scene.ground.places else ():
         position = scene.position(sheet.id)
         at[position.place, position.off].append(sheet)
 
