@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from mechatron.dice.notes import Note, Someone, counted
 from mechatron.dice.pool import Kind, Pool
-from mechatron.dice.roll import D6, FACES, Die, Roll
+from mechatron.dice.roll import D6, FACES, Roll, showing
 from mechatron.refusal import Refusal
 
 T = TypeVar("T")
@@ -41,9 +41,9 @@ class Addressee(TypedDict):
 def to(asked: Asked) -> Addressee:
     """Return the fields that address a request to a unit, or to someone else by name."""
     if isinstance(asked, str):
-        return Addressee(who=asked, unit=None, secret=False)
+        return {"who": asked, "unit": None, "secret": False}
     who = asked.who
-    return Addressee(who=who.name, unit=who.id, secret=who.known == "hidden")
+    return {"who": who.name, "unit": who.id, "secret": who.known == "hidden"}
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ class Dice(Request):
 
     def checked(self, answer: Answer) -> tuple[int, ...]:
         """Return an answer as faces, or refuse one that does not fit these dice."""
-        listed = isinstance(answer, Sized) and not isinstance(answer, str)
-        faces = [range(1, sides + 1) for sides in self.sides] or repeat(FACES)
+        listed = isinstance(answer, (list, Sized)) and not isinstance(answer, str)
+        faces = [range(1, sides + 1) for sides in self.sides] if self.sides else repeat(FACES)
         if not listed or len(answer) != len(self.kinds) or not all(map(contains, faces, answer)):
             highest = " and ".join(map(str, dict.fromkeys(self.sides or [D6])))
             raise Refusal(f"{self.why} takes {counted(len(self.kinds), 'face')} from 1 to {highest}, not {answer!r}.")
@@ -148,7 +148,7 @@ def throw(who: Asked, why: str, dice: Pool | tuple[Kind, ...], role: Role = "asi
     """Ask someone to roll a pool, or dice of these kinds, and return the roll. With no dice, nothing is asked."""
     kinds, pool = (dice.kinds, dice) if isinstance(dice, Pool) else (dice, None)
     faces = (yield Dice(why=why, kinds=kinds, pool=pool, role=role, **to(who))) if kinds else ()
-    return Roll(tuple(map(Die, kinds, faces)))
+    return Roll(tuple(map(showing, kinds, faces)))
 
 
 def rethrow(who: Asked, roll: Roll) -> Procedure[Roll]:
@@ -165,7 +165,7 @@ def plain(who: Asked, why: str, *sides: int) -> Procedure[Roll]:
     """Ask someone to roll ordinary dice with these numbers of sides, if there are any, and return the roll."""
     kinds = (Kind.PLAIN,) * len(sides)
     faces = (yield Dice(why=why, kinds=kinds, sides=sides, **to(who))) if sides else ()
-    return Roll(tuple(map(Die, kinds, faces, sides)))
+    return Roll(tuple(map(showing, kinds, faces, sides)))
 
 
 def choose(choice: Choice) -> Procedure[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Annotated, Self
 
@@ -16,7 +17,7 @@ BANE, SUCCESS = FACES[0], FACES[-1]
 D6 = len(FACES)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Die:
     """One die, and the face that it shows."""
 
@@ -28,18 +29,21 @@ class Die:
         if self.face not in (FACES if self.sides == D6 else range(1, self.sides + 1)):
             raise Refusal(f"A die shows 1 to {self.sides}, not {self.face}.")
 
-    @property
+    @cached_property
     def success(self) -> bool:
         return self.face == SUCCESS and self.kind is not Kind.PLAIN
 
-    @property
+    @cached_property
     def bane(self) -> bool:
         return self.face == BANE and self.kind in (Kind.BASE, Kind.GEAR)
 
-    @property
+    @cached_property
     def locked(self) -> bool:
         """Whether a push leaves this die as it lies, because it is a success or a bane."""
         return self.success or self.bane
+
+
+showing = lru_cache(maxsize=256)(Die)  # makes each die once, which is then read once
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +85,7 @@ class Roll:
 
     def banes(self, kind: Kind) -> int:
         """Return the number of banes that show on this kind of die, whether or not they cost anything."""
-        return sum(die.bane for die in self.dice if die.kind is kind)
+        return sum(die.kind is kind for die in self.dice if die.bane)
 
     @property
     def base_banes(self) -> int:
@@ -100,14 +104,14 @@ class Roll:
 
     @property
     def can_improve(self) -> bool:
-        return any(kind is not Kind.NEGATIVE for kind in self.loose)
+        return any(die.kind is not Kind.NEGATIVE for die in self.dice if not die.locked)
 
     def rerolled(self, faces: Sequence[int]) -> "Roll":
         """Return the roll after a push in which its loose dice came up with these faces."""
         if len(faces) != len(self.loose):
             raise Refusal(f"This push rerolls {len(self.loose)} dice, not {len(faces)}.")
         fresh = iter(faces)
-        return Roll(tuple(die if die.locked else Die(die.kind, next(fresh)) for die in self.dice), self.pushes + 1)
+        return Roll(tuple(die if die.locked else showing(die.kind, next(fresh)) for die in self.dice), self.pushes + 1)
 
     def __str__(self) -> str:
         return " ".join(

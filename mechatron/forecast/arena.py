@@ -46,10 +46,12 @@ def muster(encounter: Encounter) -> Procedure[Arena]:
     for index, side in enumerate(encounter.sides):
         cover = side.cover and find(side.cover, scene.rules.conflict.cover, "kind of cover")
         for member in side.members:
+            recruit = None
             for _ in range(member.count):
-                sheet = yield from _recruit(scene, member)
+                if not recruit or ((block := recruit.block) and (block.random_functions or block.random_mutations)):
+                    recruit = yield from _recruit(scene, member)
                 id = member.id if member.id and member.id not in units else next(new_ids)
-                sheet = sheet.but(name=next(_free_names(member.name, units)))
+                sheet = recruit.but(name=next(_free_names(member.name, units)))
                 if npc := sheet.npc:
                     owner = npc.owner if npc.owner in own_ids else None
                     sheet = sheet.but(friendly=not index, hidden=False, owner=owner)

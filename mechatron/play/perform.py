@@ -42,7 +42,7 @@ def perform(scene: Scene, rule: Callable[[Stage], Procedure[None]]) -> Procedure
     yield from conditions.release(stage)
     yield from artifacts.explain(stage)
     repairs.forget_failures(stage)
-    units = {**stage.scene.robots, **stage.scene.npcs}
-    for id in {id for id, unit in units.items() for item in unit.gear if item.place == "gone"}:
-        stage[id].sheet = stage[id].sheet.but(gear=tuple(item for item in units[id].gear if item.place != "gone"))
-    return stage.scene
+    for id in stage.scene.with_gear_gone:
+        sheet = stage[id].sheet
+        stage[id].sheet = sheet.but(gear=tuple(item for item in sheet.unit.gear if item.place != "gone"))
+    return stage.close()

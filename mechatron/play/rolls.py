@@ -134,8 +134,9 @@ def modifications(
     actor: Actor, program: str, holding: Collection[str] = (), distance: Range | None = None
 ) -> list[Source]:
     """Return what the network and a unit's own effects add to its roll, in the situations that are `holding`."""
-    online = actor.stage.scene.collective.modifications(actor.sheet, program)
-    return [*online, *actor.sheet.modifications(program, holding, distance)]
+    sheet = actor.sheet
+    online = [] if sheet.npc else actor.stage.scene.collective.modifications(sheet, program)
+    return [*online, *sheet.modifications(program, holding, distance)]
 
 
 def chance(
@@ -284,6 +285,8 @@ def _plain_to_see(opponent: Actor | str) -> list[Situation]:
 
 def _own(actor: Actor, program: str, intent: Intent, helpers: list[Actor]) -> list[Source]:
     """Return the modifications that come from the helpers and from the difficulty that was set."""
+    if not (helpers or intent.modification):
+        return []
     figures, plain = actor.rules.rolls, [helper for helper in helpers if not _aids(helper, program)]
     each = Source("Group", figures.group_bonus) if _is_group(actor, plain) else Source("Help", figures.help_bonus)
     return [
@@ -318,7 +321,7 @@ def _throw(
 def _enhancements(actor: Actor, program: str) -> Procedure[list[Source]]:
     called, attribute = actor.sheet.called(program), actor.sheet.program(program).attribute
     module, bonus = yield from offer(actor, "boosts", f"Boost the {called} roll?", "+{} dice", program=program)
-    sources = [Source(module, bonus)]
+    sources = [Source(module, bonus)] if bonus else []
     if lost := actor.sheet.full_attributes.get(attribute, 0) - actor.sheet.attributes.get(attribute, 0):
         question = f"Roll {called} with all of its {actor.sheet.word(attribute)}?"
         module, works = yield from offer(actor, "backs up", question, f"+{lost} Base Dice", program=program)

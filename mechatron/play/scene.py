@@ -172,6 +172,12 @@ class Scene:
         """Every condition that a unit in the scene is in, with that unit's id."""
         return [(id, c) for units in (self.robots, self.npcs) for id, unit in units.items() for c in unit.conditions]
 
+    @cached_despite("conflict")
+    def with_gear_gone(self) -> set[str]:
+        """The ids of the units that still list an item which is used up."""
+        units = (*self.robots.items(), *self.npcs.items())
+        return {id for id, unit in units for item in unit.gear if item.place == "gone"}
+
     @cached_despite("robots", "npcs")
     def combatants(self) -> dict[str, Combatant]:
         """All who are in the conflict, if there is one, by id and in order."""

@@ -34,8 +34,14 @@ class Stage:
         self._actors: dict[str, Actor] = {}
 
     def __getitem__(self, id: str) -> "Actor":
-        self.scene.sheet(id)  # refuses one that is not there
+        if id not in self.scene._sheets:
+            self.scene.sheet(id)  # refuses one that is not there
         return self._actors.get(id) or self._actors.setdefault(id, Actor(self, id))
+
+    def close(self) -> Scene:
+        """Return the last scene, and let go of the actors, so that no cycle is left for the garbage collector."""
+        self._actors.clear()
+        return self.scene
 
     @property
     def rules(self) -> Rulebook:

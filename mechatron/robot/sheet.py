@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from mechatron import limits
@@ -14,12 +15,13 @@ from mechatron.robot.unit import Condition, Item, Npc, Status
 from mechatron.rulebook import Attribute, Location, Nature, Range, Rulebook, Standing, Trait, book
 from mechatron.rulebook.effects import Confines, Effect, Grants, Modifies, Raises, Sets, SheetFigure, adjusted
 from mechatron.rulebook.entries import Capability, Model, Part, Program, StatBlock, Weapon
-from mechatron.rulebook.frozen import cached, cached_despite, changed
+from mechatron.rulebook.frozen import cached_despite, changed
 from mechatron.rulebook.names import find
 from mechatron.rulebook.uses import Use
 
 E = TypeVar("E", bound=Effect)
 Holder: TypeAlias = Literal["module", "mutation", "function", "item", "phenomenon"]
+_source = lru_cache(maxsize=1024)(Source)
 
 # A sheet that is changed in one of these ways keeps each figure that does not depend on it. Any other change drops all.
 _SPENT = "energy", "shared_energy", "armor_lost", "dents"
@@ -27,6 +29,7 @@ _from_build = cached_despite(*_SPENT, "damage", "gear", "conditions", "broken_mo
 _from_damage = cached_despite(*_SPENT, "gear", "conditions", "broken_modules")
 _from_gear = cached_despite(*_SPENT, "damage", "conditions", "broken_modules")
 _from_effects = cached_despite(*_SPENT, "damage")
+_from_unit = cached_despite("shared_energy")  # on which nothing that is cached depends, as an NPC never sleeps
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Sheet:
             raise Refusal(f"{self.name} is an NPC, and is not built from parts.")
         return self.unit
 
-    @cached
+    @_from_unit
     def npc(self) -> Npc | None:
         return self.unit if isinstance(self.unit, Npc) else None
 
@@ -119,7 +122,7 @@ class Sheet:
     def self_aware(self) -> bool:
         return not self.block or self.living or self.block.self_aware or self.level("Question") > 0
 
-    @cached
+    @_from_unit
     def missing(self) -> list[str]:
         """The names on the unit that the rulebook lacks, such as removed homebrew. They are kept, and do nothing."""
         unit, rules = self.unit, self.rules
@@ -131,8 +134,7 @@ class Sheet:
             names += [name for name in unit.owned_modules if name not in rules.modules and name not in unit.modules]
         names += [name for name in unit.functions if name not in rules.functions]
         names += [name for name in unit.modules if name not in self.module_catalogue]
-        known = {belonging.slot for belonging in self.belongings.values()}
-        return names + [item.name for slot, item in enumerate(unit.gear) if slot not in known]
+        return names + [item.name for slot, item in enumerate(unit.gear) if slot not in self.by_slot]
 
     # What it has
 
@@ -159,6 +161,11 @@ class Sheet:
                 label = item.name if seen[item.name] == 1 else f"{item.name} {seen[item.name]}"
                 found[label] = Belonging(label, slot, item, entry, self.rules)
         return found
+
+    @_from_gear
+    def by_slot(self) -> dict[int, Belonging]:
+        """Its gear, by each item's place in the unit's list."""
+        return {thing.slot: thing for thing in self.belongings.values()}
 
     @_from_effects
     def weapons(self) -> dict[str, Tool]:
@@ -256,7 +263,7 @@ class Sheet:
         """The attribute scores that damage has left."""
         return {a: max(0, full - self.unit.damage.get(a, 0)) for a, full in self.full_attributes.items()}
 
-    @cached
+    @_from_unit
     def attributes(self) -> dict[Attribute, int]:
         """The scores that it acts with: a Back-Up System can stand in for a broken one."""
         if not (backed := [condition.attribute for condition in self.conditions(Status.BACKED_UP)]):
@@ -277,7 +284,7 @@ class Sheet:
         """Its Armor Rating before any wear."""
         return self._total("armor", self.block.armor if self.block else sum(p.armor for p in self.parts.values()))
 
-    @property
+    @_from_unit
     def armor(self) -> int:
         return max(0, self.full_armor - self.unit.armor_lost)
 
@@ -333,7 +340,7 @@ class Sheet:
     def energy_cap(self) -> int:
         return self.figure("energy_cap", self.rules.sheet.energy_cap)
 
-    @cached
+    @property
     def energy(self) -> int:
         if self.npc:
             return self.shared_energy
@@ -352,7 +359,7 @@ class Sheet:
     def deactivated(self) -> bool:
         return not any(self.scores.values())
 
-    @cached
+    @_from_unit
     def out(self) -> str:
         """The word for why the unit can do nothing at all, such as "asleep", or "" if it can act."""
         if self.deactivated:
@@ -372,7 +379,7 @@ class Sheet:
         """Whether it can speak and listen, which a robot with a broken Network cannot."""
         return self.living or self.attributes.get(Attribute.NETWORK) != 0
 
-    @property
+    @_from_unit
     def online(self) -> bool:
         """Whether it is connected to the network: it wants to be, and its Network works."""
         return self.unit.online and self.communicates
@@ -413,7 +420,17 @@ class Sheet:
         return self.levels.get(self.program(program).name, 0)
 
     def knows(self, program: str) -> bool:
-        rolled = self.program(program)
+        if program not in self._known:
+            rolled = self.program(program)
+            program, self._known[rolled.name] = rolled.name, self._knows(rolled)
+        return self._known[program]
+
+    @_from_effects
+    def _known(self) -> dict[str, bool]:
+        """The answer for each program that has been asked about so far."""
+        return {}
+
+    def _knows(self, rolled: Program) -> bool:
         level = self.levels.get(rolled.name, 0)
         if not level and Confines in self._by_kind:
             return False
@@ -445,10 +462,10 @@ class Sheet:
     def pool(self, program: str, tool: Tool | None = None, *modifications: Source) -> Pool:
         attribute = self.program(program).attribute
         return Pool.of(
-            Source(self.word(attribute), self.attributes.get(attribute, 0), Kind.BASE),
-            Source(self.called(program), self.level(program)),
+            _source(self.word(attribute), self.attributes.get(attribute, 0), Kind.BASE),
+            _source(self.called(program), self.level(program)),
             *modifications,
-            *([Source(tool.label, tool.bonus, Kind.GEAR)] if tool else []),
+            *([_source(tool.label, tool.bonus, Kind.GEAR)] if tool else []),
         )
 
     def check_active(self) -> None:
@@ -477,7 +494,7 @@ class Sheet:
         if tool and tool.broken:
             raise Refusal(f"{self.name}’s {tool.label} is broken.")
 
-    @cached
+    @_from_unit
     def _usable(self) -> set[str]:
         """The programs that have passed the check so far."""
         return set()

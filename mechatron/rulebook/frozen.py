@@ -39,7 +39,8 @@ def changed(value: T, fields: Mapping[str, object], about: Iterable[str] = ()) -
     >>> changed(Who("rani", "Rani"), {"enemy": True})
     Who(id='rani', name='Rani', known='whole', enemy=True)
     """
-    copy, state = object.__new__(type(value)), {**value.__dict__, **fields}
+    copy, state = object.__new__(type(value)), value.__dict__.copy()
+    state.update(fields)
     for name in _stale(type(value), *(about or fields)):  # type: ignore[arg-type]
         state.pop(name, None)
     object.__setattr__(copy, "__dict__", state)

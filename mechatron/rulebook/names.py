@@ -17,7 +17,9 @@ def fold(name: str) -> str:
 
 def find(typed: str, names: Iterable[str], kind: str) -> str:
     """Return the one of `names` that matches what was typed, or refuse and suggest the nearest."""
-    known = {fold(name): name for name in names}
+    if typed in (listed := list(names)):
+        return listed[listed.index(typed)]
+    known = {fold(name): name for name in listed}
     if (wanted := fold(typed)) in known:
         return known[wanted]
     nearest = difflib.get_close_matches(wanted, known, n=1, cutoff=0.5)

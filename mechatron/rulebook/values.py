@@ -11,7 +11,6 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mechatron.refusal import Refusal
-from mechatron.rulebook.frozen import changed
 from mechatron.rulebook.terms import Standing
 
 
@@ -41,7 +40,8 @@ class Value(BaseModel):
         """Return a copy with these fields changed. The changes are not validated."""
         if self.__pydantic_extra__ is not None:
             return self.model_copy(update=changes)
-        copy, put = changed(self, changes), object.__setattr__  # as `model_copy` does, in a third of the time
+        copy, put = object.__new__(type(self)), object.__setattr__  # as `model_copy` does, but much faster
+        put(copy, "__dict__", self.__dict__ | changes)
         put(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
         put(copy, "__pydantic_extra__", None)
         put(copy, "__pydantic_private__", None)

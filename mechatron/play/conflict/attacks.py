@@ -1,6 +1,7 @@
 """Assault and Shoot: whether an attack can be made, its pool, and its roll."""
 
-from collections import Counter
+from __future__ import annotations  # or those of the inner functions are evaluated for each attack
+
 from dataclasses import dataclass, replace
 
 from mechatron.dice import Note, Option, Procedure, Roll, Source
@@ -62,13 +63,13 @@ class Attack:
     @property
     def strike(self) -> Strike:
         """The attack's dice as things stand. It is refused if the weapon does not reach, or not work on the target."""
-        attacker, target = self.attacker, self.target
+        attacker, target, weapon = self.attacker, self.target, self.weapon
         return Strike.of(
-            self.weapon,
+            weapon,
             self.distance,
             Protection.of(target.sheet),
             attacker.rules,
-            damage=blows.damage_of(attacker, target, self.weapon),
+            damage=blows.damage_of(attacker, target, weapon),
             aim=strike.aim_of(attacker.sheet),
             target=strike.states(target.sheet, unaware=self.unaware),
             name=target.name,
@@ -168,10 +169,10 @@ def _check(planned: Attack) -> None:
     attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
     gate.check_can_roll(attacker, weapon.program, tool, unbarred=True)
     gate.check_unbarred(attacker, "exertion", "actions")
-    if planned.grappling and not weapon.unarmed:
-        raise Refusal("In a grapple, an attack has to be unarmed.")
     if not planned.grappling:
         gate.check_hands_free(attacker)
+    elif not weapon.unarmed:
+        raise Refusal("In a grapple, an attack has to be unarmed.")
     if lack := ammunition.lacks(attacker.sheet, tool):
         raise Refusal(f"{attacker}’s {tool.label} {lack}.")
     reach = attacker.rules.hazards.darkness_reach
@@ -185,7 +186,7 @@ def _check(planned: Attack) -> None:
 
 def _sources(planned: Attack) -> list[Source]:
     attacker = planned.attacker
-    sources = [Source(name, effect.by) for name, effect in attacker.sheet.effects(Pins) if planned.pin]
+    sources = [Source(name, effect.by) for name, effect in attacker.sheet.effects(Pins)] if planned.pin else []
     sources += planned.strike.modifications
     if planned.grappling:
         sources.append(Source("Grapple", attacker.rules.conflict.grapple_bonus))
@@ -216,7 +217,7 @@ def _edge(attacker: Actor, target: Actor) -> list[Source]:
 
 def _resolve(planned: Attack, takes: Takes) -> Procedure[None]:
     attacker, target, tool, weapon = planned.attacker, planned.target, planned.tool, planned.weapon
-    parry, elsewhere = None, Counter[Actor]()
+    parry, elsewhere = None, dict[Actor, int]()
 
     def face_the_target() -> Procedure[None]:
         nonlocal parry
@@ -249,7 +250,7 @@ def _resolve(planned: Attack, takes: Takes) -> Procedure[None]:
         meanwhile=face_the_target(),
         then=fire,
     )
-    for victim, hits in {target: successes - elsewhere.total(), **elsewhere}.items():
+    for victim, hits in {target: successes - sum(elsewhere.values()), **elsewhere}.items():
         if hits > 0 and parry:
             hits = yield from defense.defend(victim, attacker, parry, hits, planned.distance)
         if hits <= 0:
@@ -260,7 +261,7 @@ def _resolve(planned: Attack, takes: Takes) -> Procedure[None]:
             yield from blows.land(attacker, victim, tool, hits)
 
 
-def _full_auto(planned: Attack, roll: Roll, elsewhere: Counter[Actor]) -> Procedure[Roll]:
+def _full_auto(planned: Attack, roll: Roll, elsewhere: dict[Actor, int]) -> Procedure[Roll]:
     """Push a roll as often as the shooter likes. What a push adds against another target is counted in `elsewhere`."""
     attacker, tool = planned.attacker, planned.tool
     attribute = attacker.sheet.program(planned.weapon.program).attribute
@@ -273,7 +274,7 @@ def _full_auto(planned: Attack, roll: Roll, elsewhere: Counter[Actor]) -> Proced
         yield from ammunition.spend_round(attacker, tool)
         before, roll = roll.successes, (yield from reroll(attacker.sheet, roll))
         if victim is not planned.target:
-            elsewhere[victim] += roll.successes - before
+            elsewhere[victim] = elsewhere.get(victim, 0) + roll.successes - before
     attacker.sheet = yield from pay(attacker.sheet, roll, attribute, tool)
     return roll
 

@@ -1,7 +1,5 @@
 """What a hit with a weapon does."""
 
-from dataclasses import replace
-
 from mechatron.dice import Note, Option, Procedure
 from mechatron.play.conflict import strike, stunts
 from mechatron.play.damage.harm import Harm
@@ -17,7 +15,7 @@ from mechatron.rulebook.entries import Weapon
 def harm_of(attacker: Actor, target: Actor, tool: Tool) -> Harm:
     """Return what a unit's hit with a weapon does to a target, before any stunt."""
     assert tool.weapon
-    return replace(strike.harm_of(tool.weapon, damage_of(attacker, target, tool.weapon)), by=attacker)
+    return strike.harm_of(tool.weapon, damage_of(attacker, target, tool.weapon), attacker)
 
 
 def damage_of(attacker: Actor, target: Actor, weapon: Weapon) -> int:
@@ -53,7 +51,7 @@ def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedur
             damage=harm.points + extra,
             ignores_armor=harm.ignores_armor,
         )
-        yield from wound(target, replace(harm, points=harm.points + extra))
+        yield from wound(target, harm.of(harm.points + extra))
     if weapon.condition:
         rule = attacker.rules.conditions[weapon.condition]
         target.impose(Condition(name=rule.name, other=attacker.id if rule.held else None))

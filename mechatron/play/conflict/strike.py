@@ -10,6 +10,7 @@ from mechatron import odds
 from mechatron.dice import Pool, Source
 from mechatron.play.damage.armor import Protection
 from mechatron.play.damage.harm import Harm
+from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.robot import Sheet
 from mechatron.robot.unit import Status
@@ -69,8 +70,8 @@ class Strike:
 def shooting(distance: Range, rules: Rulebook, *, aim: int = 0, defenseless: bool = False) -> list[Source]:
     """Return the modifications for the range and the aim of anything that is shot or thrown."""
     point_blank = defenseless and distance is Range.ARMS_LENGTH
-    at_range = Source(f"{distance} range", 0 if point_blank else rules.conflict.range_modification.at(distance))
-    return [source for source in (at_range, Source("Aim", aim)) if source.dice]
+    at_range = 0 if point_blank else rules.conflict.range_modification.at(distance)
+    return [Source(label, dice) for label, dice in ((f"{distance} range", at_range), ("Aim", aim)) if dice]
 
 
 def aim_of(sheet: Sheet) -> int:
@@ -83,12 +84,18 @@ def aim_bonus(rules: Rulebook, *, from_cover: bool) -> int:
     return rules.conflict.aim_bonus_in_cover if from_cover else rules.conflict.aim_bonus
 
 
-def harm_of(weapon: Weapon, damage: int) -> Harm:
+def causes_of(weapon: Weapon) -> tuple[Cause, ...]:
+    """Return what a weapon's damage comes from."""
+    if weapon.blast_power:
+        return Cause.EXPLOSION, *weapon.causes
+    return Cause.RANGED if weapon.ranged else Cause.CLOSE, *[Cause.ENERGY] * weapon.energy, *weapon.causes
+
+
+def harm_of(weapon: Weapon, damage: int, by: Actor | None = None) -> Harm:
     """Return what a hit with a weapon of this weapon damage does, before any stunt."""
     if weapon.blast_power:
-        return Harm(damage, (Cause.EXPLOSION, *weapon.causes))
-    causes = (Cause.RANGED if weapon.ranged else Cause.CLOSE, *[Cause.ENERGY] * weapon.energy, *weapon.causes)
-    return Harm(damage, causes, None, weapon.only_damages, weapon.ignores_armor, weapon.pierces)
+        return Harm(damage, causes_of(weapon), by)
+    return Harm(damage, causes_of(weapon), by, weapon.only_damages, weapon.ignores_armor, weapon.pierces)
 
 
 def states(sheet: Sheet, *, unaware: bool = False) -> list[State]:

@@ -17,7 +17,7 @@ RULE = "The turn"
 def next_turn(stage: Stage) -> Procedure[None]:
     """Pass to the next combatant that can act. After the last, a new turn begins."""
     actor = stage[stage.fight.current]
-    if all(combatant.sheet.out for combatant in stage.in_order):
+    if actor.sheet.out and _all_are_out(stage):
         raise Refusal("Nobody is left who can act. End the conflict.")
     _count_down(actor)
     stage.fight = stage.fight.but(queue=stage.fight.queue[1:])
@@ -29,7 +29,7 @@ def call_next(stage: Stage) -> Procedure[None]:
     while not stage.fight.queue or stage[stage.fight.current].sheet.out:
         if not stage.fight.queue:
             yield from _new_turn(stage)
-        elif all(combatant.sheet.out for combatant in stage.in_order):
+        elif _all_are_out(stage):
             return
         else:
             _count_down(stage[stage.fight.current])
@@ -44,6 +44,8 @@ def call_next(stage: Stage) -> Procedure[None]:
 
 def holding(stage: Stage) -> list[Actor]:
     """Return the hidden NPCs that could act now. They never hold up the table, so the GM has to be reminded."""
+    if not (stage.scene.conflict and stage.fight.unseen):
+        return []
     hidden = (actor for actor in stage.combatants if actor.hidden and not actor.sheet.out)
     return [actor for actor in hidden if gate.is_up(actor) and gate.has_action(actor)]
 
@@ -117,6 +119,10 @@ def end(stage: Stage) -> Procedure[None]:
     stage.scene = replace(stage.scene, conflict=None)
 
 
+def _all_are_out(stage: Stage) -> bool:
+    return all(stage[combatant.id].sheet.out for combatant in stage.fight.order)
+
+
 def _count_down(actor: Actor) -> None:
     for condition in actor.sheet.unit.conditions:
         if condition.turns:
@@ -124,7 +130,9 @@ def _count_down(actor: Actor) -> None:
 
 
 def _lift_expired(actor: Actor) -> None:
-    actor.lift(*(condition for condition in actor.sheet.unit.conditions if condition.turns == 0))
+    for condition in actor.sheet.unit.conditions:
+        if condition.turns == 0:
+            actor.lift(condition)
 
 
 def _new_turn(stage: Stage) -> Procedure[None]:

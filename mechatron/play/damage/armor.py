@@ -1,6 +1,7 @@
 """Cover and armor, and their wear."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
@@ -45,15 +46,19 @@ class Protection:
             return Pool()
         label, rating = (worn, self.worn) if self.relies_on_worn(harm) else ("Armor", self.plating)
         padding = self.padding if Cause.CLOSE in harm.causes or Cause.FALL in harm.causes else 0
-        layers = {label: rating, "Padding": padding, "Pierced": -min(harm.pierces, rating)}
-        return Pool.of(*(Source(name, dice, Kind.GEAR) for name, dice in layers.items()))
+        return _gear_dice((label, rating), ("Padding", padding), ("Pierced", -min(harm.pierces, rating)))
+
+
+@lru_cache(maxsize=256)
+def _gear_dice(*layers: tuple[str, int]) -> Pool:
+    return Pool.of(*(Source(name, dice, Kind.GEAR) for name, dice in layers))
 
 
 def shelter(actor: Actor, harm: "Harm") -> Procedure[int]:
     """Roll a unit's cover against some harm, and return the damage that gets through."""
     if not (cover := actor.sheet.condition(Status.COVER)):
         return harm.points
-    pool = Pool.of(Source(cover.detail, Protection.of(actor.sheet).cover_against(harm), Kind.GEAR))
+    pool = _gear_dice((cover.detail, Protection.of(actor.sheet).cover_against(harm)))
     through, wear = yield from _layer(actor, "Cover", pool, cover.value, harm.points)
     actor.lift(cover)
     if wear < cover.value:
@@ -75,8 +80,8 @@ def absorb(actor: Actor, harm: "Harm") -> Procedure[int]:
 
 
 def _best_worn(sheet: Sheet) -> Belonging | None:
-    worn = (thing for thing in sheet.belongings.values() if thing.at_hand and thing.armor)
-    return max(worn, key=attrgetter("armor"), default=None)
+    worn = [thing for thing in sheet.belongings.values() if thing.armor and thing.at_hand]
+    return max(worn, key=attrgetter("armor")) if worn else None
 
 
 def _layer(actor: Actor, rule: str, pool: Pool, rating: int, damage: int) -> Procedure[tuple[int, int]]:

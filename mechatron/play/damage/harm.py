@@ -28,11 +28,14 @@ class Harm:
     ignores_armor: bool = False
     pierces: int = 0
 
+    def of(self, points: int) -> "Harm":
+        """Return the same harm with this much damage."""
+        return self if points == self.points else replace(self, points=points)
+
 
 def immunity(sheet: Sheet, causes: tuple[Cause, ...]) -> Note | None:
     """Return a note that says why damage from these causes cannot harm a unit, or None if it can."""
-    harmed_by = sheet.rules.conflict.swarms_harmed_by
-    if sheet.has(Trait.SWARM) and set(causes).isdisjoint(harmed_by):
+    if sheet.has(Trait.SWARM) and set(causes).isdisjoint(harmed_by := sheet.rules.conflict.swarms_harmed_by):
         return Note.of("Swarms", "is-a-swarm", who=sheet, harmed_by=harmed_by)
     for name, effect in sheet.effects(Immune):
         if effect.to in causes:
@@ -49,8 +52,8 @@ def inflict(target: Actor, harm: Harm) -> Procedure[int]:
         return 0
     points = yield from shelter(target, harm)
     if harm.by:
-        points = yield from _protect(target, replace(harm, points=points))
-    return (yield from _land(target, replace(harm, points=points)))
+        points = yield from _protect(target, harm.of(points))
+    return (yield from _land(target, harm.of(points)))
 
 
 def roll_damage(target: Actor, rule: str, dice: int, damage: int | None = None) -> Procedure[int]:
@@ -84,7 +87,9 @@ def _land(target: Actor, harm: Harm) -> Procedure[int]:
 
 def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
     """Let each Security Robot nearby step in, on whichever side. Return the damage that is left for the victim."""
-    points, figures = harm.points, victim.rules.special
+    points, figures, scene = harm.points, victim.rules.special, victim.stage.scene
+    if victim.combatant and not any(scene.sheet(id).knows("Protect") for id in scene.combatants):
+        return points
     for guard in victim.company:
         if not points or guard is harm.by or not _can_step_in(guard, victim):
             continue
@@ -100,7 +105,7 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
             yield Note.of("Protect", "protects", who=guard, other=victim, taken=taken, damage=points)
             points -= taken
             if not immunity(guard.sheet, harm.causes):
-                yield from _land(guard, replace(harm, points=taken))
+                yield from _land(guard, harm.of(taken))
         elif not friend:
             guard.stage.unmoved.add(guard.id)
     return points
@@ -108,8 +113,6 @@ def _protect(victim: Actor, harm: Harm) -> Procedure[int]:
 
 def _can_step_in(guard: Actor, victim: Actor) -> bool:
     """Return whether a unit can Protect another now: it has the program, is near, and is free to move."""
-    if not guard.sheet.knows("Protect"):
-        return False
     if not gate.can_roll(guard, "Protect") or (guard.combatant and guard.combatant.protected):
         return False
     near = guard.sees(victim) and guard.reaches(victim, victim.rules.special.protect_range)

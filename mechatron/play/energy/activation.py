@@ -154,11 +154,11 @@ def enhancements(
     actor: Actor, moment: Moment, program: str = "", causes: Collection[Cause] = ()
 ) -> Iterator[Ability[Enhances]]:
     """Yield the enhancing or reactive uses that apply at this moment, and that a unit can make now."""
-    for used in abilities(actor.sheet, Enhances):
-        use = used.use
-        fits = (
-            use.kind == moment and program in (use.programs or [program]) and (not use.against or use.against in causes)
-        )
+    for source, holder, use, thing in actor.sheet.uses:
+        if use.kind != moment or not isinstance(use, Enhances):
+            continue
+        used = Ability(source, holder, use, thing)
+        fits = program in (use.programs or [program]) and (not use.against or use.against in causes)
         if fits and (not use.maneuver or gate.maneuvers_left(actor)) and allows(check_usable, actor, used):
             yield used
 

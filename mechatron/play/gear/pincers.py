@@ -13,7 +13,7 @@ from mechatron.rulebook.entries import Weapon
 
 def belonging(actor: Actor, slot: int) -> Belonging:
     """Return the item in this slot of a unit's gear."""
-    return next(thing for thing in actor.sheet.belongings.values() if thing.slot == slot)
+    return actor.sheet.by_slot[slot]
 
 
 def held(actor: Actor) -> list[Belonging]:
