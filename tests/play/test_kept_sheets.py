@@ -20,8 +20,8 @@ RANI = robot.load(DATA / "demo" / "rani.json")
 
 
 def figures(sheet):
-    usable = [program for program in sheet.rules.programs if sheet.can_use(program)]
-    return {"usable": usable} | {name: getattr(sheet, name) for name in FIGURES}
+    programs = {program: (sheet.knows(program), sheet.can_use(program)) for program in sheet.rules.programs}
+    return {"programs": programs} | {name: getattr(sheet, name) for name in FIGURES}
 
 
 def changes(sheet):
