@@ -2,8 +2,11 @@
 
 const SCALES = [1, 0.92, 0.84, 0.77, 0.7, 0.64, 0.58, 0.52, 0.47, 0.42, 0.37, 0.32, 0.27, 0.22];
 const ATTACK_MS = { alone: 3600, inTurn: 1700 };
+const SLIDE = { duration: 350, easing: "ease-out" };
 const DRAG_PIXELS = 6; // any less is a press
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+const count = (box, selector) => box.querySelectorAll(selector).length;
 
 function shape(name, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -40,6 +43,18 @@ extend = ({ model, el, signal, send }) => {
   let card = null; // its dice and its outcome
   let stood = new Map(); // where each unit was before this drawing
   let focused = null;
+  let [fitted, widths] = ["", []]; // what the units were last fitted to, and each area's share of the width
+  let moves = []; // the animations of units that are on their way
+  const settle = () => moves.splice(0).forEach((move) => move.cancel());
+
+  // Where each unit is in the arena, unless nothing is to be animated.
+  function standing() {
+    const corner = !calm.matches && arena()?.getBoundingClientRect();
+    return new Map((corner ? pieces() : []).map((each) => {
+      const { x, y } = each.getBoundingClientRect();
+      return [each.dataset.key, { each, x: x - corner.x, y: y - corner.y }];
+    }));
+  }
 
   function spot(id) {
     const box = piece(id)?.querySelector(".bust").getBoundingClientRect();
@@ -49,8 +64,8 @@ extend = ({ model, el, signal, send }) => {
   }
 
   function wires(pairs, kind) {
-    const ends = pairs.map((pair) => pair.map(spot)).filter(([from, to]) => from && to && from.x + from.y !== to.x + to.y);
-    return ends.map(([from, to]) => wire(from, to, kind));
+    const ends = pairs.filter(([from, to]) => from !== to).map((pair) => pair.map(spot));
+    return ends.filter(([from, to]) => from && to).map(([from, to]) => wire(from, to, kind));
   }
 
   function drawLines() {
@@ -61,14 +76,15 @@ extend = ({ model, el, signal, send }) => {
     if (!card) return;
     const { from, to } = queue[0].dataset;
     passing.append(...wires([[from, to]], card.matches(".misses") ? "shot misses" : "shot"));
-    // The dice go below the lower of the two units or above the higher, where they hide neither.
+    // The dice go between the two units if there is room, or else above or below both, where they hide neither.
     const ends = [from, to].map(spot).filter(Boolean);
     const [width, height] = [layer.clientWidth, layer.clientHeight];
     if (!ends.length) ends.push({ x: width / 2, y: height / 2, r: 0 });
     const within = (at, most) => `${Math.max(4, Math.min(at, most - 4))}px`;
     const [one, other] = [ends[0], ends.at(-1)];
     const [above, below] = [Math.min(one.y, other.y) - 1.7 * one.r, Math.max(one.y, other.y) + 3.2 * one.r];
-    const roomy = Math.hypot((one.x - other.x) / (card.offsetWidth + 3 * one.r), (one.y - other.y) / (card.offsetHeight + 8 * one.r)) > 1.4;
+    const [across, down] = [card.offsetWidth + 3 * one.r, card.offsetHeight + 8 * one.r];
+    const roomy = Math.hypot((one.x - other.x) / across, (one.y - other.y) / down) > 1.4;
     const beside = above > height - below ? above - card.offsetHeight : below;
     card.style.left = within((one.x + other.x - card.offsetWidth) / 2, width - card.offsetWidth);
     card.style.top = within(roomy ? (one.y + other.y) / 2 : beside, height - card.offsetHeight);
@@ -89,31 +105,42 @@ extend = ({ model, el, signal, send }) => {
 
   // Side by side, each area gets room for one column of units, and each further column goes to the most crowded.
   function share(areas) {
-    const shares = [...areas.children].map((box) => ({ box, units: box.querySelectorAll(".piece").length, columns: 1 }));
-    const [em, width] = [parseFloat(getComputedStyle(areas).fontSize), areas.querySelector(".piece")?.offsetWidth];
-    const taken = ({ box }) => (box.matches(".bands .vacant") ? box.offsetWidth : width + 1.45 * em);
+    const shares = [...areas.children].map((box) => ({ box, units: count(box, ".piece"), columns: 1 }));
+    const em = parseFloat(getComputedStyle(areas).fontSize);
+    const column = (areas.querySelector(".piece")?.offsetWidth ?? 6 * em) + em / 5;
+    const taken = ({ box }) => (box.matches(".bands .vacant") ? box.offsetWidth : column + 1.25 * em);
     const crowding = ({ units, columns }) => (units + 1.5) / columns; // its heading takes room too
     let spare = shares.reduce((left, each) => left - taken(each), areas.clientWidth - em / 2);
-    while ((spare -= width + em / 5) >= 0) shares.reduce((a, b) => (crowding(b) > crowding(a) ? b : a)).columns++;
-    for (const { box, columns } of shares) box.style.setProperty("--columns", columns);
+    while ((spare -= column) >= 0) shares.reduce((a, b) => (crowding(b) > crowding(a) ? b : a)).columns++;
+    widths = shares.map(({ columns }) => `${columns} 1 ${columns * column + 0.8 * em}px`);
+    shares.forEach(({ box }, at) => (box.style.flex = widths[at]));
   }
 
-  // The units are as large as they can be with all of them in sight.
+  // The units are as large as they can be with all of them in sight. Each try costs a layout, so the search is made
+  // only when something has changed, and with the drawings out of the way.
   function fit() {
     const areas = el.querySelector(".areas");
     if (!areas?.clientWidth) return;
+    const spills = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+    const contents = [...areas.children].map((box) => [".piece", ".huddle", ".tag", "p"].map((kind) => count(box, kind)));
+    const state = () => String([areas.offsetWidth, areas.offsetHeight, spills(areas), contents]);
     const fits = (scale) => {
       el.style.setProperty("--scale", scale);
       share(areas);
-      return [areas, ...areas.children].every((box) => box.scrollWidth <= box.clientWidth + 1) &&
-        areas.scrollHeight <= areas.clientHeight + 1;
+      return !spills(areas);
     };
-    let [low, high] = fits(SCALES[0]) ? [0, 0] : [1, SCALES.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      [low, high] = fits(SCALES[middle]) ? [low, middle] : [middle + 1, high];
+    if (getComputedStyle(areas).flexDirection === "row" && state() !== fitted) {
+      settle();
+      areas.dataset.fitting = "";
+      let [low, high] = [0, SCALES.length - 1];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        [low, high] = fits(SCALES[middle]) ? [low, middle] : [middle + 1, high];
+      }
+      fits(SCALES[low]);
+      delete areas.dataset.fitting;
+      fitted = state();
     }
-    fits(SCALES[low]);
     drawLines();
   }
 
@@ -186,28 +213,25 @@ extend = ({ model, el, signal, send }) => {
         const first = (looks[bust.dataset.look] ??= bust);
         if (first !== bust) bust.append(first.firstElementChild.cloneNode(true));
       }
+      fresh.querySelectorAll(".area").forEach((area, at) => (area.style.flex = widths[at] ?? ""));
       const attacks = [...fresh.querySelectorAll("[data-attack]")];
       attacks.forEach((attack) => attack.remove());
       if (known) queue.push(...attacks.filter(({ dataset }) => !known.includes(dataset.attack)));
       known = attacks.map(({ dataset }) => dataset.attack);
       queue.splice(1, queue.length - 1 - Math.max(known.length, 3)); // it does not fall far behind the table
-      stood = new Map(pieces().map((each) => [each.dataset.key, each.getBoundingClientRect()]));
+      stood = standing();
       focused = el.contains(document.activeElement) && document.activeElement.closest(".piece")?.dataset.key;
     },
     after() {
       if (focused) piece(focused)?.focus({ preventScroll: true });
       if (arena() && layer.parentElement !== arena()) arena().append(layer);
-      for (const each of pieces()) each.getAnimations().forEach((moving) => moving.finish());
+      settle();
       fit();
       if (!card && queue.length) showAttack();
-      const shifts = (calm.matches ? [] : pieces()).map((each) => {
-        const [was, is] = [stood.get(each.dataset.key), each.getBoundingClientRect()];
-        return [each, was ? was.x - is.x : 0, was ? was.y - is.y : 0];
-      });
-      for (const [each, x, y] of shifts.filter(([, x, y]) => Math.hypot(x, y) > 4)) {
-        const moving = each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { duration: 350, easing: "ease-out" });
-        moving.onfinish = () => pieces().some((other) => other.getAnimations().length) || fit();
-      }
+      const shifts = [...standing()].map(([id, { each, x, y }]) => [each, stood.get(id)?.x - x, stood.get(id)?.y - y]);
+      const slide = ([each, x, y]) => each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, SLIDE);
+      moves = shifts.filter(([, x, y]) => Math.hypot(x, y) > 4).map(slide);
+      if (moves.length) moves[0].onfinish = drawLines;
     },
   };
 };
