@@ -11,12 +11,14 @@ from mechatron.campaign.documents import to_scene
 from mechatron.campaign.journal import Document, Entry, stands
 from mechatron.campaign.store import Store
 from mechatron.dice import Kind
-from mechatron.forecast import Encounter, Forecast
+from mechatron.forecast import Encounter
+from mechatron.forecast.arena import sheet_of
 from mechatron.forecast.chances import Chance, Sharpening
 from mechatron.refusal import Refusal
 
 CONFLICT = "conflict"  # the key of its document
 ROLLS = 3  # that are named
+_DRAWINGS = 10  # while the steps get their first figures
 _ROUGH = 0.1  # the margin that will do for a step that is only drawn, and whose figure is not given
 
 
@@ -26,6 +28,7 @@ class Point(NamedTuple):
     turn: int
     title: str
     rolls: tuple[str, ...]  # in words
+    fallen: tuple[str, ...]  # the names of those whom it put out of the fight
     chance: Chance
 
 
@@ -33,16 +36,19 @@ class Point(NamedTuple):
 class Swing:
     """The steps of a fight, oldest first."""
 
-    points: tuple[Point, ...]
+    points: tuple[Point, ...]  # of those that have been played ahead from so far
+    steps: int
 
     @property
     def is_sharp(self) -> bool:
         """Whether each step whose figure is given is within 3 points, and each other one within 10."""
-        return bool(self.points) and not self.unfinished
+        return not self.unfinished
 
     @property
     def unfinished(self) -> list[int]:
         """The places of the steps that need more fights."""
+        if len(self.points) < self.steps:
+            return list(range(len(self.points), self.steps))
         given = {0, len(self.points) - 1, self.lowest, *(at - before for at in self.leading for before in (0, 1))}
         blunt = ((at, point.chance) for at, point in enumerate(self.points) if not point.chance.sharp)
         return [at for at, chance in blunt if at in given or chance.wins.margin > _ROUGH]
@@ -63,6 +69,7 @@ class Swing:
     def turning_points(self) -> list[int]:
         """Those of `leading` that rest on enough fights, and that moved it by more than the luck of the sample."""
         ends = {at: (self.points[at - 1].chance, self.points[at].chance) for at in self.leading}
+        ends = ends if len(self.points) == self.steps else {}
         changes = {at: now.wins - was.wins for at, (was, now) in ends.items() if was.sharp and now.sharp}
         return [at for at, change in changes.items() if not change.low <= 0 <= change.high]
 
@@ -81,16 +88,17 @@ class PastFight:
         if not steps[1:]:
             raise Refusal("That fight had no steps with someone on each side.")
         runs = [iter(Sharpening(encounter)) for _, encounter in steps]
-        swing = Swing(())
-        points: dict[int, Point] = {}
-        while due := swing.unfinished if points else range(len(steps)):
+        swing, points = Swing((), len(steps)), dict[int, Point]()
+        while due := swing.unfinished:
             for at in due:
                 # Each round takes every step that is due to the next forecast that its run has to tell.
-                while (point := _point(steps[at][0], next(runs[at]))) == points.get(at):
+                known = points[at].chance if at in points else None
+                while (chance := Chance.of(next(runs[at]))) == known:
                     yield swing
-                points[at] = point
+                points[at] = _point(*steps[at], steps[max(0, at - 1)][1], chance)
+                if at == due[-1] or len(points) >= len(swing.points) + len(steps) / _DRAWINGS:
+                    swing = Swing(tuple(points.values()), len(steps))
                 yield swing
-            yield (swing := Swing(tuple(points.values())))
 
     def _forecast_steps(self) -> Iterator[tuple[Entry, Encounter]]:
         """Yield each step that changed the fight, and left it with two sides."""
@@ -101,10 +109,18 @@ class PastFight:
                     yield entry, (last := encounter)
 
 
-def _point(entry: Entry, found: Forecast) -> Point:
-    rolled = [note for note in entry.notes if note.roll and not note.roll.count(Kind.PLAIN)]  # not those on a table
-    rolls = tuple(note.text for note, then in zip_longest(rolled, rolled[1:]) if not then or then.kind != "pushes")
-    return Point(found.encounter.scene.fight.turn, entry.title, rolls, Chance.of(found))
+def _point(entry: Entry, after: Encounter, before: Encounter, chance: Chance) -> Point:
+    # A roll on a table says little, and one that is pushed is told as it ended, with its cost.
+    told = [n for n in entry.notes if n.kind == "pays-for-push" or (n.roll and not n.roll.count(Kind.PLAIN))]
+    rolls = tuple(note.text for note, then in zip_longest(told, told[1:]) if not then or then.kind != "pushes")
+    was, now = (dict(_margins(encounter)) for encounter in (before, after))
+    fallen = tuple(name for name, margin in now.items() if was.get(name) and not margin)
+    return Point(after.scene.fight.turn, entry.title, rolls, fallen, chance)
+
+
+def _margins(encounter: Encounter) -> Iterator[tuple[str, int]]:
+    for side in encounter.sides:
+        yield from ((member.name, side.tactics.margin(sheet_of(encounter.scene, member))) for member in side.members)
 
 
 def last_fight(store: Store) -> PastFight:

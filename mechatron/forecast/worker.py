@@ -145,7 +145,7 @@ def serve() -> None:
         number, began, news = min(jobs, key=lambda each: jobs[each].seconds), perf_counter(), None
         with suppress(_Dropped):
             stepping.append(number)
-            news = next(jobs[number].news)
+            news = next(jobs[number].news, None)  # one that was broken into has ended
             stepping.clear()
         jobs[number].seconds += perf_counter() - began
         if news:

@@ -158,11 +158,13 @@ def test_each_point_is_what_the_bar_showed_and_the_roll_that_won_is_named(duel):
     assert [point.chance for point in swing.points] == shown
     assert (swing.is_sharp, swing.turning_points) == (True, [2])
     assert swing.points[2].rolls[0].startswith("Pontiac")
+    assert [point.fallen for point in swing.points] == [(), (), ("Guard Robot",)]
 
 
 def test_a_roll_is_named_only_on_enough_fights_and_if_it_beats_the_luck_of_the_sample():
     def swing(fights, *shares):
-        return Swing(tuple(Point(1, "", ("A roll",), figure(round(share * fights), fights)) for share in shares))
+        chances = (figure(round(share * fights), fights) for share in shares)
+        return Swing(tuple(Point(1, "", ("A roll",), (), chance) for chance in chances), len(shares))
 
     shares = 0.5, 0.6, 0.2, 0.25, 0.9, 0.91
     assert swing(5000, *shares).turning_points == [4, 2, 1]

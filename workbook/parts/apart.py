@@ -1,19 +1,21 @@
 """Background work that is done in another process, for a kernel in which a game is being played."""
 
 import asyncio
-import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
+import ipywidgets
+
 from mechatron import Refusal
 from mechatron.forecast.worker import News, Worker
+from workbook import visit
 from workbook.parts.background import Background
 
 T = TypeVar("T")
 PAUSE_SECONDS = 0.2  # after a press, in which every screen draws it
-LOADING_SECONDS = 4.0  # after a widget is made, in which its page loads
+LOADING_SECONDS = 2.0  # in which a browser draws a page, once it has asked for its widgets
 worker = Worker()  # the one that a kernel's widgets share
 _courier = ThreadPoolExecutor(1, "courier")  # makes, pickles and drops the jobs, in order
 
@@ -26,13 +28,14 @@ class Apart(Background[T]):
 
     def __init__(self, changed: Callable[[], object], *, pause: bool = True) -> None:
         super().__init__(changed)
-        self._pause, self._loaded = PAUSE_SECONDS * pause, time.monotonic() + LOADING_SECONDS
+        self._pause = PAUSE_SECONDS * pause
 
     def _at_once(self, steps: Iterable[T]) -> T:
         return next(iter(steps))
 
     async def _taken(self, steps: Callable[[], Iterable[T]]) -> AsyncGenerator[T, None]:
-        await asyncio.sleep(max(self._pause, 0 if worker.process else self._loaded - time.monotonic()))
+        await _page_loaded()
+        await asyncio.sleep(self._pause)
         loop, heard = asyncio.get_running_loop(), asyncio.Queue[News]()
 
         def hear(news: News) -> None:
@@ -49,6 +52,18 @@ class Apart(Background[T]):
                 _courier.submit(_drop, begun)
         if news[0] != "done":
             raise (Refusal if news[0] == "refused" else ChildProcessError)(news[1])
+
+
+async def _page_loaded() -> None:
+    """Wait while a page of our server is loading. Its browser asks for the widgets through their control comm."""
+    if visit.served() and not _browser_has_come():
+        while not _browser_has_come():
+            await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(LOADING_SECONDS)
+
+
+def _browser_has_come() -> bool:
+    return getattr(ipywidgets.Widget, "_control_comm", True) is not None
 
 
 def _drop(begun: Future[int]) -> None:

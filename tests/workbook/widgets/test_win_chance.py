@@ -7,6 +7,7 @@ import pytest
 from mechatron.adventure import ScenePlan
 from mechatron.campaign import DISPLAY, Campaign, actions, gm
 from mechatron.campaign.adventures import LOOSE, Adventures
+from mechatron.campaign.visitor import SERVED_VARIABLE
 from mechatron.dice import RandomDice
 from tests.campaign.prying import add_lurker
 from tests.workbook.user import User
@@ -19,7 +20,6 @@ ENEMIES = "npc-1", "npc-2", "npc-3"
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(apart, "LOADING_SECONDS", 0)
     monkeypatch.setattr(apart, "PAUSE_SECONDS", 0.01)
 
 
@@ -51,8 +51,8 @@ def test_it_is_blank_at_peace_and_for_players_until_it_is_shown(campaign):
     assert ("only one side" in bar.html, display.html) == (True, "")
 
 
-def test_neither_a_page_that_loads_nor_a_press_starts_any_work(demo, monkeypatch):
-    monkeypatch.setattr(apart, "LOADING_SECONDS", 1000)
+def test_no_worker_is_started_until_a_browser_has_the_page(demo, monkeypatch):
+    monkeypatch.setenv(SERVED_VARIABLE, "1")
     monkeypatch.setattr(apart, "worker", idle := apart.Worker())
 
     async def session():

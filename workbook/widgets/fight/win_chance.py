@@ -29,7 +29,7 @@ class WinChance(Seated):
     chance = traitlets.Instance(Chance, allow_none=True, read_only=True)
     swing = traitlets.Instance(Swing, allow_none=True, read_only=True)
     _shown: ShownChance | None = None
-    _moment = 0, ""  # that of the players' view, with the revision of this seat's that it is for
+    _moment: tuple[View, str] | None = None  # a view of this seat's, with the players' moment at that time
     _asked: Scene | None = None  # in which the chart was asked for
     _looking: asyncio.TimerHandle | None = None
 
@@ -105,13 +105,12 @@ class WinChance(Seated):
             self.put_away()
             self.own.clear()
             self.public.clear()
-            self._moment = 0, ""
             self.set_trait("swing", None)
 
     def _moment_now(self) -> str:
         view = self.view
-        if self._moment[0] != view.revision or not self._moment[1]:
-            self._moment = view.revision, moment(view if self.player else self.campaign.seat(DISPLAY).view(1))
+        if not self._moment or self._moment[0] is not view:
+            self._moment = view, moment(view if self.player else self.campaign.seat(DISPLAY).view(1))
         return self._moment[1]
 
     def _look(self) -> None:
