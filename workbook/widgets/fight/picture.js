@@ -34,6 +34,7 @@ function wire(from, to, kind) {
 extend = ({ model, el, signal, send }) => {
   const arena = () => el.querySelector(".arena");
   const pieces = () => [...el.querySelectorAll(".areas .piece")];
+  const everyArea = () => [...el.querySelectorAll(".area")];
   const piece = (id) => pieces().find((each) => each.dataset.key === id);
   const layer = Object.assign(document.createElement("div"), { className: "beside overlay", ariaHidden: "true" });
   const [lasting, passing] = [shape("svg", {}), shape("svg", {})];
@@ -42,8 +43,9 @@ extend = ({ model, el, signal, send }) => {
   const queue = []; // the attacks that are still to be shown, after the one that is showing
   let card = null; // its dice and its outcome
   let stood = new Map(); // where each unit was before this drawing
-  let focused = null;
+  let [focused, wasUp] = [null, null]; // ids
   let [fitted, widths] = ["", []]; // what the units were last fitted to, and each area's share of the width
+  const widen = (root) => root.querySelectorAll(".area").forEach((area, at) => (area.style.flex = widths[at] ?? ""));
   let moves = []; // the animations of units that are on their way
   const settle = () => moves.splice(0).forEach((move) => move.cancel());
 
@@ -104,16 +106,15 @@ extend = ({ model, el, signal, send }) => {
   }
 
   // Side by side, each area gets room for one column of units, and each further column goes to the most crowded.
-  function share(areas) {
-    const shares = [...areas.children].map((box) => ({ box, units: count(box, ".piece"), columns: 1 }));
-    const em = parseFloat(getComputedStyle(areas).fontSize);
-    const column = (areas.querySelector(".piece")?.offsetWidth ?? 6 * em) + em / 5;
+  function share(tier) {
+    const shares = [...tier.children].map((box) => ({ box, units: count(box, ".piece"), columns: 1 }));
+    const em = parseFloat(getComputedStyle(tier).fontSize);
+    const column = (el.querySelector(".piece")?.offsetWidth ?? 6 * em) + em / 5;
     const taken = ({ box }) => (box.matches(".bands .vacant") ? box.offsetWidth : column + 1.25 * em);
     const crowding = ({ units, columns }) => (units + 1.5) / columns; // its heading takes room too
-    let spare = shares.reduce((left, each) => left - taken(each), areas.clientWidth - em / 2);
+    let spare = shares.reduce((left, each) => left - taken(each), tier.clientWidth + em * 0.4);
     while ((spare -= column) >= 0) shares.reduce((a, b) => (crowding(b) > crowding(a) ? b : a)).columns++;
-    widths = shares.map(({ columns }) => `${columns} 1 ${columns * column + 0.8 * em}px`);
-    shares.forEach(({ box }, at) => (box.style.flex = widths[at]));
+    return shares.map(({ columns }) => `${columns} 1 ${columns * column + 0.8 * em}px`);
   }
 
   // The units are as large as they can be with all of them in sight. Each try costs a layout, so the search is made
@@ -122,14 +123,15 @@ extend = ({ model, el, signal, send }) => {
     const areas = el.querySelector(".areas");
     if (!areas?.clientWidth) return;
     const spills = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-    const contents = [...areas.children].map((box) => [".piece", ".huddle", ".tag", "p"].map((kind) => count(box, kind)));
+    const contents = everyArea().map((box) => [".piece", ".huddle", ".tag", "p"].map((kind) => count(box, kind)));
     const state = () => String([areas.offsetWidth, areas.offsetHeight, spills(areas), contents]);
     const fits = (scale) => {
       el.style.setProperty("--scale", scale);
-      share(areas);
+      widths = [...areas.children].flatMap(share);
+      widen(areas);
       return !spills(areas);
     };
-    if (getComputedStyle(areas).flexDirection === "row" && state() !== fitted) {
+    if (getComputedStyle(areas.firstElementChild).flexDirection === "row" && state() !== fitted) {
       settle();
       areas.dataset.fitting = "";
       let [low, high] = [0, SCALES.length - 1];
@@ -149,14 +151,14 @@ extend = ({ model, el, signal, send }) => {
   const movable = (target) => !model.get("disabled") && target.closest("[data-movable] .piece");
 
   el.addEventListener("keydown", (event) => {
-    const way = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[event.key];
+    const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const held = way && !event.altKey && !event.metaKey && movable(event.target);
     if (!held) return;
     event.preventDefault();
     const id = held.dataset.key;
     const step = () => {
       if (el.ariaBusy) return el.addEventListener("mechatron-answered", step, { once: true });
-      const area = piece(id)?.closest(".area")[way];
+      const area = piece(id) && everyArea()[everyArea().indexOf(piece(id).closest(".area")) + way];
       if (area) move(id, area);
     };
     if (!event.repeat) step();
@@ -167,8 +169,8 @@ extend = ({ model, el, signal, send }) => {
     if (!held) return;
     const [id, from, ended] = [held.dataset.key, areaOf(held), new AbortController()];
     const ghost = held.querySelector(".bust").cloneNode(true);
-    const under = ({ x, y }) => document.elementsFromPoint(x, y).find((box) => el.contains(box) && box.matches(".area"));
-    const mark = (area) => el.querySelectorAll(".area").forEach((box) => box.classList.toggle("aimed", box === area));
+    const under = ({ x, y }) => document.elementsFromPoint(x, y).find((box) => everyArea().includes(box));
+    const mark = (area) => everyArea().forEach((box) => box.classList.toggle("aimed", box === area));
     const follow = (event) => {
       if (!ghost.isConnected && Math.hypot(event.x - down.x, event.y - down.y) < DRAG_PIXELS) return;
       const { left, top } = layer.getBoundingClientRect();
@@ -213,7 +215,7 @@ extend = ({ model, el, signal, send }) => {
         const first = (looks[bust.dataset.look] ??= bust);
         if (first !== bust) bust.append(first.firstElementChild.cloneNode(true));
       }
-      fresh.querySelectorAll(".area").forEach((area, at) => (area.style.flex = widths[at] ?? ""));
+      widen(fresh);
       const attacks = [...fresh.querySelectorAll("[data-attack]")];
       attacks.forEach((attack) => attack.remove());
       if (known) queue.push(...attacks.filter(({ dataset }) => !known.includes(dataset.attack)));
@@ -227,6 +229,12 @@ extend = ({ model, el, signal, send }) => {
       if (arena() && layer.parentElement !== arena()) arena().append(layer);
       settle();
       fit();
+      const up = el.querySelector(".piece.up");
+      if (up && up.dataset.key !== wasUp) { // in a crowd that has to scroll, which nobody can do on the display
+        const [areas, box] = [up.closest(".areas"), up.getBoundingClientRect()];
+        areas.scrollTop += box.top - areas.getBoundingClientRect().top - (areas.clientHeight - box.height) / 2;
+      }
+      wasUp = up?.dataset.key;
       if (!card && queue.length) showAttack();
       const shifts = [...standing()].map(([id, { each, x, y }]) => [each, stood.get(id)?.x - x, stood.get(id)?.y - y]);
       const slide = ([each, x, y]) => each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, SLIDE);
