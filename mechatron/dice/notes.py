@@ -103,7 +103,12 @@ class Note:
                     figures[name] = tuple(map(str, several))
                 else:
                     about[name] = tuple(one.who for one in several)
-        return cls(rule, "", roll, sources, kind, about, figures, "gm" if wordings()[kind].secret else "table")
+        note, known_to = object.__new__(cls), "gm" if wordings()[kind].secret else "table"
+        # A frozen class's own `__init__` takes several times as long, and a fight makes hundreds of notes.
+        vars(note).update(
+            rule=rule, words="", roll=roll, sources=sources, kind=kind, about=about, figures=figures, known_to=known_to
+        )
+        return note
 
     @property
     def text(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import Annotated, Self
 
@@ -10,6 +10,7 @@ from pydantic import Field
 
 from mechatron.dice.pool import Kind
 from mechatron.refusal import Refusal
+from mechatron.rulebook.frozen import cached
 
 # What is printed on the dice themselves.
 FACES = range(1, 7)
@@ -29,15 +30,15 @@ class Die:
         if self.face not in (FACES if self.sides == D6 else range(1, self.sides + 1)):
             raise Refusal(f"A die shows 1 to {self.sides}, not {self.face}.")
 
-    @cached_property
+    @cached
     def success(self) -> bool:
         return self.face == SUCCESS and self.kind is not Kind.PLAIN
 
-    @cached_property
+    @cached
     def bane(self) -> bool:
         return self.face == BANE and self.kind in (Kind.BASE, Kind.GEAR)
 
-    @cached_property
+    @cached
     def locked(self) -> bool:
         """Whether a push leaves this die as it lies, because it is a success or a bane."""
         return self.success or self.bane
@@ -69,23 +70,23 @@ class Roll:
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(die.face for die in self.dice)
+        return tuple([die.face for die in self.dice])
 
     @property
     def tally(self) -> int:
         """Successes less those on negative dice, which can come to less than none."""
-        return sum(-1 if die.kind is Kind.NEGATIVE else 1 for die in self.dice if die.success)
+        return sum([-1 if die.kind is Kind.NEGATIVE else 1 for die in self.dice if die.success])
 
     @property
     def successes(self) -> int:
         return max(0, self.tally)
 
     def count(self, kind: Kind) -> int:
-        return sum(die.kind is kind for die in self.dice)
+        return [die.kind for die in self.dice].count(kind)
 
     def banes(self, kind: Kind) -> int:
         """Return the number of banes that show on this kind of die, whether or not they cost anything."""
-        return sum(die.kind is kind for die in self.dice if die.bane)
+        return [die.kind for die in self.dice if die.bane].count(kind)
 
     @property
     def base_banes(self) -> int:
@@ -100,7 +101,7 @@ class Roll:
     @property
     def loose(self) -> tuple[Kind, ...]:
         """The dice that a push rerolls."""
-        return tuple(die.kind for die in self.dice if not die.locked)
+        return tuple([die.kind for die in self.dice if not die.locked])
 
     @property
     def can_improve(self) -> bool:

@@ -30,7 +30,8 @@ def maneuvers_left(actor: Actor) -> int:
 
 def has_action(actor: Actor) -> bool:
     """Return whether a unit can still take its action this turn."""
-    return not (actor.combatant and actor.combatant.acted) and maneuvers_left(actor) > 0
+    combatant = actor.combatant
+    return not (combatant and combatant.acted) and maneuvers_left(actor) > 0
 
 
 def held_by(actor: Actor) -> list[Actor]:

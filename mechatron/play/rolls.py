@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from mechatron import odds
@@ -26,6 +27,7 @@ from mechatron.rulebook.names import find
 Opposition: TypeAlias = tuple[Actor | str, int | Procedure[int]]  # who resists, and with how many successes
 
 _BODILY = (Attribute.SERVOS, Attribute.STABILITY)
+_chance = lru_cache(maxsize=1024)(odds.chance)
 
 
 def roll(
@@ -64,7 +66,7 @@ def roll(
     program, bodily = entry.name, entry.attribute in _BODILY if bodily is None else bodily
     gate.check_can_roll(actor, program, weapon, unbarred=role == "decides" and not escaping)
     tool = yield from _ready(actor, weapon or _tool(actor, program, intent))
-    helpers = yield from _helpers(actor, program, intent or UNAIDED)
+    helpers = (yield from _helpers(actor, program, intent)) if intent and intent.helpers else []
     # Gathering the pool refuses too many dice.
     actor.sheet.pool(program, tool, *sources, *_own(actor, program, intent or UNAIDED, helpers))
     _spend(actor, takes, bodily=bodily and not escaping)
@@ -143,7 +145,7 @@ def chance(
     actor: Actor, program: str, *sources: Source, tool: Tool | None = None, holding: Collection[str] = ()
 ) -> float:
     """Return a unit's chance of a success with a program, unpushed and with no module."""
-    return odds.chance(actor.sheet.pool(program, tool, *modifications(actor, program, holding), *sources))
+    return _chance(actor.sheet.pool(program, tool, *modifications(actor, program, holding), *sources))
 
 
 def best_program(actor: Actor, programs: Sequence[str], *sources: Source) -> str | None:

@@ -78,7 +78,8 @@ class Conflict(Value):
         return next((combatant for combatant in self.order + self.unseen if combatant.id == id), None)
 
     def with_combatant(self, id: str, /, **changes: object) -> Self:
-        order, unseen = ([c.but(**changes) if c.id == id else c for c in cs] for cs in (self.order, self.unseen))
+        order = [c.but(**changes) if c.id == id else c for c in self.order]
+        unseen = [c.but(**changes) if c.id == id else c for c in self.unseen]
         return self.but(order=tuple(order), unseen=tuple(unseen))
 
     def joined_by(self, new: Combatant) -> Self:
@@ -313,7 +314,8 @@ class Scene:
     def range_between(self, one: str, other: str) -> Range:
         if one == other:
             return Range.ARMS_LENGTH
-        return self.fight.ranges.get(min(one, other), {}).get(max(one, other)) or self.usual_range(one, other)
+        first, second = (one, other) if one < other else (other, one)
+        return self.fight.ranges.get(first, {}).get(second) or self.usual_range(one, other)
 
     def conditions_by_option(self, conditions: Iterable[Condition]) -> dict[Option, Condition]:
         """Return an option for each condition, whose key does not depend on anyone's name or on any wording."""

@@ -49,7 +49,7 @@ class Stage:
 
     @property
     def fight(self) -> Conflict:
-        return self.scene.fight
+        return self.scene.conflict or self.scene.fight  # which refuses
 
     @fight.setter
     def fight(self, conflict: Conflict) -> None:
@@ -209,7 +209,9 @@ class Actor:
 
     def range_to(self, other: "Actor") -> Range | None:
         """Return the range to another unit, or None outside a conflict, where the GM judges ranges."""
-        return self.stage.scene.range_between(self.id, other.id) if self.combatant and other.combatant else None
+        scene = self.stage.scene
+        both = self.id in scene.combatants and other.id in scene.combatants
+        return scene.range_between(self.id, other.id) if both else None
 
     def reaches(self, other: "Actor", reach: Range) -> bool:
         """Return whether another unit is within `reach`, which it always is where ranges are not tracked."""

@@ -15,7 +15,7 @@ from mechatron.robot.unit import Condition, Item, Npc, Status
 from mechatron.rulebook import Attribute, Location, Nature, Range, Rulebook, Standing, Trait, book
 from mechatron.rulebook.effects import Confines, Effect, Grants, Modifies, Raises, Sets, SheetFigure, adjusted
 from mechatron.rulebook.entries import Capability, Model, Part, Program, StatBlock, Weapon
-from mechatron.rulebook.frozen import cached_despite, changed
+from mechatron.rulebook.frozen import cached, cached_despite, changed
 from mechatron.rulebook.names import find
 from mechatron.rulebook.uses import Use
 
@@ -29,7 +29,7 @@ _from_build = cached_despite(*_SPENT, "damage", "gear", "conditions", "broken_mo
 _from_damage = cached_despite(*_SPENT, "gear", "conditions", "broken_modules")
 _from_gear = cached_despite(*_SPENT, "damage", "conditions", "broken_modules")
 _from_effects = cached_despite(*_SPENT, "damage")
-_from_unit = cached_despite("shared_energy")  # on which nothing that is cached depends, as an NPC never sleeps
+_from_unit = cached_despite("shared_energy")  # an NPC does not sleep, however empty the pool
 
 
 @dataclass(frozen=True)
@@ -261,7 +261,8 @@ class Sheet:
     @_from_damage
     def scores(self) -> dict[Attribute, int]:
         """The attribute scores that damage has left."""
-        return {a: max(0, full - self.unit.damage.get(a, 0)) for a, full in self.full_attributes.items()}
+        damage = self.unit.damage
+        return {a: max(0, full - damage.get(a, 0)) for a, full in self.full_attributes.items()}
 
     @_from_unit
     def attributes(self) -> dict[Attribute, int]:
@@ -340,7 +341,7 @@ class Sheet:
     def energy_cap(self) -> int:
         return self.figure("energy_cap", self.rules.sheet.energy_cap)
 
-    @property
+    @cached
     def energy(self) -> int:
         if self.npc:
             return self.shared_energy

@@ -208,6 +208,8 @@ def _is_unaware(target: Actor) -> bool:
 
 def _edge(attacker: Actor, target: Actor) -> list[Source]:
     """Return what any attack gains from sneaking up, and from either side's Target."""
+    if not (attacker.sheet.unit.conditions or target.sheet.unit.conditions):
+        return []
     sources = [Source(unseen.name, unseen.value) for unseen in attacker.sheet.conditions(Status.UNSEEN)]
     sources += [Source("Target", c.value) for c in attacker.sheet.conditions(Status.TARGETING) if c.other == target.id]
     if any(lock.other != attacker.id for lock in target.sheet.conditions(Status.TARGETING)):

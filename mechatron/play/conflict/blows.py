@@ -20,9 +20,10 @@ def harm_of(attacker: Actor, target: Actor, tool: Tool) -> Harm:
 
 def damage_of(attacker: Actor, target: Actor, weapon: Weapon) -> int:
     """Return a weapon's damage in this unit's pincers, with any bonus for having Targeted the target."""
-    locks = (lock for lock in attacker.sheet.conditions(Status.TARGETING) if lock.other == target.id)
-    damage = attacker.sheet.weapon_damage(weapon)
-    return damage and damage + sum(lock.count for lock in locks)
+    sheet = attacker.sheet
+    bonuses = [lock.count for lock in sheet.conditions(Status.TARGETING) if lock.other == target.id]
+    damage = sheet.weapon_damage(weapon)
+    return damage and damage + sum(bonuses)
 
 
 def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedure[None]:
@@ -35,12 +36,8 @@ def land(attacker: Actor, target: Actor, tool: Tool, successes: int) -> Procedur
     extra = (yield from _spend_stunts(attacker, target, harm, successes - 1)) if harm.points else 0
     if weapon.unarmed:
         extra += (yield from offer(attacker, "adds damage", "A bare hit. Add to it?", "+{} damage"))[1]
-    loose = not target.sheet.condition(Status.GRAPPLED) and not target.sheet.has(Trait.SWARM)
-    if (
-        not weapon.ranged
-        and loose
-        and (yield from offer(attacker, "grapples", f"Grapple {attacker.name_for(target)} too?"))[1]
-    ):
+    can_hold = not (weapon.ranged or target.sheet.condition(Status.GRAPPLED) or target.sheet.has(Trait.SWARM))
+    if can_hold and (yield from offer(attacker, "grapples", f"Grapple {attacker.name_for(target)} too?"))[1]:
         yield from stunts.grapple(attacker, target)
     if harm.points:
         yield Note.of(

@@ -26,15 +26,14 @@ def next_turn(stage: Stage) -> Procedure[None]:
 
 def call_next(stage: Stage) -> Procedure[None]:
     """Bring on the first in the queue that can act. If nobody can, the turn stays with one that cannot."""
-    while not stage.fight.queue or stage[stage.fight.current].sheet.out:
-        if not stage.fight.queue:
+    while not (queue := stage.fight.queue) or (actor := stage[queue[0]]).sheet.out:
+        if not queue:
             yield from _new_turn(stage)
         elif _all_are_out(stage):
             return
         else:
-            _count_down(stage[stage.fight.current])
-            stage.fight = stage.fight.but(queue=stage.fight.queue[1:])
-    actor = stage[stage.fight.current]
+            _count_down(actor)
+            stage.fight = stage.fight.but(queue=queue[1:])
     _lift_expired(actor)
     stage.called = actor.id
     yield Note.of(RULE, "is-up", who=actor)

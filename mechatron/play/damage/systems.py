@@ -53,11 +53,12 @@ def suffer(actor: Actor, damage: int, only: Attribute | None = None, by: Actor |
 
 def hit(actor: Actor, attribute: Attribute, damage: int, roll: Roll | None = None) -> Procedure[None]:
     """Take damage off one of a unit's attributes, and tell what follows if that breaks it. Any excess is lost."""
-    if attribute not in actor.sheet.scores:
+    sheet = actor.sheet
+    if attribute not in sheet.scores:
         yield Note.of(RULE, "nothing-to-harm", who=actor, attribute=attribute.label)
         return
-    before, word = actor.sheet.scores[attribute], actor.sheet.word(attribute)
-    actor.sheet = after = actor.sheet.damaged(attribute, damage)
+    before, word = sheet.scores[attribute], sheet.word(attribute)
+    actor.sheet = after = sheet.damaged(attribute, damage)
     rule, left = "Living creatures" if after.living else RULE, after.scores[attribute]
     yield Note.of(rule, "attribute-falls", roll, who=actor, damage=damage, attribute=word, before=before, left=left)
     if left or not before:
