@@ -14,6 +14,7 @@ from mechatron.campaign import (
     scenes,
     settlement,
     showing,
+    spoils,
     story,
     zone,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "scenes",
     "settlement",
     "showing",
+    "spoils",
     "story",
     "zone",
 ]

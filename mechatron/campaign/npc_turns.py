@@ -44,6 +44,14 @@ class PlayNpcs(Action, key="play-npcs", titled="The NPCs’ turns"):
         return scene
 
 
+def to_come(stage: Stage) -> tuple[list[Actor], Actor | None]:
+    """Return the NPCs that `PlayNpcs` would play if the order holds, and the unit at which it would stop."""
+    ids = dict.fromkeys([*stage.fight.queue, *(combatant.id for combatant in stage.fight.order)])
+    able = [stage[id] for id in ids if not stage[id].sheet.out]
+    stop = next((actor for actor in able if whole_turn.is_a_players(actor) or actor.controller), None)
+    return able[: able.index(stop)] if stop else able, stop
+
+
 def _goes_on(stage: Stage, played: Container[str]) -> bool:
     """Return whether another NPC's turn is played. With no player left to stop it, that is once for each."""
     if not stage.scene.conflict or victory.decision(stage):

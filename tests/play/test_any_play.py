@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mechatron import Refusal
-from mechatron.campaign import Campaign, actions
+from mechatron.campaign import Campaign, actions, npc_turns
 from mechatron.campaign.documents import to_documents, to_scene
 from mechatron.dice import Choice, Dice, RandomDice, Script, play
 from mechatron.play.deeds import Intent, deeds
@@ -92,7 +92,10 @@ def any_action(chance, state):
         actions.EndSession(),
         actions.EndConflict(),
     ]
+    others.append(npc_turns.GiveTactic(ids=ids, tactic=chance.choice(list(state.rules.tactics))))
     moving_on = actions.NextTurn() if state.conflict else start
+    if state.conflict and state.fight.current in state.npcs and chance.random() < 0.6:
+        moving_on = chance.choice([npc_turns.PlayTurn(id=state.fight.current), npc_turns.PlayNpcs()])
     return chance.choices(
         [any_deed(chance, state), moving_on, chance.choice(others)], [14, 5 if state.conflict else 1, 1]
     )[0]

@@ -5,15 +5,18 @@ from typing import Any, ClassVar, get_args
 import traitlets
 
 from mechatron import Refusal
-from mechatron.campaign import actions
+from mechatron.campaign import actions, npc_turns
 from mechatron.campaign.actions import Action
 from mechatron.campaign.campaign import NOT_YOURS
 from mechatron.dice import Answer
-from mechatron.play import Scene, gate
+from mechatron.play import Scene, gate, rolls
+from mechatron.play.conflict import victory
 from mechatron.play.deed import GMS_GROUPS, Group
-from mechatron.play.deeds import Intent, deeds
+from mechatron.play.deeds import Intent, deeds, whole_turn
 from mechatron.play.deeds.preview import preview, usual_intent
 from mechatron.play.stage import Actor, Stage
+from mechatron.refusal import allows
+from workbook.parts.aftermath import Aftermath
 from workbook.parts.panel import control
 from workbook.parts.settling import Settling
 from workbook.widgets.gm import secret_rolls
@@ -21,10 +24,11 @@ from workbook.widgets.gm.choices import Choices
 from workbook.widgets.turn_order import Moment, is_there, known_unit, moment_of
 
 
-class ActionPicker(Settling):
+class ActionPicker(Settling, Aftermath):
     """The deeds of the `unit` with this id. With None, they are those of whoever is up, or of a player's own robot.
 
-    `acting` is the id of the unit that it is showing, if there is one.
+    `acting` is the id of the unit that it is showing, if there is one. It is `busy` then, and while it offers the GM
+    what comes after a fight.
     """
 
     first = ("campaign", "unit")
@@ -35,15 +39,19 @@ class ActionPicker(Settling):
         "group": Group,
         "_attack": Intent,
         "unfolded": bool,
+        "taker": str | None,
+        "put_away": int,
         **Settling.kept,
     }
     unit = traitlets.Unicode(None, allow_none=True)
     acting = traitlets.Unicode(None, allow_none=True, read_only=True)
+    busy = traitlets.Bool(False, read_only=True)
     group: Group = "Attack"
     _attack = Intent()  # what was picked for it, while another tab is open
-    unfolded = False  # a player's deeds are listed even though it is not their go
+    unfolded = False  # the deeds are listed, although it is not this player's go or the GM has a main button
     _for_now = False  # the unit was picked in this widget, and only until the turn moves on
     _moment: Moment = None
+    _after: dict[str, object] | None = None
 
     @traitlets.validate("unit")
     def _known(self, proposal: Any) -> str | None:
@@ -73,6 +81,8 @@ class ActionPicker(Settling):
         if self.group not in self._groups():
             self.group = "Roll"
         self.set_trait("acting", actor.id if (actor := self.actor()) else None)
+        self._after = self.aftermath()
+        self.set_trait("busy", bool(actor or self._after))
 
     def actor(self) -> Actor | None:
         scene = self.scene
@@ -90,17 +100,40 @@ class ActionPicker(Settling):
         asked = view.waiting is not None and self.player in (None, view.waiting.player)
         up = bool(actor and view.scene.conflict and view.scene.conflict.current == actor.id)
         onlooker = bool(self.player and actor and actor.combatant and (view.waiting or not up))
-        folded = asked or (onlooker and not self.unfolded)  # rehearsing the deeds is most of the time that it takes
+        gm = self.player is None and not asked
+        decision = victory.decision(Stage(view.scene)) if gm else None
+        # Once the fight is decided, only a hidden NPC can have anyone left to go for.
+        playable = actor and gm and (actor.hidden or not decision) and allows(whole_turn.check_playable, actor)
+        aside = bool(onlooker or playable or (decision and up))
+        folded = asked or (aside and not self.unfolded)  # rehearsing the deeds is most of the time that it takes
         return {
             "view": view,
             "actor": actor,
             "asked": asked,
             "up": up,
             "onlooker": onlooker,
+            "decision": decision,
+            "whole": self._whole_turn(actor) if actor and playable else None,
+            "after": self._after if gm else None,
+            "groups": {group: group for group in self._groups()},
             "acting": None if folded or not actor else self._offered(actor),
             "own": [sheet for sheet in view.scene.cast if self._commands(view.scene, sheet.id)],
             "in_secret": self._in_secret(),
         }
+
+    def _whole_turn(self, actor: Actor) -> dict[str, object]:
+        return {
+            "plan": whole_turn.plan(actor),
+            "tactic": whole_turn.tactic_of(actor),
+            "run": None if actor.hidden else npc_turns.to_come(actor.stage),
+        }
+
+    def _planned_target(self) -> str | None:
+        """Return whom an NPC's whole turn would go for, unless it remembers a target, which is the default anyway."""
+        actor = self.actor()
+        if not actor or not allows(whole_turn.check_playable, actor) or (actor.combatant and actor.combatant.quarry):
+            return None
+        return whole_turn.plan(actor).target
 
     def _offered(self, actor: Actor) -> dict[str, object]:
         """Return what `parts/deeds.html` draws."""
@@ -154,6 +187,8 @@ class ActionPicker(Settling):
             self.check_gm()
         if self.group == "Attack":
             self._attack = self.intent
+        if self.player is None and not self.unfolded:
+            self.unfolded, self._attack = True, self._attack.but(target=self._attack.target or self._planned_target())
         self.group = value
         self.settle(None)
         if value == "Attack":
@@ -170,6 +205,37 @@ class ActionPicker(Settling):
     def next_turn(self) -> None:
         self.act(actions.NextTurn())
         self.settle(None)
+
+    @control
+    def play_turn(self, id: str) -> None:
+        self.check_gm()
+        self.act(npc_turns.PlayTurn(id=id))
+        if self._for_now:
+            self.unit = None
+
+    @control
+    def play_npcs(self) -> None:
+        self.act(npc_turns.PlayNpcs())
+
+    @control
+    def give_tactic(self, ids: list[str], value: str) -> None:
+        self.act(npc_turns.GiveTactic(ids=tuple(ids), tactic=value))
+
+    @control
+    def end_conflict(self) -> None:
+        self.act(actions.EndConflict())
+
+    @control
+    def start_repair(self, id: str) -> None:
+        """Open the picks for repairing a robot, with the best of the party to do it."""
+        self.check_gm()
+        able = [robot for robot in Stage(self.scene).party if not robot.sheet.out and gate.can_roll(robot, "Repair")]
+        if not able:
+            raise Refusal("None of the party is able to Repair.")
+        self.pick_unit(max(able, key=lambda robot: rolls.chance(robot, "Repair")).id)
+        self.show_group("Roll")
+        self.open_deed("Repair")
+        self.pick_target(id)
 
     @control
     def keep_secret(self, value: bool) -> None:

@@ -3,7 +3,6 @@
 The words are made from a rehearsal of the very rule that plays it, so that the two cannot differ.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mechatron.dice import Dice, Note, Procedure
@@ -34,6 +33,7 @@ _ENDS = {
     "flees": "flee",
     "struggles": "break free",
 }
+_FOILS = ("cannot-find", "cannot-overcome", "stymied")  # which in a rehearsal are certain to come
 
 
 def tactic_of(actor: Actor) -> Tactic:
@@ -51,9 +51,8 @@ def check_playable(actor: Actor) -> None:
     """Refuse unless it is the go of an NPC that is the GM's to play, and whose action nobody else picks."""
     if is_a_players(actor):
         raise Refusal(f"{actor} is a player’s to play.")
-    if not actor.combatant:
-        raise Refusal(f"{actor} is not in a conflict.")
-    gate.check_up(actor)
+    if not gate.is_up(actor):
+        raise Refusal(f"It is not {actor}’s turn.")
     if controller := actor.controller:
         raise Refusal(f"{controller} picks {actor}’s next action.")
 
@@ -81,31 +80,37 @@ class Plan:
     odds: Odds  # of its deciding roll, which has no pool if there is none or its target has yet to be rolled for
     hints: tuple[str, ...] = ()
     target: str | None = None  # an id
-    means: str = ""  # the weapon's label, or the module's name
 
 
 def plan(actor: Actor) -> Plan:
     """Rehearse an NPC's whole turn as far as its deciding roll, and put it into words."""
     actor = Stage(actor.stage.scene)[actor.id]
-    watchers = [f"{watcher} may shoot first" for watcher in overwatch.watchers(actor)]
+    hints = [f"{watcher} may shoot first" for watcher in overwatch.watchers(actor)]
     progress, odds = rehearsed(actor, lambda: play(actor), until=conduct.AT_RANDOM)
     notes = [note for note in progress.notes if note.who and note.who.id == actor.id]
     steps, end = [note for note in notes if note.kind in _STEPS], next((n for n in notes if n.kind in _ENDS), None)
-    phrases = [*dict.fromkeys(_phrases(actor, steps, end))]
-    if isinstance(progress.request, Dice) and progress.request.why == conduct.AT_RANDOM:
-        return Plan(_sentence([*phrases, "go for an enemy at random"]), odds, ("the dice pick whom", *watchers))
-    if not phrases:
-        stymied = (str(note.figures["reason"]) for note in notes if note.kind == "stymied")
-        return Plan("Wait" if actor.hidden else "Pass", odds, (next(stymied, None) or _why_idle(actor),))
-    target = next((who.id for who in end.about.get("other", ())), None) if end else None
-    return Plan(_sentence(phrases), odds, tuple(watchers), target, str(end.figures.get("means", "")) if end else "")
-
-
-def _phrases(actor: Actor, steps: list[Note], end: Note | None) -> Iterator[str]:
+    target = next((actor.stage[who.id] for who in end.about.get("other", ())), None) if end else None
     how = {"fleeing": end and end.kind == "flees", "alone": not end}
-    yield from (worded(_STEPS[note.kind], note.facts | how) for note in steps)
+    phrases = [*dict.fromkeys(worded(_STEPS[note.kind], note.facts | how) for note in steps)]
     if end:
-        yield worded(_ENDS[end.kind], end.facts | _manner(actor, str(end.figures.get("means", ""))))
+        manner = _manner(actor, str(end.figures.get("means", "")))
+        phrases.append(worded(_ENDS[end.kind], {**manner, "other": _called(target) if target else ""}))
+    elif isinstance(progress.request, Dice) and progress.request.why == conduct.AT_RANDOM:
+        phrases.append("go for an enemy at random")
+    hints += [note.text for note in notes if note.kind in _FOILS]
+    if not phrases:
+        return Plan("Wait" if actor.hidden else "Pass", odds, tuple(hints) or (_why_idle(actor),))
+    if odds.pool and (first := [roll.why for roll in progress.answered if isinstance(roll, Dice) and roll.pool]):
+        hints.append(worded("if it first makes its {first:and} roll", {"first": tuple(dict.fromkeys(first))}))
+    words = worded("{phrases:and}", {"phrases": tuple(phrases)})
+    return Plan(words[0].upper() + words[1:], odds, tuple(hints), target.id if target else None)
+
+
+def _called(target: Actor) -> str:
+    """Return a unit's name, which for a player's robot is without its serial number unless another would share it."""
+    short, cast = target.name.partition(" ")[0], target.stage.combatants
+    alike = sum(other.name.partition(" ")[0] == short for other in cast)
+    return short if not target.sheet.npc and alike == 1 and target.name[-1].isdigit() else target.name
 
 
 def _manner(actor: Actor, means: str) -> dict[str, str]:
@@ -117,13 +122,8 @@ def _manner(actor: Actor, means: str) -> dict[str, str]:
     return {"verb": "shoot" if weapon.ranged else "hit", "weapon": "" if weapon.unarmed else means}
 
 
-def _sentence(phrases: list[str]) -> str:
-    text = worded("{phrases:and}", {"phrases": tuple(phrases)})
-    return text[0].upper() + text[1:]
-
-
 def _why_idle(actor: Actor) -> str:
-    if barring := actor.sheet.barring("actions", "exertion"):
+    if barring := actor.sheet.out or actor.sheet.barring("actions", "exertion"):
         return f"it is {barring}"
     if not gate.has_action(actor):
         return "it has no action left this turn"

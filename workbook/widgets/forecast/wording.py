@@ -18,8 +18,13 @@ TACTICS = {
             "random": "any enemy in reach, at random",
         },
     ),
+    "spreads": Setting("Share out the enemies", {"False": "no", "True": "prefer one that its friends have left alone"}),
+    "remembers": Setting("From turn to turn", {"False": "pick afresh", "True": "keep to the same enemy"}),
     "closes_in": Setting("If no weapon reaches", {"True": "close in", "False": "stay put"}),
+    "charges": Setting("Seek close combat", {"False": "only if nothing else reaches", "True": "always"}),
+    "takes_cover": Setting("Take cover", {"False": "never", "True": "with a spare maneuver"}),
     "aims": Setting("Aim", {"False": "never", "True": "with a spare maneuver"}),
+    "flees": Setting("Flee", {"never": "never", "when hurt": "once it is halfway to breaking", "at once": "at once"}),
     "push": Setting(
         "Push a miss", {"unless fatal": "unless that would surely break it", "always": "always", "never": "never"}
     ),
@@ -41,6 +46,11 @@ TACTICS = {
         },
     ),
     "stake": Setting("EP spent on a module’s damage"),
+    "targets": Setting(
+        "Use Target",
+        {"when it pays": "on the last enemy, if it is very tough", "always": "on each enemy", "never": "never"},
+    ),
+    "protects": Setting("Use Protect", {"False": "never", "True": "whenever a friend is hit"}),
     "out_at": Setting(
         "A robot stops fighting", {"Stability 0": "when its Stability is broken", "deactivation": "when deactivated"}
     ),

@@ -32,6 +32,10 @@ class Surroundings(Seated):
         self.campaign.use_autopilot(value)
 
     @control
+    def use_advice(self, value: bool) -> None:
+        self.campaign.use_advice(value)
+
+    @control
     def change_pool(self, by: Literal[-1, 1]) -> None:
         self.act(actions.SetPool(energy=max(0, self.scene.pool + by)))
 
