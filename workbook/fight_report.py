@@ -9,7 +9,7 @@ from workbook.figures import give_or_take, interval, percent, sentence
 
 _COLUMN = 16
 _NAME = 32
-_NO_FIGHT = "So there is no fight to play, and nobody is broken in one."
+_NO_FIGHT = "So there is no fight to play out."
 
 
 def fight_json(forecast: Forecast) -> dict[str, object]:

@@ -218,6 +218,20 @@ def test_the_run_sheet_gives_the_verdict_on_a_loose_scene_and_links_to_its_forec
     assert str(found(User(ForecastPage(demo))).encounter.sides[1]) == "Guard Robot, 5 × Sentinel"
 
 
+def test_a_swarm_that_the_party_cannot_harm_has_no_figures_on_the_run_sheet_or_the_page(demo, monkeypatch):
+    prepare(demo, "Cellar", "Zone Rats")
+    monkeypatch.setenv("QUERY_STRING", "encounter=Cellar")
+    for user in User(RunSheet(demo, LOOSE)), User(ForecastPage(demo)):
+        assert "The party cannot harm Zone Rats" in user.text
+        assert (user.html.select(".shares, .tolls"), titles(user)) == ([], [])
+
+
+def test_the_page_gives_no_verdict_on_too_few_fights(demo):
+    user = User(ForecastPage(demo))
+    assert user.send("run", fields={"fights": "40"}) is None
+    assert user.html.select_one(".fight-verdict h2").text == "Too few fights for a verdict"
+
+
 def test_the_gms_screen_imports_no_charts():
     check = "import sys; from workbook.pages import GmPage; sys.exit('altair' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

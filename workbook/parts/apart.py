@@ -29,6 +29,14 @@ class Apart(Background[T]):
     def __init__(self, changed: Callable[[], object], *, pause: bool = True) -> None:
         super().__init__(changed)
         self._pause = PAUSE_SECONDS * pause
+        self._begun: Future[int] | None = None  # the number of its job
+
+    def cancel(self) -> None:
+        """Drop the job now, so that the worker is idle while the press is drawn."""
+        super().cancel()
+        if begun := self._begun:
+            self._begun = None
+            _drop_soon(begun)
 
     def _at_once(self, steps: Iterable[T]) -> T:
         return next(iter(steps))
@@ -42,14 +50,13 @@ class Apart(Background[T]):
             with suppress(RuntimeError):  # the loop has been closed
                 loop.call_soon_threadsafe(heard.put_nowait, news)
 
-        begun = _courier.submit(lambda: worker.begin(steps(), hear))
+        begun = self._begun = _courier.submit(lambda: worker.begin(steps(), hear))
         try:
             await asyncio.wrap_future(begun)
             while (news := await heard.get())[0] == "step":
                 yield news[1]
         finally:
-            with suppress(RuntimeError):  # Python is exiting
-                _courier.submit(_drop, begun)
+            _drop_soon(begun)
         if news[0] != "done":
             raise (Refusal if news[0] == "refused" else ChildProcessError)(news[1])
 
@@ -66,6 +73,6 @@ def _browser_has_come() -> bool:
     return getattr(ipywidgets.Widget, "_control_comm", True) is not None
 
 
-def _drop(begun: Future[int]) -> None:
-    if not begun.cancelled() and not begun.exception():
-        worker.drop(begun.result())
+def _drop_soon(begun: Future[int]) -> None:
+    with suppress(RuntimeError):  # Python is exiting
+        _courier.submit(lambda: worker.drop(begun.result()))  # one that was never begun fails here, unheard
