@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mechatron.play.conflict import conduct
+from mechatron.play.conflict import arsenal
 from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.energy.activation import abilities
 from mechatron.robot import Sheet
@@ -20,13 +20,13 @@ def unused(sheet: Sheet, tactics: Tactics, *, dark: bool = False) -> list[str]:
     taken = {used.source for used in found if _is_used(used.use, tactics)}
     names = [used.source for used in found if used.source not in taken and _could_matter(sheet, used.use, dark)]
     names += [name for name, _ in sheet.effects(Pins)]
-    names += [program.name for program in sheet.programs if program.special and program.name not in _PEACEFUL]
+    names += [p.name for p in sheet.programs if p.special and p.name not in (*_PEACEFUL, *tactics.programs)]
     return list(dict.fromkeys([*names, *_weapons(sheet)]))
 
 
 def _is_used(use: Use, tactics: Tactics) -> bool:
     if isinstance(use, Deliberate):
-        return tactics.modules == "freely" and conduct.is_an_attack(use)
+        return tactics.modules == "freely" and arsenal.is_an_attack(use)
     return use.kind in tactics.moments
 
 

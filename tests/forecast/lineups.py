@@ -101,6 +101,7 @@ def any_plain(seed, rules=None):
             pay=chance.choice(["energy", "energy", "damage"]),
             reserve=chance.choice([0, 1, 1, 3]),
             modules=chance.choice(["sparingly"] * 5 + ["never"]),
+            defends=chance.choice(["sparingly", "sparingly", "always", "never"]),
             stake=chance.choice([1, 1, 3]),
             out_if_disarmed=chance.random() < 0.8,
         )

@@ -11,7 +11,7 @@ from mechatron.forecast import Member, fast, reference
 
 
 class Faces:
-    """For the reference it is a driver, and for the fast engine it stands in for the dice of a single fight."""
+    """For the reference it is a driver. For the fast engine it stands in for the dice of fights that are all alike."""
 
     def __init__(self, seed):
         self._random, self._last, self.drawn = random.Random(seed), "", 0
@@ -31,22 +31,28 @@ class Faces:
         return self.draw(len(request.kinds))
 
     def roll(self, counts):
-        rolls = [self.draw(int(count)) for count in counts.flat]
-        return tuple(np.array([roll.count(face) for roll in rolls], np.int16).reshape(counts.shape) for face in (6, 1))
+        rolls = [self.draw(_alike(handful)) for handful in np.atleast_2d(counts)]
+        shown = (np.array([[roll.count(face)] for roll in rolls], np.int8) for face in (6, 1))
+        return tuple((each * (counts > 0)).reshape(counts.shape) for each in shown)
 
     def face(self, allowed):
-        def until(bits):
-            while not bits >> (face := self.draw(1)[0] - 1) & 1:
-                pass
-            return face
+        bits, bit = _alike(allowed), 0
+        while bits and not bits & (bit := 1 << self.draw(1)[0] - 1):
+            pass
+        return np.int8(bit) * (allowed > 0)
 
-        return np.array([until(int(bits)) for bits in allowed], np.int8)
+    def d6(self, rolling):
+        return sum(self.draw(_alike(rolling))) * rolling
 
     def below(self, counts):
-        def pick(count):
-            return run(at_random("", "", range(count)), lambda request: self.draw(len(request.kinds)))
+        picks = range(max(1, _alike(counts)))
+        return run(at_random("", "", picks), lambda request: self.draw(len(request.kinds))) * (counts > 0)
 
-        return np.array([pick(int(count)) if count else 0 for count in counts], np.intp)
+
+def _alike(figures):
+    """The one figure of the fights that roll. The others have 0."""
+    (figure,) = set(figures.tolist()) - {0} or {0}
+    return figure
 
 
 def taken_up(encounter, fight):
@@ -64,15 +70,18 @@ def begun(encounter, seed):
     return encounter if encounter.scene.conflict else taken_up(encounter, reference.Fight(encounter, RandomDice(seed)))
 
 
-def both_ways(encounter, seed):
-    """How one fight ends in each engine and how many dice it takes, and the reference's log."""
+def both_ways(encounter, seed, fights=1):
+    """How one fight ends in each engine and how many dice it takes, and the reference's log.
+
+    The fast engine plays it as the last of so many `fights`.
+    """
     encounter, dice = begun(encounter, seed), (Faces(seed), Faces(seed))
     slow = reference.Fight(encounter, dice[0])
     lineup = fast.LineUp(slow)
-    assert not fast.gaps(lineup)
-    ends = reference.outcomes([slow.play_out()]), fast.play(lineup, 1, dice[1])
+    assert fast.gaps(lineup) == []
+    ends = reference.outcomes([slow.play_out()]), fast.play(lineup, fights, dice[1])
     told = [
-        {key: value.tolist() for key, value in vars(end).items()} | {"dice": d.drawn}
+        {key: value[..., -1].tolist() for key, value in vars(end).items()} | {"dice": d.drawn}
         for end, d in zip(ends, dice, strict=True)
     ]
     return *told, [note for step in slow.log for note in step.notes]

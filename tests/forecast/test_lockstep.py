@@ -1,24 +1,28 @@
 """Given the same dice, the two engines play the same fight: the same costs to the point, and not a die more."""
 
+import random
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from mechatron.dice import RandomDice
-from mechatron.forecast import Run, reference
-from mechatron.forecast.fast import harm
+from mechatron.forecast import Encounter, Run, reference
+from mechatron.forecast.fast import arrays, fights, harm, turns
+from mechatron.play.ground import Ground, Position
+from mechatron.robot import Condition
 from mechatron.rulebook import Range
 from tests.forecast.lineups import HOUSE_FIGURES, any_plain, demo, house, side, versus
-from tests.forecast.lockstep import both_ways, taken_up
-from tests.table import bare
+from tests.forecast.lockstep import begun, both_ways, taken_up
+from tests.table import bare, fight, npc, pontiac
 
 
-def same(encounters):
+def same(encounters, fights=1):
     """Returns the notes of all the fights, so that a test can show that it met the rules that it is about."""
     notes = []
     for seed, encounter in enumerate(encounters):
-        slow, fast, log = both_ways(encounter, seed)
+        slow, fast, log = both_ways(encounter, seed, fights)
         assert fast == slow, f"seed {seed}"
         notes += log
     assert not [note for note in notes if note.kind == "stymied"]
@@ -46,6 +50,7 @@ def test_line_ups_made_at_random():
         "draws 1 EP",
         "saves 1 EP",
         "and is out",
+        "defends",
     ]
     assert [words for words in met if words not in log] == []
 
@@ -70,20 +75,87 @@ def test_the_demo():
     assert len(same([demo()] * 10)) > 300
 
 
+def test_defending_in_close_combat():
+    def brawl(seed):
+        encounter = any_plain(seed)
+        first, second = (each.but(tactics=each.tactics.but(defends="always")) for each in encounter.sides)
+        saws = bare("Saw", Assault=4, gear=[{"name": "Battle Saw", "power": "own power"}, "Scrap Spear"], energy=4)
+        sides = first, second if seed % 2 else side(saws, saws, "Rhinoceros", defends="always", reserve=0)
+        return replace(encounter, sides=sides, distance=Range.NEAR, terms=encounter.terms.but(turns=5))
+
+    log = " ".join(same(map(brawl, range(3000, 3030))))
+    assert [words for words in ["cancels", "strikes back", "knocked", "gets up"] if words not in log] == []
+
+
+def under_way(seed):
+    """A fight in the middle of a turn, with all the states that are common then."""
+    chance, encounter = random.Random(seed), any_plain(seed)
+    played = reference.Fight(replace(encounter, terms=encounter.terms.but(turns=1)), RandomDice(seed)).play_out()
+    conflict, states = played.arena.fight, [("Prone", 0), ("Aiming", 2), ("Tag", 0)]
+    conflict = conflict.but(queue=tuple(conflict.ids[chance.randrange(len(conflict.ids)) :]))
+    for id in conflict.ids:
+        marks = {name: chance.random() < 0.2 for name in ("acted", "owes_action", "defended")}
+        conflict = conflict.with_combatant(id, **marks, maneuvers=chance.choice([0, 0, 0, 1, 2]))
+        sheet = played.arena.sheet(id)
+        more = [Condition(name=name, value=value) for name, value in states if chance.random() < 0.4]
+        more += [Condition(name="Rebooting", turns=int(id in conflict.queue))] * (chance.random() < 0.1)
+        kept = (condition for condition in sheet.unit.conditions if condition.name not in {c.name for c in more})
+        played.arena = played.arena.but(sheet.but(conditions=(*kept, *more)))
+    played.arena = played.arena.but(conflict)
+    return taken_up(replace(encounter, terms=encounter.terms.but(turns=4)), played)
+
+
 def test_a_fight_taken_up_in_the_middle_of_a_turn():
-    encounters = []
-    for seed in range(30):
-        encounter = any_plain(seed + 2000)
-        fight = reference.Fight(replace(encounter, terms=encounter.terms.but(turns=1)), RandomDice(seed)).play_out()
-        conflict, last = fight.arena.fight, fight.arena.fight.ids[-1]
-        conflict = conflict.but(queue=tuple(conflict.ids[seed % 2 :])).with_combatant(last, owes_action=True)
-        fight.arena = fight.arena.but(
-            conflict.with_combatant(conflict.current, maneuvers=seed % 3, acted=seed % 5 == 0)
-        )
-        encounters.append(taken_up(encounter, fight))
-    plain = [encounter for encounter in encounters if not Run(encounter).gaps]
-    assert len(plain) >= 25
-    same(plain)
+    assert "gets up" in " ".join(same(map(under_way, range(2000, 2040))))
+
+
+def among_places(seed):
+    hunter, prey = bare("A", Assault=5, gear=["Stun Baton"], energy=10), side("4 Guard Robot", closes_in=False)
+    hunt = versus(side(hunter, hunter, hunter), prey)  # each has to get clear of the one that it has stunned
+    chance, encounter = random.Random(seed), begun(hunt if seed % 2 else any_plain(seed), seed)
+    names, ids = ["the door", "the gantry", "the pit"], encounter.scene.fight.ids
+    ground = Ground(places=names).with_range(*names[:2], chance.choice(list(Range)[1:]))
+    for id in ids:
+        off = chance.choice([Range.NEAR] * 4 + [Range.SHORT, Range.LONG])
+        ground = ground.with_position(id, Position(place=chance.choice(names), off=off))
+    conflict = encounter.scene.fight.with_range(*chance.sample(ids, 2), chance.choice(list(Range)))
+    return replace(encounter, scene=encounter.scene.but(conflict, ground), terms=encounter.terms.but(turns=5))
+
+
+@pytest.mark.slow
+def test_a_fight_among_named_places():
+    log = " ".join(same(map(among_places, range(4000, 4030))))
+    assert [words for words in ["closes in", "gets clear", "the gantry"] if words not in log] == []
+
+
+def test_a_campaign_s_fight_stays_fast_with_places_tags_and_a_fallen_grenadier():
+    burning = pontiac(conditions=[{"name": "Tag", "detail": "on fire", "turns": 2}, {"name": "Prone"}])
+    state = fight(burning, npc("Guard Robot"), npc("Class III Avenger", "avenger", damage={"stability": 99}))
+    encounter = Encounter.under_way(state.but(Ground(places=["the door", "the gantry"])))
+    assert Run(encounter).engine == "fast"
+    assert same([encounter] * 3)
+
+
+@pytest.mark.parametrize(("every", "thinned"), [(2, np.inf), (7, np.inf), (7, 2)], ids=["flags", "a list", "a copy"])
+def test_many_fights_at_once_are_played_as_one_is(monkeypatch, every, thinned):
+    """The engine has other ways with many fights. Some are over from the start, and nothing may happen in those."""
+    line_up, outcomes = turns._line_up, fights.Fights.outcomes
+
+    def mostly_over(many):
+        line_up(many)
+        many.up[np.arange(many.count) % every != 0] = fights.OVER
+
+    def checked(many):
+        ends = outcomes(many)
+        if many.count > arrays.MANY:
+            assert not ends.costs[2:, :, 1].any()
+            assert not ends.pools[:, 1].any()
+        return ends
+
+    monkeypatch.setattr(turns, "_line_up", mostly_over)
+    monkeypatch.setattr(turns, "_THINNED", thinned)
+    monkeypatch.setattr(fights.Fights, "outcomes", checked)
+    same([make(seed + every) for seed in range(0, 60, 10) for make in (under_way, among_places)], fights=14 * 75 + 1)
 
 
 def test_it_fails_when_one_rule_is_changed_in_one_engine(monkeypatch):

@@ -138,7 +138,10 @@ def test_the_party_comes_as_it_stands():
         (versus("Typical Mutant", "Guard Robot"), "Typical Mutant’s random abilities"),
         (versus("Guard Robot", "Guard Robot", dark=True), "darkness"),
         (versus(side("Guard Robot", stunts="disarm"), "Guard Robot"), "stunts other than damage"),
-        (versus(side(pontiac(conditions=[{"name": "Prone"}])), "Guard Robot"), "Pontiac’s condition (Prone)"),
+        (versus(side(pontiac(conditions=[{"name": "Glued"}])), "Guard Robot"), "Pontiac’s condition (Glued)"),
+        (versus(side("Guard Robot", takes_cover=True), "Guard Robot"), "the tactic “takes cover”"),
+        (versus(side(bare("A", Target=1), targets="always"), "Guard Robot"), "A’s Target"),
+        (versus(side(bare("A", Protect=1), protects=True), "Guard Robot"), "A’s Protect"),
         (versus(side(pontiac(modules=["Accelerator"]), modules="freely"), "Guard Robot"), "using modules freely"),
         (
             replace(
@@ -156,12 +159,12 @@ def test_what_the_fast_engine_cannot_model_goes_to_the_reference_and_is_named(en
 
 
 def test_what_the_tactics_never_use_is_named():
-    robot = bare("A", Target=1, modules=["Energy Pulse", "Reactive Armor", "Holoflage"], gear=["Lock Bolt"])
+    robot = bare("A", Target=1, Protect=1, modules=["Energy Pulse", "Reactive Armor", "Holoflage"], gear=["Lock Bolt"])
     sparing, free = (
         Run(versus(side(robot, modules=how), "Guard Robot"), 1).result() for how in ("sparingly", "freely")
     )
-    assert sparing.unused == ("A: Energy Pulse, Target, Lock Bolt",)
-    assert free.unused == ("A: Target, Lock Bolt",)
+    assert sparing.unused == ("A: Energy Pulse, Protect, Lock Bolt",)
+    assert free.unused == ("A: Protect, Lock Bolt",)
 
 
 def test_random_abilities_are_drawn_anew_for_each_fight():

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from mechatron import forecast
+from mechatron.campaign.demo import demo_robots
 from mechatron.dice import RandomDice
-from mechatron.forecast import Member, fast, reference
+from mechatron.forecast import Member, Tactics, fast, reference
 from mechatron.forecast.fast.turns import roll_initiative
 from mechatron.forecast.outcomes import Cost
 from mechatron.play import Conflict
@@ -124,16 +125,34 @@ def test_equal_sides_win_equally_often(who):
 
 @pytest.mark.parametrize("count", [0, 1, 5, 17, 100])
 def test_a_handful_of_dice_has_the_right_odds(count):
-    sixes, ones = fast.Dice(1).roll(np.full(rolls := 200_000, count, np.int16))
+    sixes, ones = fast.Dice(1).roll(np.full(rolls := 200_000, count, np.int8))
     for six, one in {(0, 0), (count // 6, count // 6), (min(1, count), 0), (count // 4, count // 8)}:
         chance = comb(count, six) * comb(count - six, one) * 4 ** (count - six - one) / 6**count
         assert near(int(((sixes == six) & (ones == one)).sum()), rolls, chance)
 
 
+def test_the_dice_of_one_fight_say_nothing_of_another_s():
+    """Else the sum over many fights would vary more than their intervals allow for."""
+    dice, counts, rolls = fast.Dice(1), np.full(50_000, 8, np.int8), 800
+    sums = np.array([np.add(*dice.roll(counts)).sum() for _ in range(rolls)])
+    assert abs(sums.var() / (counts.sum() * 2 / 9) - 1) < SIGMAS * sqrt(2 / rolls)
+
+
+@pytest.mark.slow
+def test_the_default_defending_wins_more_than_never_or_always():
+    def share(defends):
+        party = side(*demo_robots().values(), defends=defends)
+        return forecast.fight(versus(party, "4 Guard Robot, Razorback", Range.ARMS_LENGTH), fights=20_000, seed=1).wins[
+            0
+        ]
+
+    assert share(Tactics().defends).low > max(share("never").high, share("always").high)
+
+
 def test_a_die_that_is_rerolled_is_fair_among_the_other_faces():
     dice = fast.Dice(1)
     faces, picks = np.bincount(dice.face(np.full(90_000, 0b100101))), np.bincount(dice.below(np.full(90_000, 3)))
-    assert faces.nonzero()[0].tolist() == [0, 2, 5]
+    assert faces.nonzero()[0].tolist() == [1, 4, 32]
     assert all(near(count, 90_000, 1 / 3) for count in (*faces[faces > 0], *picks))
 
 

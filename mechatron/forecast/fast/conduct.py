@@ -1,158 +1,149 @@
 """A fighter's turn: which weapon, whom to attack, and when to close in."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from mechatron.forecast.fast import attacks
-from mechatron.forecast.fast.fights import Fights, less, which
-from mechatron.forecast.fast.lineup import SERVOS, STABILITY, Arm, Fighter
-from mechatron.forecast.outcomes import Counts, Flags
+from mechatron.forecast.fast import attacks, movement
+from mechatron.forecast.fast.arrays import MANY, Rows, among, either, first, flag, less, positive, some, which
+from mechatron.forecast.fast.fights import Fights
+from mechatron.forecast.fast.lineup import ARMS_LENGTH, NETWORK, RANGES, SERVOS, STABILITY, Fighter
+from mechatron.forecast.outcomes import Counts
 from mechatron.rulebook import Trait
 
-_BEYOND, _OUT = 8, 16  # in the key of an enemy, past any range band
-_MARGIN_BITS = 7
+_BEYOND, _OUT = 32, 64  # in the key of an enemy, past any range or margin
+_SPARSE = 4  # it pays to pick out the fights in which a fighter is up if they are fewer than one in so many
 
 
-@dataclass
-class Readiness:
-    """A weapon's state, in each of the fights in which its fighter is up."""
-
-    arm: Arm
-    usable: Flags
-    dice: Counts  # Base and Gear
-    readying: Counts | int  # maneuvers, to reload it and take it in hand
-
-    def bands(self, spare: Counts, mobile: Flags) -> Counts:
-        """Return a bit for each range band at which the weapon can attack this turn."""
-        bands = (self.usable & (spare >= self.readying)).view(np.int8) * self.arm.in_range
-        if self.arm.closes_from:
-            bands |= (self.usable & mobile & (spare > self.readying)).view(np.int8) * self.arm.closes_from
-        return bands
-
-
-def take_turn(fights: Fights, fighter: Fighter, where: Counts) -> None:
-    """Play a fighter's go by its tactics, in each of the fights that `where` lists."""
-    at, tactics = fighter.index, fighter.tactics
-    scores = {a: fights.scores[a, at].take(where) for a in {SERVOS, STABILITY, *(a.attribute for a in fighter.arms)}}
-    states = [_readiness(fights, fighter, arm, where, scores[arm.attribute]) for arm in fighter.arms if arm.works]
-    able, spare = _able(fights, fighter, where, states)
-    mobile = np.zeros_like(able) if Trait.IMMOBILE in fighter.traits else able.copy()
-    for attribute in filter(fighter.has.__getitem__, (SERVOS, STABILITY)):
-        mobile &= scores[attribute] > 0
-
-    bands, reach = [state.bands(spare, mobile) for state in states], np.zeros(len(where), np.int8)
-    for state, its in zip(states, bands, strict=True):
-        if not state.arm.improvised:
-            reach |= its
-    target, distance, beyond = _whom(fights, fighter, where, reach, able)
-    advancing = which(mobile & beyond) if tactics.closes_in else where[:0]
-    if len(advancing):
-        _step(fights, fighter, where, target, distance, spare, advancing)
-        bands = [state.bands(spare, mobile) for state in states]
-
-    modification = fights.lineup.range_modifications.take(distance)
-    band, best, worths = able.view(np.int8) << distance, np.zeros(len(where), np.int16), []
-    for state, its in zip(states, bands, strict=True):
-        worths.append((_worth(fights, fighter, state, where, modification) + 1) * (its & band != 0))
-        np.maximum(best, worths[-1], out=best)
-    advancing, undecided = advancing[best.take(advancing) == 0], best > 0
-    for state, worth in zip(states, worths, strict=True):
-        chosen = undecided & (worth == best)
-        undecided ^= chosen
-        if len(some := which(chosen)):
-            aims = (spare > state.readying).take(some) if tactics.aims and state.arm.weapon.ranged else None
-            shot = attacks.Shot(where.take(some), target.take(some), distance.take(some), modification.take(some), aims)
-            attacks.attack(fights, fighter, state.arm, shot)
-    while len(advancing):
-        advancing = _step(fights, fighter, where, target, distance, spare, advancing)
+def take_turn(fights: Fights, fighter: Fighter, acting: Counts) -> None:
+    """Play a fighter's go by its tactics, in each of the fights in which it is `acting`."""
+    go = Go(fights, fighter, acting)
+    bands = go.bands()
+    target, distance, beyond = go.whom(either(bands * fighter.by_arm.proper))
+    advancing = which(go.mobile & beyond)[: None if fighter.tactics.closes_in else 0]
+    if len(advancing := go.step(target, distance, advancing)):
+        bands = go.bands()
+    modification = either(flag(distance == RANGES) * fights.lineup.range_modifications)
+    worths = go.worths(modification) * positive(bands & distance)
+    best = np.maximum.reduce(worths, initial=0)
+    if some(attacking := positive(best)):
+        weapon = go.who.beside(fights.lineup.by_arm, first(worths == best), go.arms)
+        attacks.attack(
+            fights, fighter, attacks.Attack(go.who, weapon, target, attacking, distance, modification, go.spare)
+        )
+    while len(advancing := advancing[attacking.take(advancing) == 0]):
+        advancing = go.step(target, distance, advancing)
 
 
-def _able(fights: Fights, fighter: Fighter, where: Counts, states: list[Readiness]) -> tuple[Flags, Counts]:
-    """Return where a fighter has its action and is not out for want of a weapon, and the maneuvers it has besides."""
-    at, usual = fighter.index, fights.rules.conflict.maneuvers
-    able = fights.rebooting[at].take(where) == 0 if fights.has_rebooted else np.ones(len(where), bool)
-    if fighter.tactics.out_if_disarmed:
-        disarmed = able.copy()
-        for state in states:
-            disarmed &= ~state.usable
-        if disarmed.any():
-            fights.put_out(fighter.side, at * fights.count + where[disarmed])
-            able &= ~disarmed
-    if not fights.lineup.order:
-        return able, np.full(len(where), usual - 1, np.int8)
-    idle, left = fights.idle[at].take(where), fights.maneuvers[at].take(where)
-    fights.idle[at][where], fights.maneuvers[at][where] = idle >> 1, 0
-    return able & (idle & 1 == 0), np.where(left > 0, left, usual) - 1
+class Go:
+    """A fighter's go in many fights. What concerns its weapons has a row for each."""
 
+    def __init__(self, fights: Fights, fighter: Fighter, acting: Counts) -> None:
+        """Begin the go: see what the fighter can use, count it out if that is nothing, and have it get up."""
+        where = which(acting) if np.count_nonzero(acting) * _SPARSE < len(acting) > MANY else None
+        self.fights, self.fighter, self.arms, arms = fights, fighter, fights.lineup.arms_of(fighter), fighter.by_arm
+        self.who = who = fights.lineup.by_fighter.rows(np.array(fighter.index), fights.count, where)
+        acting, scores, bonus = who.read(acting), who.get(fights.scores), who.read(fights.bonus[self.arms])
+        base = scores.take(arms.attribute[:, 0], 0)
+        self.dice, (self.usable, self.readying) = base + bonus, self._fed()
+        self.usable &= flag((base >= arms.least_score) & (bonus >= arms.least_bonus))
 
-def _readiness(fights: Fights, fighter: Fighter, arm: Arm, where: Counts, score: Counts) -> Readiness:
-    place, weapon = (arm.index, fighter.index), arm.weapon
-    usable = score > 0 if fighter.has[arm.attribute] else np.ones(len(where), bool)
-    if not arm.item:
-        return Readiness(arm, usable, score + arm.tool.bonus, 0)
-    bonus, readying = fights.bonus[place].take(where), np.zeros(len(where), np.int8)
-    if arm.tool.bonus or arm.tool.broken:
-        usable &= bonus > 0
-    if arm.item.place != "mounted":
-        readying += ~fights.ready[place].take(where)
-    if arm.power == "own power":
-        usable &= fights.spare_energy(fighter, where) >= fights.rules.energy.shot
-    elif arm.power and fighter.packs:
-        drained = fights.fired[place].take(where) > 0
-        usable &= ~drained | (fights.packs[fighter.index].take(where) > 0)
-        readying += drained
-    elif arm.power:
-        usable &= fights.fired[place].take(where) == 0
-    else:
-        if weapon.ammunition:
-            usable &= fights.rounds[place].take(where) != 0
-        if weapon.shots:
-            readying += fights.fired[place].take(where) >= weapon.shots
-    return Readiness(arm, usable, score + bonus, readying)
+        self.able = self._able(acting)
+        self.usable &= self.able
+        self.spare = np.full(len(acting), fights.rules.conflict.maneuvers - 1, np.int8)  # besides its action
+        if fighter.maneuvers:
+            self.spare -= flag(who.read(fights.turn) == 1) * fighter.maneuvers
+        self.mobile = self.able * (Trait.IMMOBILE not in fighter.traits)
+        if fighter.has_servos:
+            self.mobile &= positive(scores[SERVOS])
+        if fights.has_prone and some(prone := who.get(fights.prone) & self.able):
+            rises = prone & self.mobile & positive(self.spare)
+            who.lose(fights.prone, rises)
+            who.lose(fights.aim, who.get(fights.aim) * rises)
+            self.spare -= rises
+            self.mobile &= (upright := 1 - prone + rises)
+            self.usable &= upright | arms.ranged
 
+    def bands(self) -> Counts:
+        """Return the ranges at which each weapon can attack this turn."""
+        arms, spare = self.fighter.by_arm, self.spare - self.readying
+        bands: Counts = flag(spare >= 0) * arms.in_range | (positive(spare) & self.mobile) * arms.closes_from
+        return bands * self.usable
 
-def _whom(fights: Fights, fighter: Fighter, where: Counts, reach: Counts, able: Flags) -> tuple[Counts, Counts, Flags]:
-    """Return the target, its range band, and whether that is beyond reach. The first enemy with the least key wins."""
-    team, policy = fights.lineup.teams[1 - fighter.side], fighter.tactics.target
-    margins, bands = fights.margin[team].take(where, axis=1), fights.ranges[fighter.index, team].take(where, axis=1)
-    beyond = ~reach >> bands & 1
-    nearness = beyond * _BEYOND | bands if policy == "nearest" else beyond * (bands | _BEYOND)
-    nearness |= (margins == 0).view(np.int8) * _OUT
-    keys = nearness.astype(np.int16) << _MARGIN_BITS
-    if policy != "random":
-        keys |= margins ^ (2**_MARGIN_BITS - 1) if policy == "strongest" else margins
-    least = keys.min(axis=0)
-    equals = keys == least
-    if policy == "random":
-        equals &= equals.cumsum(axis=0) > fights.dice.below(equals.sum(axis=0) * able)
-    from_last = np.arange(len(keys), 0, -1, dtype=np.int16)[:, None] << 3
-    first = ((from_last | bands) * equals).max(axis=0)
-    return team.stop - (first >> 3), (first & 7).astype(np.int8), least >= _BEYOND << _MARGIN_BITS
+    def whom(self, reach: Counts) -> tuple[Rows, Counts, Counts]:
+        """Return the target, its range, and whether that is beyond `reach`. Of equal enemies it is the first."""
+        fights, fighter, read, policy = self.fights, self.fighter, self.who.read, self.fighter.tactics.target
+        team = fights.lineup.teams[1 - fighter.side]
+        ranges = read(fights.ranges[fighter.index, team])
+        beyond = flag(ranges & reach == 0)
+        keys = beyond * _BEYOND | ranges if policy == "nearest" else beyond * (ranges | _BEYOND)
+        keys |= read(fights.out[team]) * _OUT
+        least = np.minimum.reduce(keys)
+        if policy == "random":
+            counted = (keys == least).cumsum(axis=0, dtype=np.int8)
+            index = first(counted > fights.dice.below(counted[-1] * self.able))
+        else:
+            margins = read(fights.scores[STABILITY, team])
+            if fights.lineup.has_living[1 - fighter.side]:
+                margins = (
+                    margins + (read(fights.scores[SERVOS, team]) - margins) * fights.lineup.by_fighter.living[team]
+                )
+            keys = flag(keys != least) * _OUT | (margins ^ _OUT - 1 if policy == "strongest" else margins)
+            index = first(keys == np.minimum.reduce(keys))
+        target = self.who.beside(fights.lineup.by_fighter, index, team)
+        return target, target.get(fights.ranges[fighter.index]).copy(), flag(least >= _BEYOND)
 
+    def worths(self, modification: Counts) -> Counts:
+        """Return each weapon's dice times its damage, and 1 more, with this modification to a shot."""
+        fights, fighter, arms = self.fights, self.fighter, self.fighter.by_arm
+        dice, points = self.dice + modification * arms.ranged, arms.points
+        if some(arms.online):
+            dice -= flag(self.who.get(fights.scores[NETWORK]) == 0) * arms.online
+        if fighter.adds_damage:
+            module, use = fighter.adds_damage
+            adds = self.who.get(fights.modules[module]) & (self._spare_energy() >= use.ep)
+            points = points + flag(adds) * arms.added_to * use.by
+        worths: Counts = less(dice, -arms.program).astype(fighter.worth, copy=False)
+        worths *= points
+        worths += 1
+        return worths
 
-def _worth(fights: Fights, fighter: Fighter, state: Readiness, where: Counts, modification: Counts) -> Counts:
-    arm = state.arm
-    dice: Counts = less(
-        state.dice + modification if arm.weapon.ranged else state.dice,
-        -attacks.program_dice(fights, fighter, arm, where),
-    )
-    if not (arm.weapon.unarmed and fighter.adds_damage):
-        return dice * arm.harm.points
-    module, use = fighter.adds_damage
-    adds = fights.modules[module, fighter.index].take(where) & (fights.spare_energy(fighter, where) >= use.ep)
-    dice *= arm.harm.points + adds * np.int16(use.by)
-    return dice
+    def step(self, target: Rows, distance: Counts, these: Counts) -> Counts:
+        """Move a band nearer in some of the fights, and return where it could. This changes `distance` and `spare`."""
+        if len(these):
+            fights, start, left = self.fights, distance.take(these), self.spare.take(these) + 1
+            moving = which((start > ARMS_LENGTH) & (fights.lineup.step_costs.take(start) <= left))
+            these, start, left = among(moving, these, start, left)
+        if len(these):
+            target = target.among(these)
+            self.spare[these] = movement.approach(fights, self.fighter, target, start, left) - 1
+            distance[these] = target.get(fights.ranges[self.fighter.index])
+        return these
 
+    def _fed(self) -> tuple[Counts, Counts | int]:
+        """Return where each weapon works and is loaded or can be, and the maneuvers to reload and draw it."""
+        fights, arms, read = self.fights, self.fighter.by_arm, self.who.read
+        empty = flag(read(fights.fired[self.arms]) >= arms.shots)
+        readying = read(fights.stowed[self.arms]) if some(arms.loose) else 0
+        if some(arms.reloads):
+            readying = readying + empty
+            empty &= arms.e_pack & flag(self.who.get(fights.packs) == 0)
+        if some(arms.own_power):
+            empty |= arms.own_power & flag(self._spare_energy() < fights.rules.energy.shot)
+        if some(arms.counts_rounds):
+            empty |= arms.counts_rounds & flag(read(fights.rounds[self.arms]) == 0)
+        return flag(empty < arms.works), readying
 
-def _step(
-    fights: Fights, fighter: Fighter, where: Counts, target: Counts, distance: Counts, spare: Counts, some: Counts
-) -> Counts:
-    """Move a band nearer in `some` of the fights, and return where it could. This changes `distance` and `spare`."""
-    costs = fights.lineup.step_costs.take(distance[some])
-    moving = (distance[some] > 0) & (costs <= spare[some] + 1)
-    if len(some := some[moving]):
-        distance[some] -= 1
-        spare[some] -= costs[moving]
-        attacks.place(fights, fighter, where[some], target[some], distance[some])
-    return some
+    def _able(self, acting: Counts) -> Counts:
+        """Return where the fighter has its action, and is not out for want of a weapon."""
+        fights, who = self.fights, self.who
+        able = acting & flag(who.get(fights.rebooting) == 0) if fights.has_rebooted else acting
+        if self.fighter.tactics.out_if_disarmed and some(disarmed := able & ~either(self.usable)):
+            who.mark(fights.out, disarmed)
+            who.mark(fights.disarmed, disarmed)
+            able = able - disarmed
+        if fights.has_idle and some(idle := who.get(fights.idle) * acting):
+            able = able & ~idle
+            who.lose(fights.idle, idle - (idle >> 1))
+        return able
+
+    def _spare_energy(self) -> Counts:
+        return less(self.who.read(self.fights.energy[self.fighter.purse]), self.fighter.reserve)

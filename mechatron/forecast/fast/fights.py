@@ -1,37 +1,24 @@
 """The state of many fights.
 
-An array has a row for each fighter and a column for each fight. A `cell` is a place in it, counted row by row, so that
-one list of cells can name another fighter in each fight.
+An array has a column for each fight, and a row for each fighter or weapon. `Rows` picks one of those in each fight.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from copy import copy
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mechatron.forecast.fast.arrays import Array, Rows, flag, some
 from mechatron.forecast.fast.dice import Dice
-from mechatron.forecast.fast.lineup import ATTRIBUTES, SERVOS, STABILITY, Arm, Fighter, LineUp
-from mechatron.forecast.outcomes import DRAW, Cost, Counts, Flags, Outcomes
-from mechatron.play import gate
+from mechatron.forecast.fast.lineup import Arm, Fighter, LineUp
+from mechatron.forecast.outcomes import DRAW, Cost, Counts, Outcomes
+from mechatron.play.conflict.strike import aim_of
 from mechatron.play.damage.armor import Protection
-from mechatron.rulebook import Trait
-from mechatron.rulebook.effects import Grants
+from mechatron.robot.unit import Status
 
 OVER = -1  # in place of the fighter that is up
 UNCOUNTED = -1  # rounds
-
-
-def which(flags: Flags) -> Counts:
-    """Return the places of the flags that are set. Taking by these is several times quicker than by the flags."""
-    return flags.nonzero()[0]
-
-
-def less(amounts: Counts, by: Counts | int) -> Counts:
-    """Return the amounts less `by`, but never below 0. numpy is slow to take the maximum of an array and a number."""
-    left = amounts - by
-    left &= ~(left >> 15)
-    return left
 
 
 class Fights:
@@ -39,140 +26,117 @@ class Fights:
 
     def __init__(self, lineup: LineUp, count: int, dice: Dice) -> None:
         self.lineup, self.rules, self.count, self.dice = lineup, lineup.rules, count, dice
-        fighters = lineup.fighters
-        self.cells = len(fighters) * count
+        fighters, arms = lineup.fighters, lineup.arms
 
         # By fighter:
-        self.margin = self._each(lambda f: lineup.margins[f.index])  # 0 once it is out
+        self.out = self._each(lambda f: not lineup.standing[f.index])
+        self.disarmed = self._each(lambda f: not lineup.standing[f.index] and f.tactics.margin(f.sheet) > 0)
         self.armor = self._each(lambda f: f.sheet.armor)
-        self.worn = self._each(lambda f: sum(t.armor for t in f.sheet.belongings.values() if t.at_hand))
+        self.worn = self._each(lambda f: Protection.of(f.sheet).worn)
         self.cover = self._each(lambda f: Protection.of(f.sheet).cover)
-        self.packs = self._each(lambda f: f.packs)
-        self.decoy = self._each(_has_decoy, np.bool_)
-        self.faces = self._each(_open_faces, np.int8)  # a bit for each that the damage roll can still hit
-        self.rebooting = self._each(lambda f: 0, np.int8)  # 1 until its next go begins, and 2 if it loses that
-        self.idle = self._each(lambda f: f.idle, np.int8)
-        self.maneuvers = self._each(lambda f: gate.maneuvers_left(f.actor) if f.is_to_come else 0)
-        self.own_energy = self._each(lambda f: 0 if f.sheet.npc else f.sheet.energy)
-        self.pools = _spread(np.array(lineup.arena.pools, np.int16), count)
-        self.ranges = _spread(lineup.ranges, count)
-        # By attribute, module or weapon, and then by fighter:
-        self.scores = self._listed(lambda f: [f.sheet.scores.get(attribute, 0) for attribute in ATTRIBUTES])
-        self.modules = self._listed(lambda f: [True] * len(f.sheet.whole_modules), np.bool_)
-        self.bonus = self._listed(lambda f: [arm.tool.bonus for arm in f.arms])
-        self.ready = self._listed(lambda f: [arm.ready for arm in f.arms], np.bool_)
-        self.fired = self._listed(lambda f: [arm.item.fired if arm.item else 0 for arm in f.arms])
-        self.rounds = self._listed(lambda f: list(map(_rounds, f.arms)))
+        self.aim = self._each(lambda f: aim_of(f.sheet))
+        self.prone = self._each(lambda f: bool(f.sheet.condition(Status.PRONE)))
+        self.packs = self._each(lambda f: f.packs, np.int16)
+        self.decoy = self._each(lambda f: f.has_decoy, np.bool_)
+        self.part_faces = self._each(_part_faces)
+        self.rebooting = self._each(_rebooting)  # 1 until its next go begins, and 2 if it loses that
+        self.idle = self._each(lambda f: f.idle)
+        self.defended = self._each(lambda f: f.combatant.defended, np.int16)  # the last turn in which it did
+        self.place = self._each(lambda f: 0)  # in the order of initiative
+        self.step = self._each(lambda f: 0)  # from its index to that of the next in the order
+        self.ranges = self._spread(lineup.ranges)
+        self.spot, self.off = self._spread(lineup.positions)  # its named place, and its range from there
+        # By purse, by attribute or module and then by fighter, and by weapon:
+        self.energy = self._spread([*lineup.arena.pools, *(f.sheet.energy * f.sleeps for f in fighters)], np.int16)
+        self.scores = self._spread(list(zip(*(f.scores for f in fighters), strict=True)))
+        modules = [len(fighter.sheet.whole_modules) for fighter in fighters]
+        self.modules = self._spread(np.arange(max(modules))[:, None] < modules, np.bool_)
+        self.bonus = self._spread([arm.tool.bonus for arm in arms])
+        self.stowed = self._spread([arm.stowed for arm in arms])
+        self.fired = self._spread([arm.fired for arm in arms])
+        self.rounds = self._spread(list(map(_rounds, arms)), np.int16)
         # By fight:
         self.up = np.zeros(count, np.int8)
         self.turn = np.zeros(count, np.int16)
-        self.place = np.zeros((len(fighters), count), np.int8)  # in the order of initiative
 
-        self.has_cover, self.has_worn = bool(self.cover[:, 0].any()), bool(self.worn[:, 0].any())
-        self.has_rebooted = False
-        self._before = [figure[:, :1].copy() for figure in self._figures()]
-        self._wholes = np.array([[score in f.sheet.scores for f in fighters] for score in ATTRIBUTES])
+        # Whether a state has come up in any of the fights. Until it has, nobody looks for it.
+        self.has_cover, self.has_worn, self.has_aim, self.has_prone, self.has_idle, self.has_rebooted = (
+            some(state[:, 0]) for state in (self.cover, self.worn, self.aim, self.prone, self.idle, self.rebooting)
+        )
+        self.has_parts = some(self.part_faces[:, 0])
+        self._before = self._figures(slice(1))
 
-    def energy(self, fighter: Fighter) -> Counts:
-        """Return a fighter's own EP in each fight, or for an NPC its side's pool."""
-        row: Counts = self.pools[fighter.side] if fighter.sheet.npc else self.own_energy[fighter.index]
-        return row
+    def among(self, where: Counts) -> Self:
+        """Return a copy of some of the fights."""
+        few = copy(self)
+        for name, state in vars(self).items():
+            if isinstance(state, np.ndarray):
+                shape = (*state.shape[:-1], len(where))
+                setattr(few, name, state.take(where, -1) if some(state) else np.zeros(shape, state.dtype))
+        few.count = len(where)
+        return few
 
-    def spare_energy(self, fighter: Fighter, fights: Counts) -> Counts:
-        energy = self.energy(fighter).take(fights)
-        return energy if fighter.sheet.npc else less(energy, fighter.tactics.reserve)
+    def arms_of(self, who: Rows) -> tuple[Rows, Counts]:
+        """Return all the weapons of these fighters, one under another, and flags for those that are really theirs."""
+        lineup, row = self.lineup, who.row
+        starts, ends = lineup.first_arms.take(row), lineup.first_arms.take(row + 1)
+        weapons = starts + np.arange((ends - starts).max(initial=1))[:, None]
+        own = np.broadcast_to(weapons < ends, (len(weapons), len(who.fights)))
+        return who.beside(lineup.by_arm, weapons * own), flag(own)
 
-    def spend(self, fighter: Fighter, fights: Counts, energy: Counts | int) -> None:
-        row = self.energy(fighter)
-        row[fights] = left = less(row.take(fights), energy)
-        if not fighter.sheet.npc:
-            self.put_out(fighter.side, fighter.index * self.count + fights[left == 0])
-
-    def hurt(self, cells: Counts, attribute: Counts | int, points: Counts) -> tuple[Counts, Counts]:
-        """Damage an attribute in these cells, and return the damage that it takes and the score that is left."""
-        places = np.multiply(attribute, self.cells, dtype=np.intp) + cells
-        before = self.scores.take(places)
-        taken = np.minimum(before, points)
-        self.scores.ravel()[places] = left = before - taken
-        return taken, left
-
-    def reckon(self, side: int, cells: Counts) -> None:
-        """Bring the margins of fighters that have been hurt up to date."""
-        margin = self.scores[STABILITY].take(cells)
-        if self.lineup.has_living[side]:
-            scores, fighters = self.scores.reshape(len(ATTRIBUTES), -1).take(cells, axis=1), cells // self.count
-            unbroken = ((scores > 0) == self._wholes.take(fighters, axis=1)).all(axis=0)
-            margin = np.where(self.lineup.living.take(fighters), scores[SERVOS] * unbroken, margin)
-        self.margin.ravel()[cells] = margin = np.minimum(margin, self.margin.take(cells))
-        self.put_out(side, cells.take(which(margin == 0)))
-
-    def put_out(self, side: int, cells: Counts) -> None:
-        if len(cells):
-            self.margin.ravel()[cells] = 0
-            fights = cells - cells // self.count * self.count
-            beaten = self.margin[self.lineup.teams[side]].take(fights, axis=1).max(axis=0) == 0
-            self.up[fights.take(which(beaten))] = OVER
+    def purse(self, who: Rows) -> Rows:
+        """Return the rows of `energy` that these fighters draw on, which for an NPC is its side's pool."""
+        return who.beside(self.lineup.by_fighter, who.purse, slice(0, len(self.energy)))
 
     def outcomes(self) -> Outcomes:
-        first, second = (self.margin[team].any(axis=0) for team in self.lineup.teams)
-        figures = self._figures()
-        energy, damage, wear, modules = (before - now for before, now in zip(self._before, figures, strict=True))
-        costs = {
-            Cost.OUT: self.margin == 0,
-            Cost.DEACTIVATED: figures[1] == 0,
-            Cost.ENERGY: energy,
-            Cost.DAMAGE: damage,
-            Cost.WEAR: wear,
-            Cost.REPAIRS: (damage + modules)
-            * (self.rules.rolls.repair_energy * ~self.lineup.living[:, None]).astype(np.int16),
-        }
+        first, second = (self.out[team].min(axis=0) == 0 for team in self.lineup.teams)
+        figures = self._figures(slice(None))
+        costs = np.empty((len(Cost), *self.out.shape), np.int16)
+        costs[Cost.OUT], costs[Cost.DEACTIVATED] = self.out, figures[Cost.DAMAGE] == 0
+        for cost, figure in figures.items():
+            np.subtract(self._before[cost], figure, out=costs[cost])
+        costs[Cost.REPAIRS] += costs[Cost.DAMAGE]
+        costs[Cost.REPAIRS] *= (1 - self.lineup.by_fighter.living) * self.rules.rolls.repair_energy
         return Outcomes(
             winner=(first == second) * DRAW + (second & ~first),
             turns=np.minimum(self.turn, self.lineup.encounter.terms.turns),
-            costs=np.stack([costs[cost] for cost in Cost]),
-            pools=np.array(self.lineup.arena.pools, np.int16)[:, None] - self.pools,
+            costs=costs,
+            pools=np.array(self.lineup.arena.pools, np.int16)[:, None] - self.energy[:2],
         )
 
-    def _figures(self) -> list[Counts]:
+    def _figures(self, fights: slice) -> dict[Cost, Counts]:
         """Return the figures whose loss is a cost: EP, attributes, armor with Gear Bonus, and modules."""
-        scores, bonus, modules = (a.sum(axis=0, dtype=np.int16) for a in (self.scores, self.bonus, self.modules))
-        return [self.own_energy, scores, self.armor + self.worn + bonus, modules]
+        gear = np.add(self.armor[:, fights], self.worn[:, fights], dtype=np.int16)
+        for arm, bonus in zip(self.lineup.arms, self.bonus, strict=True):
+            if arm.tool.bonus:
+                gear[arm.owner] += bonus[fights]
+        return {
+            Cost.ENERGY: self.energy[2:, fights].copy(),
+            Cost.DAMAGE: self.scores[..., fights].sum(axis=0, dtype=np.int16),
+            Cost.WEAR: gear,
+            Cost.REPAIRS: self.modules[:, :, fights].sum(axis=0, dtype=np.int16),
+        }
 
-    def _each(self, figure: Callable[[Fighter], int], kind: type[np.generic] = np.int16) -> NDArray[Any]:
-        return _spread(np.array([figure(fighter) for fighter in self.lineup.fighters], kind), self.count)
+    def _each(self, figure: Callable[[Fighter], int], kind: type[np.generic] = np.int8) -> Array:
+        return self._spread(list(map(figure, self.lineup.fighters)), kind)
 
-    def _listed(self, figures: Callable[[Fighter], Sequence[int]], kind: type[np.generic] = np.int16) -> NDArray[Any]:
-        lists = [figures(fighter) for fighter in self.lineup.fighters]
-        table = np.zeros((max(map(len, lists)), len(lists)), kind)
-        for index, listed in enumerate(lists):
-            table[: len(listed), index] = listed
-        return _spread(table, self.count)
+    def _spread(self, figures: Sequence[object] | Array, kind: type[np.generic] = np.int8) -> Array:
+        """Return some figures repeated for each fight. Zeros that are never changed take no memory."""
+        table = np.array(figures).astype(kind)
+        spread = np.zeros((*table.shape, self.count), kind)
+        for place in zip(*table.nonzero(), strict=True):
+            spread[place] = table[place]
+        return spread
 
 
-def _spread(table: NDArray[Any], count: int) -> NDArray[Any]:
-    """Return a table repeated for each fight. Zeros that are never changed take no memory."""
-    spread = np.zeros((*table.shape, count), table.dtype)
-    for place in zip(*table.nonzero(), strict=True):
-        spread[place] = table[place]
-    return spread
+def _rebooting(fighter: Fighter) -> int:
+    return max(((condition.turns or 0) + 1 for condition in fighter.sheet.conditions(Status.REBOOTING)), default=0)
 
 
 def _rounds(arm: Arm) -> int:
-    if not arm.item or not arm.weapon.ammunition:
-        return 0
-    return UNCOUNTED if arm.item.uses is None else arm.item.uses
+    return 0 if not (arm.item and arm.counts_rounds) else UNCOUNTED if arm.item.uses is None else arm.item.uses
 
 
-def _has_decoy(fighter: Fighter) -> bool:
-    sheet = fighter.sheet
-    return any(e.trait is Trait.DECOY and name not in sheet.unit.broken_modules for name, e in sheet.effects(Grants))
-
-
-def _open_faces(fighter: Fighter) -> int:
-    """Return a bit for each face of the damage roll that may hit something.
-
-    A face that turns out to hit nothing is closed then, so this need only be a good start.
-    """
-    scores, has_parts = fighter.sheet.scores, bool(fighter.sheet.whole_modules) or _has_decoy(fighter)
-    present = [*(bool(scores.get(attribute)) for attribute in ATTRIBUTES), has_parts, True]
-    return sum(1 << face for face, system in enumerate(fighter.systems) if present[system])
+def _part_faces(fighter: Fighter) -> int:
+    """Return a bit for each face of the damage roll that may hit a module or a weapon, until it turns out not to."""
+    return fighter.weapon_faces | fighter.module_faces * bool(fighter.sheet.whole_modules or fighter.has_decoy)

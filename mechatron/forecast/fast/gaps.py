@@ -5,33 +5,33 @@ from collections.abc import Iterator
 from mechatron import limits
 from mechatron.forecast.fast import taught
 from mechatron.forecast.fast.lineup import Arm, Fighter, LineUp
-from mechatron.play.conflict import conduct
+from mechatron.play.conflict import arsenal, conduct
+from mechatron.play.conflict.strike import aim_of
 from mechatron.play.damage.harm import immunity
 from mechatron.play.energy.activation import abilities
 from mechatron.play.gear import pincers
 from mechatron.play.scene import SNEAK_TURN
 from mechatron.robot.unit import Status
-from mechatron.rulebook import Attribute, Trait
+from mechatron.rulebook import Attribute, Trait, book
 from mechatron.rulebook.effects import Raises
 from mechatron.rulebook.uses import Deliberate, Enhances
 
 _SMALL = limits.DICE // 3  # so that no pool passes the limit, and no product 16 bits
+_TACTICS = {"stunts": "stunts other than damage", "out_at": "fighting on at Stability 0"}
 
 
 def gaps(lineup: LineUp) -> list[str]:
     """Return each thing in a line-up that the fast engine cannot play, in a few words."""
     found = list(_of_the_fight(lineup))
     for fighter in lineup.fighters:
-        enemies = [
-            other for other in lineup.fighters if other.side != fighter.side and not other.sheet.has(Trait.SWARM)
-        ]
-        name = fighter.sheet.block.name if fighter.sheet.block else fighter.sheet.name
-        found += _of_tactics(fighter)
-        found += (
-            f"{name}’s {gap}"
-            for gap in (*taught.untaught(fighter.sheet), *_of_a_unit(fighter), *_of_its_modules(fighter))
-        )
-        found += (f"{name}’s {arm.weapon.name}" for arm in fighter.arms if not _is_plain(fighter, arm, enemies))
+        sheet, name = fighter.sheet, fighter.sheet.block.name if fighter.sheet.block else fighter.sheet.name
+        its = [*taught.untaught(sheet), *_of_a_unit(fighter), *_of_its_modules(fighter)]
+        if lineup.standing[fighter.index]:  # or else it will never attack
+            found += _of_tactics(fighter)
+            enemies = [f for f in lineup.fighters[lineup.teams[1 - fighter.side]] if Trait.SWARM not in f.traits]
+            its += _of_its_programs(fighter, [enemy for enemy in enemies if lineup.standing[enemy.index]])
+            its += (arm.weapon.name for arm in fighter.arms if not _is_plain(arm, enemies))
+        found += (f"{name}’s {gap}" for gap in its)
     return list(dict.fromkeys(found))
 
 
@@ -48,28 +48,34 @@ def _of_the_fight(lineup: LineUp) -> Iterator[str]:
     ranges = (figure for _, figure in rules.conflict.range_modification)
     if any(isinstance(figure, int) and abs(figure) > _SMALL // 3 for figure in (*figures, *ranges)):
         yield "house rules with very large figures"
+    yield from (f"house rules for {c}" for c in sorted(taught.PLAYED) if rules.conditions[c] != book().conditions[c])
     if max(lineup.arena.pools) > limits.FIGURE:
         yield "a very large pool"
 
 
 def _of_tactics(fighter: Fighter) -> Iterator[str]:
     tactics = fighter.tactics
-    if tactics.stunts != "damage":
-        yield "stunts other than damage"
-    if tactics.out_at != "Stability 0":
-        yield "fighting on at Stability 0"
+    yield from (_TACTICS.get(name, f"the tactic “{name.replace('_', ' ')}”") for name in taught.unknown(tactics))
     if tactics.modules == "freely" and (
         any(abilities(fighter.sheet, Enhances))
-        or any(conduct.is_an_attack(m.use) for m in abilities(fighter.sheet, Deliberate))
+        or any(arsenal.is_an_attack(m.use) for m in abilities(fighter.sheet, Deliberate))
     ):
         yield "using modules freely"
+
+
+def _of_its_programs(fighter: Fighter, enemies: list[Fighter]) -> Iterator[str]:
+    """Yield the special programs that a unit would use. It has no use for Target if none of its enemies is worth it."""
+    actor, tactics = fighter.actor, fighter.tactics
+    locks_on = any(conduct.is_worth_targeting(actor, tactics, enemy.actor) for enemy in enemies)
+    return (name for name in tactics.programs if fighter.sheet.levels.get(name) and (locks_on or name != "Target"))
 
 
 def _of_a_unit(fighter: Fighter) -> Iterator[str]:
     sheet, npc = fighter.sheet, fighter.sheet.npc
     things = sheet.belongings.values()
     scores = [*sheet.full_attributes.values(), sheet.armor, sheet.figure("padding"), *(t.armor for t in things)]
-    scores += [c.value for c in sheet.conditions(Status.COVER)] + [sheet.figure("overheat_dice")]
+    scores += [c.value for c in sheet.conditions(Status.COVER)] + [sheet.figure("overheat_dice"), len(fighter.arms)]
+    scores += [abs(aim_of(sheet)) * 3, fighter.pushes]
     unusual = {
         "orders from its owner": npc and npc.owner,
         "attributes": not fighter.tactics.vital(sheet) and fighter.tactics.out_at == "Stability 0",
@@ -95,17 +101,20 @@ def _of_its_modules(fighter: Fighter) -> Iterator[str]:
             yield used.source
 
 
-def _is_plain(fighter: Fighter, arm: Arm, enemies: list[Fighter]) -> bool:
+def _is_plain(arm: Arm, enemies: list[Fighter]) -> bool:
     weapon, harm = arm.weapon, arm.harm
+    figures = harm.points, arm.tool.bonus, abs(arm.program) * 2, abs(arm.online) * 2, weapon.use_dice * 2
+    if max(*figures, weapon.shots or 0) > _SMALL or (
+        (arm.works or arm.parries) and arm.item and taught.unknown(arm.item)
+    ):
+        return False
     if not arm.works:
         return weapon.only_against != "robot" or not harm.points
     special = taught.unknown(weapon) or (weapon.ranged and weapon.charge_from)
-    unusual_item = arm.item and taught.unknown(arm.item)
     in_vain = (
         immunity(enemy.sheet, harm.causes) or (harm.only and harm.only not in enemy.sheet.scores) for enemy in enemies
     )
-    small = max(harm.points, arm.tool.bonus, abs(arm.program) * 2, weapon.use_dice * 2) <= _SMALL
-    return small and not special and not unusual_item and harm.only in (None, Attribute.STABILITY) and not any(in_vain)
+    return not special and harm.only in (None, Attribute.STABILITY) and not any(in_vain)
 
 
 def _may_stow(fighter: Fighter) -> bool:

@@ -2,129 +2,122 @@
 
 import numpy as np
 
-from mechatron import limits
-from mechatron.dice.roll import FACES
 from mechatron.forecast.fast import overheating
-from mechatron.forecast.fast.fights import Fights, less, which
-from mechatron.forecast.fast.lineup import ATTRIBUTES, MODULE, MODULE_OR_WEAPON, SERVOS, STABILITY, Fighter
-from mechatron.forecast.outcomes import Counts, Flags
-from mechatron.play.damage.harm import Harm
-from mechatron.rulebook import Cause, Trait
+from mechatron.forecast.fast.arrays import MANY, Rows, among, either, flag, less, positive, some, times, which
+from mechatron.forecast.fast.fights import Fights
+from mechatron.forecast.fast.lineup import ATTRIBUTES, SERVOS, STABILITY, Fighter
+from mechatron.forecast.outcomes import Counts
 
 
-def inflict(fights: Fights, by: Fighter, harm: Harm, cells: Counts, points: Counts) -> None:
-    """Take harm through cover, armor and reactive modules to the damage roll, with `points` in place of its own."""
-    side = 1 - by.side
-    if fights.has_cover and Cause.RANGED in harm.causes:
-        cover = fights.cover.take(cells)
-        points, wear = _layer(fights, cover, cover, points)
-        fights.cover.ravel()[cells] = cover - wear
-    if not harm.ignores_armor:
-        points = _absorb(fights, harm, cells, points)
-    for target in fights.lineup.fighters[fights.lineup.teams[side]]:
-        if target.reacts:
-            _react(fights, by, target, harm, cells, points)
-    if not len(through := which(points > 0)):
-        return
-    cells, points = cells.take(through), points.take(through)
-    if harm.only:
-        fights.hurt(cells, STABILITY, points)
-    else:
-        robots = cells
-        if fights.lineup.has_living[side]:
-            living = fights.lineup.living.take(cells // fights.count)
-            fights.hurt(cells[living], SERVOS, points[living])
-            robots, points = cells[~living], points[~living]
-        (_aimed if Trait.PICKS_SYSTEM in by.traits else _rolled)(fights, robots, points)
-    fights.reckon(side, cells)
+def inflict(fights: Fights, up: Fighter, weapon: Rows, target: Rows, points: Counts) -> None:
+    """Take a weapon's hit through a target's defenses to the damage roll, in the go of the fighter that is `up`."""
+    before = target.get(fights.scores)
+    if some(target.living):  # a monster's own push may have killed it
+        points = points * positive(either(before))
+    if fights.has_cover:
+        cover = target.get(fights.cover)
+        points, wear = _layer(fights, cover * weapon.meets_cover, cover, points)
+        target.lose(fights.cover, wear)
+    points = _absorb(fights, weapon, target, points)
+    if some(target.reacts):
+        for fighter in fights.lineup.reacting:
+            if len(hit := which((target.index == fighter.index) & (points > 0) & (before[STABILITY] > 0))):
+                points[hit] = _react(fights, up, fighter, weapon.among(hit), points.take(hit).astype(np.int16))
+
+    scores = before.copy()
+    for attribute, only in (STABILITY, weapon.stuns), (SERVOS, target.living):  # with no roll, and any excess is lost
+        if some(only):
+            scores[attribute] -= np.minimum(scores[attribute], points * only)
+            points = points * (1 - only)
+    if some(weapon.picks_system):
+        for attribute in STABILITY, *range(len(ATTRIBUTES)):
+            scores[attribute] -= (taken := np.minimum(scores[attribute], points * weapon.picks_system))
+            points = points - taken
+    _rolled(fights, target, scores, points)
+    target.lose(fights.scores, before - scores)
+    target.mark(fights.out, either(flag(scores < target.vital)))
 
 
 def _layer(fights: Fights, dice: Counts, rating: Counts, points: Counts) -> tuple[Counts, Counts]:
     """Roll one layer of protection, and return the damage that gets through and the wear."""
     figures = fights.rules.conflict
-    sixes, ones = fights.dice.roll(dice * (points > 0))
-    through = less(points, sixes * figures.blocked_per_success)
-    return through, np.minimum(rating, ones * figures.armor_wear_per_bane) * (through > 0)
+    sixes, ones = fights.dice.roll(dice * positive(points))
+    through = points - times(sixes, figures.blocked_per_success)
+    pierced = positive(through)
+    return through * pierced, np.minimum(rating, times(ones, figures.armor_wear_per_bane)) * pierced
 
 
-def _absorb(fights: Fights, harm: Harm, cells: Counts, points: Counts) -> Counts:
-    own = rating = fights.armor.take(cells)
-    if wears := fights.has_worn and not harm.only:
-        rating = np.maximum(own, worn := fights.worn.take(cells))
-    dice = less(rating, min(harm.pierces, limits.DICE)) if harm.pierces else rating
-    if Cause.CLOSE in harm.causes or Cause.FALL in harm.causes:
-        dice = dice + fights.lineup.padding.take(cells // fights.count)
+def _absorb(fights: Fights, weapon: Rows, target: Rows, points: Counts) -> Counts:
+    own = rating = target.get(fights.armor)
+    if fights.has_worn:
+        rating = np.maximum(own, target.get(fights.worn) * (1 - weapon.stuns))
+    dice = less(rating, weapon.pierces) if some(weapon.pierces) else rating
+    if some(target.padding):
+        dice = dice + target.padding * weapon.meets_padding
+    if some(weapon.ignores_armor):
+        dice = dice * (1 - weapon.ignores_armor)
     through, wear = _layer(fights, dice, rating, points)
-    if wears:
-        fights.worn.ravel()[cells] = worn - wear * (worn > own)
-        wear *= worn <= own
-    fights.armor.ravel()[cells] = own - wear
+    if fights.has_worn:
+        target.lose(fights.worn, on_worn := wear * flag(rating > own))
+        wear -= on_worn
+    target.lose(fights.armor, wear)
     return through
 
 
-def _react(fights: Fights, by: Fighter, target: Fighter, harm: Harm, cells: Counts, points: Counts) -> None:
-    """Have a target's modules stop just enough damage to keep it in the fight. This changes `points`."""
-    its = which((cells // fights.count == target.index) & (points >= fights.margin.take(cells)))
+def _react(fights: Fights, up: Fighter, target: Fighter, weapon: Rows, points: Counts) -> Counts:
+    """Have a target's modules stop just enough damage to keep it in the fight, and return what gets through."""
+    at, where = target.index, weapon.fights
+    bearable = weapon.read(fights.scores[STABILITY, at]) - 1
+    to_come = weapon.read(fights.place[at]) > weapon.read(fights.place[up.index])
     for moment in "shields", "blocks":
-        uses = [
-            (m, u) for m, u in target.uses if u.kind == moment and not u.programs and u.against in (None, *harm.causes)
-        ]
-        asked = its
-        while uses and len(asked):
-            where = cells.take(asked) - target.index * fights.count
-            needed = points.take(asked) - fights.scores[STABILITY, target.index].take(where) + 1
-            to_come = fights.place[target.index].take(where) > fights.place[by.index].take(where)
-            open_, stopped = needed > 0, np.zeros(len(asked), np.int16)
+        uses = [(module, use) for module, use in target.uses if use.kind == moment and not use.programs]
+        asked = points > bearable
+        while uses and some(asked):
+            stopped = np.zeros_like(points)
             for module, use in uses:
-                times = np.minimum(overheating.affordable(fights, target, module, use, where), -(-needed // use.by))
-                some = which(open_ & (times > 0))
-                open_[some] = False
-                bid = where.take(some), times.take(some), to_come.take(some)
-                stopped[some] = overheating.activate(fights, target, module, use, *bid) * use.by
-            points[asked] = (
-                points[asked] * (stopped == 0) if moment == "shields" else np.maximum(points[asked] - stopped, 0)
-            )
-            asked = asked[stopped > 0]
+                fits = np.array([use.against in (None, *arm.harm.causes) for arm in fights.lineup.arms])[weapon.row]
+                needed = -((bearable - points) // use.by)
+                bid = np.minimum(overheating.affordable(fights, target, module, use, where), needed)
+                if len(paying := which(asked & fits & (bid > 0))):
+                    bids, asked[paying] = among(paying, where, bid, to_come), False
+                    stopped[paying] = overheating.activate(fights, target, module, use, *bids) * use.by
+            points = points * (stopped == 0) if moment == "shields" else less(points, stopped)
+            asked = (stopped > 0) & (points > bearable)
+    return points
 
 
-def _rolled(fights: Fights, cells: Counts, points: Counts) -> None:
-    """Make the damage roll for robots. What is left when a system breaks goes on to another."""
-    lineup = fights.lineup
-    tables = cells // fights.count * len(FACES)
-    while len(cells):
-        faces = fights.faces.take(cells)
-        hits = tables + fights.dice.face(faces)
-        system = lineup.systems.take(hits)
-        attribute = system < MODULE
-        taken, score = fights.hurt(cells, system * attribute, points * attribute)
-        spent = score == 0
-        if not attribute.all():
-            some = which(~attribute)
-            taken[some] = broke = _break_a_part(fights, cells.take(some), system.take(some))
-            spent[some] = ~broke
-        fights.faces.ravel()[cells] = faces & ~(lineup.same_system.take(hits) * spent)
-        more = which(points > taken)
-        more = more.take(
-            which(fights.scores.reshape(len(ATTRIBUTES), -1).take(cells.take(more), axis=1).max(axis=0) > 0)
-        )
-        cells, tables, points = cells.take(more), tables.take(more), (points - taken).take(more)
+def _rolled(fights: Fights, target: Rows, scores: Counts, points: Counts) -> None:
+    """Make the damage roll for robots, and take it off their `scores`. What a system cannot take goes on to another."""
+    while some(points):
+        faces = either(positive(scores) * target.faces) * positive(points)
+        rolling = positive(faces)
+        if fights.has_parts:
+            faces |= target.get(fights.part_faces) * rolling
+        face = fights.dice.face(faces)
+        taken = np.minimum(scores, points) * positive(face & target.faces)
+        scores -= taken
+        points = points * rolling - either(taken)
+        if fights.has_parts and len(hit := which(face & (target.module_faces | target.weapon_faces) > 0)):
+            points[hit] -= _break_a_part(fights, target.among(hit), face.take(hit))
+        if len(points) > MANY:
+            more = which(points > 0)
+            _rolled(fights, target.among(more), left := scores.take(more, -1), points.take(more))
+            for score, its in zip(scores, left, strict=True):
+                score[more] = its
+            return
 
 
-def _aimed(fights: Fights, cells: Counts, points: Counts) -> None:
-    for attribute in STABILITY, *range(len(ATTRIBUTES)):
-        points = points - fights.hurt(cells, attribute, points)[0]
-
-
-def _break_a_part(fights: Fights, cells: Counts, system: Counts) -> Flags:
+def _break_a_part(fights: Fights, who: Rows, face: Counts) -> Counts:
     """Break the dummy if there is one, or else a module or a drone's weapon at random. Return where anything broke."""
-    dummy: Flags = fights.decoy.take(cells)
-    fights.decoy.ravel()[cells] = False
-    modules, bonus = (listed.reshape(len(listed), fights.cells) for listed in (fights.modules, fights.bonus))
-    carried = fights.lineup.carried.take(cells // fights.count, axis=1)
-    weapons = (bonus.take(cells, axis=1) > 0) & carried & (system == MODULE_OR_WEAPON)
-    parts = np.concatenate([modules.take(cells, axis=1), weapons]) & ~dummy
-    broken = parts & (parts.cumsum(axis=0) == 1 + fights.dice.below(parts.sum(axis=0)))
-    modules[:, cells] &= ~broken[: len(modules)]
-    bonus[:, cells] *= ~broken[len(modules) :]
-    dummy |= broken.any(axis=0)
-    return dummy
+    row, where, (weapons, own) = who.row, who.fights, fights.arms_of(who)
+    dummy, fights.decoy[row, where] = who.get(fights.decoy), False
+    hits_weapons, modules = positive(face & who.weapon_faces), fights.modules[:, row, where]
+    whole = np.concatenate([modules, positive(weapons.get(fights.bonus)) & weapons.least_bonus & own & hits_weapons])
+    whole = (whole > 0) & ~dummy
+    broken = whole & (whole.cumsum(axis=0) == 1 + fights.dice.below(whole.sum(axis=0)))
+    fights.modules[:, row, where] = modules & ~broken[: len(modules)]
+    arm, place = broken[len(modules) :].nonzero()
+    fights.bonus[weapons.row[arm, place], where[place]] = 0
+    broke = flag(dummy | broken.any(axis=0))
+    who.lose(fights.part_faces, np.where(hits_weapons, who.weapon_faces, who.module_faces) * (1 - broke))
+    return broke

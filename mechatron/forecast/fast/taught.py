@@ -6,8 +6,9 @@ list it here. Something that cannot sway a fight only has to be listed.
 
 from collections.abc import Collection, Iterator
 
+from mechatron.play.conflict.tactics import Tactics
 from mechatron.robot import Item, Sheet
-from mechatron.robot.unit import Status
+from mechatron.robot.unit import TAG, Status
 from mechatron.rulebook import Trait, book, effects, entries, uses
 from mechatron.rulebook.values import Value
 
@@ -37,6 +38,8 @@ KEYS: dict[type[Value], set[str]] = {
     effects.Sets: {"figure", "to"},
     uses.Enhances: {"ep", "scales", "decides", "by", "programs", "against", "maneuver"},
     Item: {"wear", "lasting_wear", "place", "power", "fired", "improvements", "understood"},
+    Tactics: {"target", "closes_in", "aims", "push", "pay", "reserve", "defends", "modules", "stake", "out_if_disarmed"}
+    | {"targets", "protects"},  # which matter only to a unit that has the program, and that is a gap
 }
 FIGURES = {
     *("armor", "energy_cap", "initiative_dice", "overheat_dice", "padding", "pincers", "pushes", "unarmed_damage"),
@@ -47,8 +50,13 @@ TRAITS = {
     *(Trait.COMMAND_OVERRIDE, Trait.DEAF_TO_ARGUMENT, Trait.MENDS_ELECTRONICS, Trait.PSIONIC, Trait.QUICK_MOUNT),
     *(Trait.NIGHT_SIGHTS, Trait.NIGHT_VISION),
 }
+# These are played as the book has them, each with the `turns` that it can have left. The rest do nothing in a fight.
+PLAYED: dict[str, Collection[int | None]] = {
+    **dict.fromkeys([Status.AIMING, Status.COVER, Status.PRONE], (None,)),
+    Status.REBOOTING: (0, 1),
+}
 CONDITIONS = {
-    *(Status.ACTION_FORGONE, Status.COVER),
+    *(Status.ACTION_FORGONE, TAG),
     *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
     *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
 }
@@ -73,7 +81,9 @@ def unknown(table: Value) -> list[str]:
 def untaught(sheet: Sheet) -> Iterator[str]:
     """Yield what a unit has that is not known. Its weapons are judged by the attacks that it would make with them."""
     for condition in sheet.unit.conditions:
-        if condition.name not in CONDITIONS or unknown(sheet.rules.conditions[condition.name]):
+        rule = sheet.rules.conditions.get(condition.name)
+        idle = condition.name in CONDITIONS and not (rule and unknown(rule))
+        if not idle and condition.turns not in PLAYED.get(condition.name, ()):
             yield f"condition ({condition.name})"
     printed = book()
     shipped = {

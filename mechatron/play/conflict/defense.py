@@ -17,7 +17,7 @@ from mechatron.play.stage import Actor, Foiled
 from mechatron.refusal import allows
 from mechatron.robot import Sheet, Tool
 from mechatron.robot.unit import Status
-from mechatron.rulebook import Range
+from mechatron.rulebook import Attribute, Range
 
 RULE = "Defense"
 _USUAL_STUNTS = ("parry", "counter", "topple", "done")  # in the order that tactics take them
@@ -29,17 +29,15 @@ class DefenseChoice(Choice):
 
     sheet: Sheet = field(compare=False, repr=False)
     best: str = field(compare=False)  # the key of the weapon with the most dice, and then the most damage
-    threat: int = field(compare=False)  # the attacker's `hardest_blow`, or 0 outside a conflict
+    threat: int = field(compare=False)  # the attacker's hardest blow in close combat
+    alone: bool = field(compare=False)  # no friend is left to fight on while it defends
 
     def is_worth_it(self, margin: int) -> bool:
-        """Return whether defending is worth an action, to a unit that `margin` points of damage can put out."""
-        return self.threat >= margin
+        """Return whether defending is worth an action, to a unit that `margin` points of damage can put out.
 
-
-def hardest_blow(sheet: Sheet) -> int:
-    """Return the most weapon damage among a unit's close combat weapons."""
-    weapons = (tool.weapon for tool in sheet.weapons.values())
-    return max((sheet.weapon_damage(weapon) for weapon in weapons if weapon and not weapon.ranged), default=0)
+        One that is alone would only put off its own attack. Forecasts show that it then loses more than it gains.
+        """
+        return self.threat >= margin and not self.alone
 
 
 def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
@@ -65,7 +63,8 @@ def declare(defender: Actor, attacker: Actor) -> Procedure[Tool | None]:
         options=tuple(options),
         sheet=sheet,
         best=max(tools, key=lambda label: (tools[label].bonus, harm_of(defender, attacker, tools[label]).points)),
-        threat=hardest_blow(attacker.sheet) if combatant else 0,
+        threat=_hardest_blow(attacker.sheet),
+        alone=not (combatant and any(_fights_beside(defender, other) for other in defender.stage.in_order)),
         **to(defender),
     )
     if not (chosen := tools.get((yield from choose(choice)))):
@@ -118,6 +117,16 @@ def _spend(defender: Actor, left: int, options: list[Option]) -> Procedure[str]:
         keys[Option("done", "Leave it at that")] = "done"
     usual = next(key for key in _USUAL_STUNTS if key in keys.values())
     return pick(defender, "Stunts", f"Spend {counted(left, 'stunt')}", keys, usual)
+
+
+def _hardest_blow(sheet: Sheet) -> int:
+    weapons = (tool.weapon for tool in sheet.weapons.values())
+    return max((sheet.weapon_damage(weapon) for weapon in weapons if weapon and not weapon.ranged), default=0)
+
+
+def _fights_beside(defender: Actor, other: Actor) -> bool:
+    fit = not other.sheet.out and other.sheet.attributes.get(Attribute.STABILITY) != 0
+    return fit and other.id != defender.id and defender.allied(other)
 
 
 def _can_defend(defender: Actor) -> bool:
