@@ -68,7 +68,7 @@ def test_build_fight_end_a_session_see_the_odds_and_find_it_all_after_a_restart(
 def test_a_reload_in_mid_roll_keeps_the_dice_and_a_double_click_pushes_once(server, visit):
     page = visit(server.url, PHONE)
     press(page, "Load the demo")
-    expect(button(page, "to hit")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".acting .primary")).to_be_in_viewport(ratio=1)
     press(page, "End the conflict", "Act: Rani")
     press(page, "Overload", "to succeed")
     dice = page.locator(".tray.large").get_attribute("data-key")

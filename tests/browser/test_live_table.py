@@ -10,7 +10,7 @@ from mechatron.campaign.demo import demo_robots
 from mechatron.dice import RandomDice, Script
 from mechatron.robot.rolls import PushChoice
 from mechatron.rulebook import Range
-from tests.browser.screens import PHONE, asks, button, calls, exactly, kernel_of, misfits, press, roll, type_dice
+from tests.browser.screens import PHONE, asks, button, calls, exactly, kernel_of, misfits, press, roll, tab, type_dice
 from tests.browser.traffic import Traffic
 from tests.server import Server, eventually, patched
 
@@ -117,6 +117,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     expect(display.locator(".order b")).to_have_text(["Guard Robot", "Rani NON-836", "Brandt KLX-204"])
 
     # The guard strikes Brandt, who defends, and stops the rest with a module.
+    press(screen, tab(screen, "Attack"))
     press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"), "Unarmed", "to hit")
     asks(brandt, "Defend?")
     for page in rani, display:
@@ -170,6 +171,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     for page in rani, display:
         calls(page, "Brandt KLX-204 is up")
     press(screen, screen.locator(".holding").get_by_role("button", name="Razorback"))
+    press(screen, tab(screen, "Attack"))
     press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"), "Tusks", "to hit")
     roll(screen, "Razorback: roll", base="3 " * 10, program="3 3 3 3")
     expect(screen.locator(".holding")).to_be_hidden()
@@ -341,7 +343,9 @@ def test_the_gm_runs_a_turn_from_the_keyboard(server, campaign, visit):
         "aria-pressed", "true"
     )
     key("u")
-    press(screen, "Unarmed")
+    assert "Defend?" in key("t").waiting.request.question
+    key("u")
+    press(screen, tab(screen, "Attack"), "Unarmed")
     assert "Defend?" in key("r").waiting.request.question
     assert key("1").waiting.request.why == "Assault"
     key("Escape")  # out of the field for the dice
@@ -358,7 +362,7 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     campaign.act(actions.AddNpcs(stat_block="Guard Robot", number=17))
     screen = visit(server.printed)
     screen.goto(f"{server.url}/gm")
-    expect(button(screen, "to hit")).to_be_in_viewport(ratio=1)
+    expect(screen.locator("[data-do=play_turn]")).to_be_in_viewport(ratio=1)
     press(screen, exactly(screen, "Time and place"))
     expect(button(screen, "Raise the GM’s pool")).to_be_in_viewport(ratio=1)
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)

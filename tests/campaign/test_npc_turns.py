@@ -234,8 +234,16 @@ def test_no_harm_is_aimed_at_a_friend_or_a_wreck_by_default(deed):
     for state in fight(hunter, bare("B"), guard(**WRECKED)), fight(hunter, bare("B")), scene(hunter, bare("B")):
         known = actions.deeds.deeds(Stage(state)["a"])
         offered = next(known[key] for key in known if key.startswith(deed))
-        assert preview(offered, Intent()).refusal == NO_FOE
+        assert preview(offered, Intent(own=True)).refusal == NO_FOE
         assert preview(offered, Intent(target="b")).refusal != NO_FOE
+
+
+def test_the_gm_is_offered_the_other_robot_in_a_duel_but_not_under_a_hidden_enemys_eye():
+    duel = fight(bare("A"), bare("B"))
+    targets = [
+        preview(deed_of(Stage(s)["a"], "attack"), Intent()).intent.target for s in (duel, lurking(duel, guard()))
+    ]
+    assert targets == ["b", None]
 
 
 def test_an_enemy_that_is_out_of_reach_is_still_the_default():

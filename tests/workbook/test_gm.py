@@ -46,7 +46,7 @@ def test_it_is_not_for_a_player(game):
         GmPage(game, player="rani")
 
 
-def test_a_usual_npc_attack_takes_three_presses_with_its_target_and_the_next_turn(user, game, dice):
+def test_an_npcs_attack_by_hand_takes_four_presses_with_its_target_and_the_next_turn(user, game, dice):
     dice.left += [[2], [1], [6]]
     user.press("Roll initiative")
 
@@ -55,6 +55,7 @@ def test_a_usual_npc_attack_takes_three_presses_with_its_target_and_the_next_tur
 
     with Campaign(game.path, one_hit) as loaded:
         user = User(GmPage(loaded))
+        step(user, "show_group", value="Attack")
         step(user, "pick_target", id="rani")
         user.press("Shoot: ", "Next")
     view = game.view()
@@ -80,7 +81,7 @@ def test_the_gm_is_reminded_of_a_hidden_npc_until_it_has_acted_in_that_turn(game
     user = User(GmPage(game))
     user.use(user.html.select_one(".holding [data-do=pick_unit]"))
     game.use_real_dice(True)
-    user.press("to hit")
+    user.press("Shoot Pontiac")
     while game.view().waiting:
         game.answer([2] * len(game.view().waiting.request.kinds))
     assert (game.view().log[0].unit, game.view().scene.fight.current) == ("hidden-1", "rani")
@@ -147,7 +148,7 @@ def ticked(user, label):
 
 def test_a_deed_that_rolls_nothing_is_open_and_leaves_the_next_roll_secret(user, game, dice):
     dice.left += [[2], [1], [6]]
-    user.press("Roll initiative")
+    user.press("Roll initiative", "Attack")
     user.type("Roll in secret", True)
     user.press("Advance")
     assert game.view().log[0].openness == "open"
@@ -181,7 +182,7 @@ def test_real_dice_that_are_never_typed_leave_the_next_roll_secret(user, game):
 
 def test_the_initiative_of_a_hidden_npc_does_not_use_up_the_secret_roll(user, dice):
     dice.left += [[2], [1], [6], [3]]
-    user.press("Roll initiative")
+    user.press("Roll initiative", "Attack")
     user.type("Roll in secret", True)
     user.press("Add NPCs")
     user.type("Hidden", True)
@@ -290,6 +291,7 @@ def test_the_usual_weapon_follows_the_range_until_one_is_picked(game, dice):
     dice.left += [[1], [6]]
     game.act(actions.StartConflict(ids=("rani", "npc-2")))
     user = User(GmPage(game))
+    step(user, "show_group", value="Attack")
     step(user, "pick_distance", distance="Arm's Length")
     assert "Tusks" in user.html.select_one("[data-do=pick_subject][aria-pressed=true]").text
     step(user, "pick_subject", value="Charge")

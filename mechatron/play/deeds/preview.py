@@ -125,7 +125,7 @@ def preview(deed: Deed, intent: Intent) -> Preview:
     '4b 1p'
     """
     others = [] if intent.target else list(deed.targets or ())
-    if others and _does_harm(deed) and not (others := [other for other in others if is_foe(deed.actor, other)]):
+    if others and _does_harm(deed) and not (others := _fair_game(deed.actor, others, intent)):
         return Preview(deed, NO_FOE)
     targets: list[str | None] = [other.id for other in others[:_FEW]]
     first = None
@@ -166,6 +166,16 @@ def rehearsed(
     asked = (*progress.answered, progress.request)
     pools = {r.role: r.pool for r in asked if isinstance(r, Dice) and r.unit not in before.stand_ins}
     return progress, Odds(pools.get("decides"), pools.get("opposes"), actor.sheet.pushes)
+
+
+def _fair_game(actor: Actor, others: list[Actor], intent: Intent) -> list[Actor]:
+    """Return those whom a unit may harm by default.
+
+    Robots in a conflict by themselves may be in a duel, or under a hidden enemy's eye. Only the GM can tell which.
+    """
+    conflict = actor.stage.scene.conflict
+    duel = conflict and conflict.free_for_all and not conflict.unseen and not intent.own
+    return [o for o in others if is_foe(actor, o) or (duel and not actor.allied(o) and not o.sheet.out)]
 
 
 def _does_harm(deed: Deed) -> bool:

@@ -55,12 +55,13 @@ def fight(screen, rani, brandt, odile):
     expect(rani.locator(".order b")).to_have_count(5)
 
     # A turn is skipped by mistake.
-    press(screen, "done this turn")
+    press(screen, "skip its go")
     calls(rani, "Guard Robot 2 is up")
     press(screen, "Undo")
     calls(rani, "Guard Robot is up")
 
     # Brandt's Reactive Armor overheats, so the blow lands.
+    press(screen, tab(screen, "Attack"))
     aim_at(screen, "Brandt")
     press(screen, "Unarmed", "to hit")
     asks(brandt, "Defend?")
