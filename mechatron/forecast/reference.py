@@ -51,8 +51,7 @@ class Fight:
                 partial(openings.start, ids=ids, distance=encounter.distance, opening=opening, attackers=first),
             )
         self._first_turn = self.arena.fight.turn
-        stage = Stage(self.arena)
-        for id in [id for id in self._margins if self._is_disarmed(stage[id])]:
+        for id in [id for id in self._margins if self._is_disarmed(id)]:
             self._disarm(id)
 
     def tactics(self, id: str) -> Tactics:
@@ -75,7 +74,7 @@ class Fight:
             if (turn := self.arena.fight.turn - self._first_turn + 1) > self.encounter.terms.turns:
                 break
             self.turn, id = turn, self.arena.fight.current
-            if self.margin(id) and self._is_disarmed(Stage(self.arena)[id]):
+            if self.margin(id) and self._is_disarmed(id):
                 self._disarm(id)
             elif self.margin(id):
                 self._play(self.arena.sheet(id).name, partial(self._take_turn, id))
@@ -110,11 +109,13 @@ class Fight:
         sides, stage = self.arena.sides, actor.stage
         return {stage[id]: margin for id, margin in self._margins.items() if sides[id] != sides[actor.id]}
 
-    def _is_disarmed(self, actor: Actor) -> bool:
-        tactics = self.tactics(actor.id)
+    def _is_disarmed(self, id: str) -> bool:
+        tactics, actor = self.tactics(id), Stage(self.arena)[id]
         if not tactics.out_if_disarmed or tactics.would_flee(actor.sheet):
             return False
-        return bool(enemies := self._enemies(actor)) and not conduct.is_armed(actor, tactics, enemies)
+        disarmed = bool(enemies := self._enemies(actor)) and not conduct.is_armed(actor, tactics, enemies)
+        actor.stage.close()
+        return disarmed
 
     def _disarm(self, id: str) -> None:
         self.disarmed.add(id)
@@ -129,10 +130,11 @@ class Fight:
     def _play(self, title: str, rule: Callable[[Stage], Procedure[None]]) -> None:
         progress = play(perform(self.arena, rule), self.dice, self._decide)
         assert isinstance(progress.result, Arena)
-        before, self.arena = self._margins, progress.result
+        before, was, self.arena = self._margins, self.arena, progress.result
         if len(self.arena.fight.order) + len(self.fled) < len(self.arena.sides):
             self.fled = self.arena.sides.keys() - self.arena.fight.ids
-        self._margins = self._standing()
+        if self.fled or self.arena.npcs is not was.npcs or self.arena.robots is not was.robots:
+            self._margins = self._standing()
         # The log's headings say whose turn it is.
         if notes := tuple(note for note in progress.notes if note.rule != turns.RULE):
             fallen = (id for id in before if id not in self._margins and id not in self.fled)

@@ -1,7 +1,6 @@
 """What a unit could attack with in this turn, and which of those attacks is the best."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from mechatron.dice.roll import FACES
 from mechatron.play import gate, rolls, uses
@@ -17,6 +16,7 @@ from mechatron.refusal import allows
 from mechatron.robot import Tool
 from mechatron.rulebook import Cause, Range, Trait
 from mechatron.rulebook.entries import Weapon
+from mechatron.rulebook.frozen import cached
 from mechatron.rulebook.uses import Affects, Deliberate, Enhances, Explodes
 
 Arm = Tool | Ability[Deliberate]  # a weapon, or a module that attacks
@@ -59,12 +59,12 @@ class Arsenal:
         self._by_range: dict[Range, list[Tool]] = {}
         self._by_enemy: dict[Actor, list[Arm]] = {}
 
-    @cached_property
+    @cached
     def tools(self) -> list[Tool]:
         """Its weapons that do damage, and that work or can be reloaded."""
         return list(filter(self._is_usable, self.sheet.weapons.values()))
 
-    @cached_property
+    @cached
     def spare(self) -> int:
         return spare_maneuvers(self.actor)
 
@@ -102,7 +102,7 @@ class Arsenal:
         whole_turn = self.sheet.rules.conflict.maneuvers
         return (not pincers.is_ready(thing)) + unloaded * (whole_turn if thing.item.power == "crank" else 1)
 
-    @cached_property
+    @cached
     def _can_charge(self) -> bool:
         return any(tool.weapon and not tool.weapon.ranged for tool in self.tools) and can_move(self.actor)
 
@@ -185,7 +185,7 @@ class Arsenal:
         if weapon.only_against and not strike.works_on(weapon, strike.states(sheet, unaware=_is_sneaking(self.actor))):
             return False
         stuns_in_vain = weapon.only_damages and not sheet.scores.get(weapon.only_damages)
-        return not stuns_in_vain and not immunity(sheet, strike.harm_of(weapon, weapon.damage).causes)
+        return not stuns_in_vain and not immunity(sheet, strike.causes_of(weapon))
 
     def _too_close(self, enemy: Actor) -> bool:
         """Return whether a blast on this enemy would catch the unit or a friend at full strength."""

@@ -10,7 +10,7 @@ from mechatron.dice import Note, Procedure
 from mechatron.dice.procedure import at_random
 from mechatron.play import conditions, gate, uses
 from mechatron.play.conflict import attacks, movement, overwatch, places
-from mechatron.play.conflict.arsenal import Arm, Arsenal, can_move, is_an_attack, is_improvised, spare_maneuvers
+from mechatron.play.conflict.arsenal import Arm, Arsenal, can_move, spare_maneuvers
 from mechatron.play.conflict.tactics import Tactics
 from mechatron.play.damage import hazards
 from mechatron.play.deed import UNAIDED
@@ -22,8 +22,6 @@ from mechatron.refusal import Refusal
 from mechatron.robot import Tool
 from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
-
-__all__ = ["AT_RANDOM", "Enemies", "is_an_attack", "is_armed", "is_improvised", "is_worth_targeting", "take_turn"]
 
 RULE = "Tactics"
 AT_RANDOM = "Which enemy"  # why dice are rolled for a target

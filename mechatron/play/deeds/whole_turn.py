@@ -9,6 +9,7 @@ from mechatron.dice import Dice, Note, Procedure
 from mechatron.dice.notes import worded
 from mechatron.play import gate
 from mechatron.play.conflict import conduct, overwatch, victory
+from mechatron.play.conflict.arsenal import is_improvised
 from mechatron.play.conflict.tactics import DEFAULTS
 from mechatron.play.deeds.preview import Odds, rehearsed
 from mechatron.play.stage import Actor, Stage
@@ -117,7 +118,7 @@ def _manner(actor: Actor, means: str) -> dict[str, str]:
     """Return the verb for an attack with a weapon or a module, and its name unless the verb says it all."""
     if not (tool := actor.sheet.weapons.get(means)) or not (weapon := tool.weapon):
         return {"verb": "attack", "weapon": means}
-    if conduct.is_improvised(weapon) or weapon.charge_from:
+    if is_improvised(weapon) or weapon.charge_from:
         return {"verb": "charge" if weapon.charge_from else "throw scrap at"}
     return {"verb": "shoot" if weapon.ranged else "hit", "weapon": "" if weapon.unarmed else means}
 
