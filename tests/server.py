@@ -104,7 +104,7 @@ class Server:
 
     @property
     def kernels(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
+        return psutil.Process(self.process.pid).children()
 
     def kernel(self, id):
         """Its process."""

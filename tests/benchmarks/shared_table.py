@@ -69,7 +69,7 @@ def seated(server, browser, seat, size=DESKTOP, drawn=".page .plate"):
 def total(server, figure):
     """Of the server and its kernels."""
     found = 0
-    for process in psutil.Process(server.process.pid), *server.kernels:
+    for process in (main := psutil.Process(server.process.pid)), *main.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             found += figure(process)
     return found

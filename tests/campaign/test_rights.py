@@ -32,6 +32,10 @@ THE_GMS = {
     "seat": (None,),
     "undo": (),
     "use_autopilot": (False,),
+    "use_advice": (False,),
+    "last_fight": (),
+    "show_chance": (True,),
+    "publish_chance": (None,),
 }
 A_PLAYERS_OWN = {"act", "answer", "take_back", "use_real_dice"}
 ANYONES = {
@@ -45,6 +49,7 @@ ANYONES = {
     "path",
     "picture",
     "reversible",
+    "shown_chance",
     "stamp",
     "view",
     "watch",

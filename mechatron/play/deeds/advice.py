@@ -57,10 +57,10 @@ def advice(actor: Actor) -> list[Move]:
     bold = {m.last.deed.subject.label: m for m in reversed(ranked) if m.steps[0].deed != "cover"}
     moves = sorted(bold.values(), key=_worth, reverse=True)[:_ATTACKS]
     moves += [move for move in ranked if move.steps[0].deed == "cover"][:1]
-    others = [key for key in known if key.startswith("free/")]
+    others = [name for name in known if name.startswith("free/")]
     if enemies:
-        others += [key for key in ("get up", "advance", "cover") if not moves] + ["flee"]
-    return moves + [move for key in others if (move := _alone(actor, key, enemies[0] if enemies else None))]
+        others += ["flee"] if moves else ["get up", "advance", "cover", "flee"]
+    return [*moves, *filter(None, (_alone(actor, name, enemies[0] if enemies else None) for name in others))]
 
 
 def _worth(move: Move) -> tuple[float, int]:
