@@ -405,5 +405,5 @@ def test_the_display_cuts_nothing_off(server, campaign, visit):
     expect(display.locator(".stage li")).to_have_count(3)
     for size in TV, {"width": 1920, "height": 1080}:
         display.set_viewport_size(size)
-        for last in ".order + .label", ".stage li", ".levels small":
+        for last in ".order + .label", ".stage li", ".levels b", ".arena":
             expect(display.locator(last).last).to_be_in_viewport(ratio=1)
