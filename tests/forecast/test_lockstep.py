@@ -142,8 +142,8 @@ def test_many_fights_at_once_are_played_as_one_is(monkeypatch, every, thinned):
     line_up, outcomes = turns._line_up, fights.Fights.outcomes
 
     def mostly_over(many):
-        line_up(many)
-        many.up[np.arange(many.count) % every != 0] = fights.OVER
+        line_up(many).up[np.arange(many.count) % every != 0] = fights.OVER
+        return many
 
     def checked(many):
         ends = outcomes(many)

@@ -111,7 +111,7 @@ def test_initiative_falls_as_in_the_reference():
     for _ in range(1200):
         order = reference.Fight(encounter, dice, first.before).arena.fight.ids
         slow.update(enumerate(id for id in order if id in leaders))
-    quick = roll_initiative(lineup, 200_000, fast.Dice(1))
+    quick = roll_initiative(lineup, 200_000, fast.Dice(1)).argsort(axis=0)
     for place, groups in enumerate(quick):
         assert all(near(slow[place, id], 1200, (groups == at).mean()) for at, id in enumerate(leaders))
 

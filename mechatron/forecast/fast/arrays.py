@@ -5,7 +5,6 @@ of 0 or 1, and a rule is mostly played in all of the fights, with a flag that ma
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeAlias
 
@@ -104,6 +103,23 @@ class Columns:
         return self._kinds[start, stop](index, count, where)
 
 
+class _Varying:
+    """An attribute of `Rows` that differs among its objects. It is worked out for each fight when it is first read."""
+
+    def __init__(self, name: str, column: Array) -> None:
+        self._name, self._figures = name, column[..., 0]
+        self._usual = usual = np.sort(column, -2)[..., column.shape[-2] // 2, :]
+        self._others = [(row, its - usual) for row, its in enumerate(np.moveaxis(column, -2, 0)) if some(its - usual)]
+
+    def __get__(self, rows: "Rows", _: object) -> Array:
+        if rows.flags is None:
+            figure = self._figures.take(rows.index_in_span, -1)
+        else:
+            figure = sum((rows.flags[row] * more for row, more in self._others), self._usual)
+        setattr(rows, self._name, figure)
+        return figure
+
+
 class Rows:
     """A fighter or a weapon in each of some fights, as a row of the arrays.
 
@@ -112,33 +128,31 @@ class Rows:
 
     _columns: Columns
     _span: slice
+    flags: Counts | None = None  # for each row of the span
+    _cells: Counts | None = None  # in a flattened array, if there are no flags and more rows than one
 
     def __init__(self, index: Counts, count: int, where: Counts | None) -> None:
-        self._index, self._count, self._where, size = index, count, where, self._span.stop - self._span.start
-        self._flags: Counts | None = None  # for each row of the span
-        self._cells: Counts | None = None  # in a flattened array
-        if where is None and count > MANY and 1 < size <= _FEW:
-            self._flags = chosen(index, size)
-        elif size > 1:
-            self._cells = self.row * count + self.fights
+        self.index_in_span, self._count, self._where = index, count, where
+        if (size := self._span.stop - self._span.start) > 1:
+            if where is None and count > MANY and size <= _FEW:
+                self.flags = chosen(index, size)
+            else:
+                self.index_in_span = index = index.astype(np.intp)
+                self._cells = index * count
+                self._cells += self.fights
 
     def __getattr__(self, name: str) -> Array:
         column = getattr(self._columns, name)[..., self._span, :]
-        if (column == column[..., :1, :]).all():
-            setattr(type(self), name, column[:, 0] if column.ndim > 2 else column[0, 0])
-        else:
-            row = column[..., 0]
-            varying = cached_property[Array](
-                lambda rows: row.take(rows._index, -1) if rows._flags is None else either(column * rows._flags)
-            )
-            varying.__set_name__(type(self), name)
-            setattr(type(self), name, varying)
+        shared = column[:, 0] if column.ndim > 2 else column[0, 0]
+        setattr(type(self), name, shared if (column == column[..., :1, :]).all() else _Varying(name, column))
         figure: Array = getattr(self, name)
         return figure
 
     @property
     def row(self) -> Counts:
-        return self._index.astype(np.intp) + self._span.start if self._index.ndim else np.array(self._span.start)
+        if self._span.stop - self._span.start == 1:
+            return np.array(self._span.start)
+        return self.index_in_span + np.intp(self._span.start)
 
     @property
     def fights(self) -> Counts:
@@ -146,7 +160,7 @@ class Rows:
 
     def among(self, places: Counts) -> "Rows":
         """Return the same rows in fewer of the fights."""
-        index = self._index.take(places) if self._index.ndim else self._index
+        index = self.index_in_span.take(places) if self.index_in_span.ndim else self.index_in_span
         return type(self)(index, self._count, places if self._where is None else self._where.take(places))
 
     def beside(self, columns: Columns, index: Counts, span: slice | None = None) -> "Rows":
@@ -159,23 +173,25 @@ class Rows:
 
     def get(self, state: Array) -> Array:
         """Return the figure, or the figures, in each fight. This may be a part of the array, and change with it."""
-        if self._cells is not None:
-            return state.take(self._cells) if state.ndim == 2 else state.reshape(len(state), -1).take(self._cells, -1)
-        if self._flags is None and self._where is None:
-            return state[..., self._span.start, :]
-        if state.ndim > 2:
+        if state.ndim > 2 and (self.flags is not None or self._cells is not None or self._where is not None):
             return np.array([self.get(each) for each in state])
-        return self.read(state[self._span.start]) if self._flags is None else either(state[self._span] * self._flags)
+        if self._cells is not None:
+            return state[self._span].take(self._cells)
+        if self.flags is not None:
+            return either(state[self._span] * self.flags)
+        return self.read(state[..., self._span.start, :])
 
     def lose(self, state: Array, amounts: Array, how: np.ufunc = np.subtract) -> None:
         """Take these amounts off the figure, or the figures, in each fight."""
         if state.ndim > 2:
             for each, amount in zip(state, amounts, strict=True):
-                self.lose(each, amount)
+                if some(amount):
+                    self.lose(each, amount)
         elif self._cells is not None:
-            state.ravel()[self._cells] = how(state.take(self._cells), amounts)
-        elif self._flags is not None:
-            how(state[self._span], amounts * self._flags, out=state[self._span])
+            cells = state[self._span].ravel()
+            cells[self._cells] = how(cells.take(self._cells), amounts)
+        elif self.flags is not None:
+            how(state[self._span], amounts * self.flags, out=state[self._span])
         elif self._where is None:
             how(state[self._span.start], amounts, out=state[self._span.start])
         else:

@@ -10,7 +10,7 @@ from mechatron.forecast.outcomes import Counts
 from mechatron.rulebook import Trait
 
 _BEYOND, _OUT = 32, 64  # in the key of an enemy, past any range or margin
-_SPARSE = 4  # it pays to pick out the fights in which a fighter is up if they are fewer than one in so many
+_SPARSE = 2.5  # it pays to pick out the fights in which a fighter is up if they are fewer than one in so many
 
 
 def take_turn(fights: Fights, fighter: Fighter, acting: Counts) -> None:
@@ -65,8 +65,11 @@ class Go:
     def bands(self) -> Counts:
         """Return the ranges at which each weapon can attack this turn."""
         arms, spare = self.fighter.by_arm, self.spare - self.readying
-        bands: Counts = flag(spare >= 0) * arms.in_range | (positive(spare) & self.mobile) * arms.closes_from
-        return bands * self.usable
+        bands: Counts = (positive(spare) & self.mobile) * arms.closes_from
+        bands |= arms.in_range
+        bands *= self.usable
+        bands *= flag(spare >= 0)
+        return bands
 
     def whom(self, reach: Counts) -> tuple[Rows, Counts, Counts]:
         """Return the target, its range, and whether that is beyond `reach`. Of equal enemies it is the first."""
@@ -74,7 +77,7 @@ class Go:
         team = fights.lineup.teams[1 - fighter.side]
         ranges = read(fights.ranges[fighter.index, team])
         beyond = flag(ranges & reach == 0)
-        keys = beyond * _BEYOND | ranges if policy == "nearest" else beyond * (ranges | _BEYOND)
+        keys = beyond * _BEYOND | ranges if policy == "nearest" else beyond * ranges
         keys |= read(fights.out[team]) * _OUT
         least = np.minimum.reduce(keys)
         if policy == "random":
@@ -89,7 +92,11 @@ class Go:
             keys = flag(keys != least) * _OUT | (margins ^ _OUT - 1 if policy == "strongest" else margins)
             index = first(keys == np.minimum.reduce(keys))
         target = self.who.beside(fights.lineup.by_fighter, index, team)
-        return target, target.get(fights.ranges[fighter.index]).copy(), flag(least >= _BEYOND)
+        return (
+            target,
+            target.get(fights.ranges[fighter.index]).copy(),
+            flag(least >= (_BEYOND if policy == "nearest" else 1)),
+        )
 
     def worths(self, modification: Counts) -> Counts:
         """Return each weapon's dice times its damage, and 1 more, with this modification to a shot."""

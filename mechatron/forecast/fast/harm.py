@@ -117,7 +117,7 @@ def _break_a_part(fights: Fights, who: Rows, face: Counts) -> Counts:
     broken = whole & (whole.cumsum(axis=0) == 1 + fights.dice.below(whole.sum(axis=0)))
     fights.modules[:, row, where] = modules & ~broken[: len(modules)]
     arm, place = broken[len(modules) :].nonzero()
-    fights.bonus[weapons.row[arm, place], where[place]] = 0
+    fights.bonus[np.broadcast_to(weapons.row, own.shape)[arm, place], where[place]] = 0
     broke = flag(dummy | broken.any(axis=0))
     who.lose(fights.part_faces, np.where(hits_weapons, who.weapon_faces, who.module_faces) * (1 - broke))
     return broke

@@ -207,6 +207,6 @@ class LineUp:
 
     @property
     def bytes_a_fight(self) -> int:
-        """A generous guess at the memory that one fight takes."""
+        """A guess at the most memory that one fight takes."""
         modules = max(len(fighter.sheet.whole_modules) for fighter in self.fighters)
-        return len(self.fighters) * (len(self.fighters) + 44 + modules) + 5 * len(self.arms)
+        return len(self.fighters) * (len(self.fighters) * 3 // 2 + 26 + modules) + 4 * len(self.arms)

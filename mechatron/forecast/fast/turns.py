@@ -7,7 +7,7 @@ which it is up. So the fighter's figures are plain numbers, and a rule that it h
 import numpy as np
 
 from mechatron.forecast.fast import conduct
-from mechatron.forecast.fast.arrays import MANY, flag, positive, some, which
+from mechatron.forecast.fast.arrays import MANY, either, flag, positive, some, which
 from mechatron.forecast.fast.dice import Dice
 from mechatron.forecast.fast.fights import OVER, Fights
 from mechatron.forecast.fast.lineup import Fighter, LineUp
@@ -19,11 +19,7 @@ _THINNED = 2.5  # fights for each one that is still going
 
 def play(lineup: LineUp, count: int, dice: Dice) -> Outcomes:
     """Play so many fights of a line-up to their ends, and return how they ended."""
-    fights = Fights(lineup, count, dice)
-    _line_up(fights)
-    if not all(any(lineup.standing[team]) for team in lineup.teams):
-        fights.up[:], fights.turn[:] = OVER, 0
-    return _play_out(fights)
+    return _play_out(_line_up(Fights(lineup, count, dice)))
 
 
 def _play_out(fights: Fights) -> Outcomes:
@@ -42,7 +38,7 @@ def _play_out(fights: Fights) -> Outcomes:
 
 
 def roll_initiative(lineup: LineUp, count: int, dice: Dice) -> Counts:
-    """Return the groups that share a roll, first to last, in each fight.
+    """Return the rank of each of the groups that share a roll, in each fight. The first has 0.
 
     A tie goes by Stability, and then by chance.
     """
@@ -53,29 +49,32 @@ def roll_initiative(lineup: LineUp, count: int, dice: Dice) -> Counts:
         best = np.max([dice.d6(np.ones(count, np.int8)) for _ in range(rolled)], axis=0).astype(float)
         best += rules.conflict.surprise_bonus * (leader.side == lineup.encounter.surprise)
         score += best * highest + leader.sheet.attributes.get(Attribute.STABILITY, 0)
-    return np.argsort(-scores, axis=0)
+    ranks = np.zeros(scores.shape, np.int8)
+    for number, score in enumerate(scores):
+        ahead = flag(scores[:number] >= score)
+        ranks[number] += ahead.sum(axis=0, dtype=np.int8)
+        ranks[:number] += 1 - ahead
+    return ranks
 
 
-def _line_up(fights: Fights) -> None:
-    """Settle the order of turns."""
+def _line_up(fights: Fights) -> Fights:
+    """Settle the order of turns and who is up, and return the fights."""
     lineup, count = fights.lineup, fights.count
     groups = [lineup.order] if lineup.order else lineup.groups
-    order = np.zeros((1, count), np.intp) if lineup.order else roll_initiative(lineup, count, fights.dice)
-    leaders = np.array([group[0].index for group in groups], np.int8).take(order)
-    sizes = np.array(list(map(len, groups)), np.int8).take(order)
-    after, start = np.empty_like(leaders), np.empty_like(sizes)
-    np.put_along_axis(after, order, np.roll(leaders, -1, axis=0), axis=0)
-    np.put_along_axis(start, order, sizes.cumsum(axis=0, dtype=np.int8) - sizes, axis=0)
-    for number, group in enumerate(groups):
-        for place, fighter in enumerate(group):
-            fights.place[fighter.index] = start[number] + place
-            fights.step[fighter.index] = (
-                after[number] if fighter is group[-1] else group[place + 1].index
-            ) - fighter.index
-    fights.up[:] = leaders[0]
+    ranks = np.zeros((1, count), np.int8) if lineup.order else roll_initiative(lineup, count, fights.dice)
+    leaders, sizes = np.array([[[group[0].index], [len(group)]] for group in groups], np.int8).swapaxes(0, 1)
+    for rank, group in zip(ranks, groups, strict=True):
+        start = (flag(ranks < rank) * sizes).sum(axis=0, dtype=np.int8)
+        after = either(flag(ranks == (rank + 1) * flag(rank + 1 < len(groups))) * leaders)
+        for place, (fighter, follower) in enumerate(zip(group, [*(f.index for f in group[1:]), after], strict=True)):
+            fights.place[fighter.index], fights.step[fighter.index] = start + place, follower - fighter.index
+    fights.up[:] = either(flag(ranks == 0) * leaders)
     if lineup.order:
         current = next(fighter for fighter in lineup.order if fighter.is_to_come)
         fights.up[:], fights.turn[:] = current.index, current is not lineup.order[0]
+    if not all(any(lineup.standing[team]) for team in lineup.teams):
+        fights.up[:], fights.turn[:] = OVER, 0
+    return fights
 
 
 def _call(fights: Fights, fighter: Fighter) -> None:
