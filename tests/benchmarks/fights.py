@@ -13,7 +13,7 @@ from tests.benchmarks import plain_fight
 from tests.server import COMMAND
 
 FIGHTS, ROUNDS, REPLAYS = 400_000, 3, 50
-RATIO, MEGABYTES = 20, 500  # the targets
+FASTER, SLOWER, MEGABYTES = 35, 150, 500  # the targets: of the fast engine on one core, and of the reference
 
 
 def guards(size, fights, cores=1):
@@ -28,31 +28,36 @@ def timed(clock, *arguments):
     return clock() - start, found
 
 
-def speed():
-    """The three take turns, so that a busy spell falls on all of them."""
+def replays_per_second(encounter):
+    start = process_time()
+    for seed in range(REPLAYS):
+        forecast.replay(encounter, seed)
+    return REPLAYS / (process_time() - start)
+
+
+def speed(encounter):
+    """They all take turns, so that a busy spell falls on all of them."""
     rounds = [
         (
             plain_fight.fights_per_second(10_000),
             FIGHTS / timed(process_time, 4, FIGHTS)[0],
             FIGHTS / timed(perf_counter, 4, FIGHTS, 2)[0],
+            replays_per_second(encounter),
         )
         for _ in range(ROUNDS)
     ]
-    plain, one, two = map(median, zip(*rounds, strict=True))
+    plain, one, two, reference = map(median, zip(*rounds, strict=True))
     print(f"{'4 against 4':<32}{'fights a second':>16}{'times as fast':>15}")
     for about, rate in ("the plain loop, CPU time", plain), ("one core, CPU time", one), ("two cores, wall time", two):
         print(f"{about:<32}{rate:>16,.0f}{rate / plain:>15.1f}")
-    print(f"The target is {RATIO} times.\n")
-    return max(one, two) >= RATIO * plain
+    print(f"{'the reference, CPU time':<32}{reference:>16,.0f}{f'1/{plain / reference:.0f}':>15}")
+    print(f"The targets are {FASTER} times on one core, and 1/{SLOWER} for the reference.\n")
+    return one >= FASTER * plain and reference * SLOWER >= plain
 
 
-def smaller_runs():
+def first_answer():
     seconds, found = timed(process_time, 4, 1000)
-    print(f"A first answer, of {found.fights:,} fights, takes {seconds:.2f} s.")
-    start = process_time()
-    for seed in range(REPLAYS):
-        forecast.replay(found.encounter, seed)
-    print(f"The reference plays {REPLAYS / (process_time() - start):.0f} fights a second.\n")
+    print(f"A first answer, of {found.fights:,} fights, takes {seconds:.2f} s.\n")
 
 
 def growth():
@@ -80,9 +85,8 @@ def peak_megabytes(size, fights):
 
 
 def main():
-    guards(4, 1000)  # builds the dice tables
-    fast_enough = speed()
-    smaller_runs()
+    fast_enough = speed(guards(4, 1000).encounter)  # which also shuffles the decks of dice
+    first_answer()
     growth()
     peaks = peak_megabytes(4, limits.FIGHTS), peak_megabytes(limits.COMBATANTS // 2, 30_000)
     return fast_enough and max(peaks) < MEGABYTES

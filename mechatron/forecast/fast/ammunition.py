@@ -19,7 +19,7 @@ def ready(fights: Fights, fighter: Fighter, who: Rows, weapon: Rows, attacking: 
         who.lose(fights.packs, spent & weapon.e_pack)
     if some(weapon.loose) and len(drawing := which(weapon.get(fights.stowed) & attacking)):
         spent[drawing] += 1
-        drawn, arms = weapon.among(drawing), enumerate(fighter.arms, fights.lineup.arms_of(fighter).start)
+        drawn, arms = weapon.among(drawing), enumerate(fighter.arms, fights.lineup.arms_of[fighter.index].start)
         held = {row: (1 - drawn.read(fights.stowed[row])) * arm.pincers for row, arm in arms if arm.loose}
         needed = np.sum(list(held.values()), axis=0) + drawn.pincers
         for row, pincers in held.items():

@@ -137,9 +137,8 @@ class Rows:
             if where is None and count > MANY and size <= _FEW:
                 self.flags = chosen(index, size)
             else:
-                self.index_in_span = index = index.astype(np.intp)
-                self._cells = index * count
-                self._cells += self.fights
+                self.index_in_span = index.astype(np.intp, copy=False)
+                self._cells = self.row * count + self.fights
 
     def __getattr__(self, name: str) -> Array:
         column = getattr(self._columns, name)[..., self._span, :]
@@ -167,19 +166,23 @@ class Rows:
         """Return other rows in the same fights."""
         return columns.rows(index, self._count, self._where, span)
 
+    def column(self, table: Array) -> Array:
+        """Return the column that each fight's object has in a table."""
+        return table.take(self.row + np.zeros_like(self.fights), -1)
+
     def read(self, state: Array) -> Array:
         """Return all of an array's rows in these fights."""
         return state if self._where is None else state.take(self._where, -1)
 
     def get(self, state: Array) -> Array:
         """Return the figure, or the figures, in each fight. This may be a part of the array, and change with it."""
-        if state.ndim > 2 and (self.flags is not None or self._cells is not None or self._where is not None):
-            return np.array([self.get(each) for each in state])
         if self._cells is not None:
-            return state[self._span].take(self._cells)
-        if self.flags is not None:
-            return either(state[self._span] * self.flags)
-        return self.read(state[..., self._span.start, :])
+            return state.take(self._cells) if state.ndim == 2 else state.reshape(len(state), -1).take(self._cells, -1)
+        if self.flags is None and self._where is None:
+            return state[..., self._span.start, :]
+        if state.ndim > 2:
+            return np.array([self.get(each) for each in state])
+        return self.read(state[self._span.start]) if self.flags is None else either(state[self._span] * self.flags)
 
     def lose(self, state: Array, amounts: Array, how: np.ufunc = np.subtract) -> None:
         """Take these amounts off the figure, or the figures, in each fight."""
@@ -188,8 +191,7 @@ class Rows:
                 if some(amount):
                     self.lose(each, amount)
         elif self._cells is not None:
-            cells = state[self._span].ravel()
-            cells[self._cells] = how(cells.take(self._cells), amounts)
+            state.ravel()[self._cells] = how(state.take(self._cells), amounts)
         elif self.flags is not None:
             how(state[self._span], amounts * self.flags, out=state[self._span])
         elif self._where is None:

@@ -26,9 +26,8 @@ def take_turn(fights: Fights, fighter: Fighter, acting: Counts) -> None:
     best = np.maximum.reduce(worths, initial=0)
     if some(attacking := positive(best)):
         weapon = go.who.beside(fights.lineup.by_arm, first(worths == best), go.arms)
-        attacks.attack(
-            fights, fighter, attacks.Attack(go.who, weapon, target, attacking, distance, modification, go.spare)
-        )
+        made = attacks.Attack(go.who, weapon, target, attacking, distance, modification, go.spare)
+        attacks.attack(fights, fighter, made)
     while len(advancing := advancing[attacking.take(advancing) == 0]):
         advancing = go.step(target, distance, advancing)
 
@@ -39,7 +38,12 @@ class Go:
     def __init__(self, fights: Fights, fighter: Fighter, acting: Counts) -> None:
         """Begin the go: see what the fighter can use, count it out if that is nothing, and have it get up."""
         where = which(acting) if np.count_nonzero(acting) * _SPARSE < len(acting) > MANY else None
-        self.fights, self.fighter, self.arms, arms = fights, fighter, fights.lineup.arms_of(fighter), fighter.by_arm
+        self.fights, self.fighter, self.arms, arms = (
+            fights,
+            fighter,
+            fights.lineup.arms_of[fighter.index],
+            fighter.by_arm,
+        )
         self.who = who = fights.lineup.by_fighter.rows(np.array(fighter.index), fights.count, where)
         acting, scores, bonus = who.read(acting), who.get(fights.scores), who.read(fights.bonus[self.arms])
         base = scores.take(arms.attribute[:, 0], 0)
@@ -86,9 +90,8 @@ class Go:
         else:
             margins = read(fights.scores[STABILITY, team])
             if fights.lineup.has_living[1 - fighter.side]:
-                margins = (
-                    margins + (read(fights.scores[SERVOS, team]) - margins) * fights.lineup.by_fighter.living[team]
-                )
+                living = fights.lineup.by_fighter.living[team]
+                margins = margins + (read(fights.scores[SERVOS, team]) - margins) * living
             keys = flag(keys != least) * _OUT | (margins ^ _OUT - 1 if policy == "strongest" else margins)
             index = first(keys == np.minimum.reduce(keys))
         target = self.who.beside(fights.lineup.by_fighter, index, team)

@@ -27,14 +27,17 @@ def declare(fights: Fights, attacker: Fighter, target: Rows, places: Counts) -> 
     places = places.take(which(_wants_to(fights, attacker, target.among(places))))
     if not len(places):
         return None
-    who = target.among(places)
-    (weapons, usable), defended, turn = fights.arms_of(who), who.get(fights.defended), who.read(fights.turn)
-    able = flag((defended != turn) & (who.get(fights.scores[fights.lineup.assault]) >= weapons.least_score))
+    who, lineup = target.among(places), fights.lineup
+    rows, defended, turn = who.column(lineup.parrying), who.get(fights.defended), who.read(fights.turn)
+    weapons = who.beside(lineup.by_arm, rows)
+    able = (defended != turn) & (who.get(fights.scores[lineup.assault]) >= who.has[lineup.assault])
     if fights.has_rebooted:
-        able &= flag(who.get(fights.rebooting) == 0)
+        able &= who.get(fights.rebooting) == 0
     bonus = weapons.get(fights.bonus)
-    usable = usable & able & weapons.parries & ~weapons.get(fights.stowed) & flag(bonus >= weapons.least_bonus)
-    keys = ((bonus.astype(np.int16) << 8) + weapons.points + 1) * (usable & ammunition.is_loaded(fights, who, weapons))
+    usable = flag(able & (rows >= 0) & (bonus >= weapons.least_bonus)) & ammunition.is_loaded(fights, who, weapons)
+    if some(weapons.loose):
+        usable &= ~weapons.get(fights.stowed)
+    keys = ((bonus.astype(np.int16) << 8) + weapons.points + 1) * usable
     best = np.maximum.reduce(keys)
     if not len(armed := which(best > 0)):
         return None
@@ -45,8 +48,8 @@ def declare(fights: Fights, attacker: Fighter, target: Rows, places: Counts) -> 
     who.lose(fights.defended, (defended - turn).take(armed))
     if fights.has_aim:
         who.lose(fights.aim, who.get(fights.aim))
-    fights.has_idle, row = True, fights.lineup.first_arms.take(who.row) + first(keys == best).take(armed)
-    return Defense(places.take(armed), who, who.beside(fights.lineup.by_arm, row))
+    fights.has_idle, row = True, rows[first(keys == best).take(armed), armed]
+    return Defense(places.take(armed), who, who.beside(lineup.by_arm, row))
 
 
 def _wants_to(fights: Fights, attacker: Fighter, who: Rows) -> Counts:

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from mechatron.forecast.fast.arrays import Array, Rows, flag, some
+from mechatron.forecast.fast.arrays import Array, Rows, some
 from mechatron.forecast.fast.dice import Dice
 from mechatron.forecast.fast.lineup import Arm, Fighter, LineUp
 from mechatron.forecast.outcomes import DRAW, Cost, Counts, Outcomes
@@ -75,14 +75,6 @@ class Fights:
                 setattr(few, name, state.take(where, -1) if some(state) else np.zeros(shape, state.dtype))
         few.count = len(where)
         return few
-
-    def arms_of(self, who: Rows) -> tuple[Rows, Counts]:
-        """Return all the weapons of these fighters, one under another, and flags for those that are really theirs."""
-        lineup, row = self.lineup, who.row
-        starts, ends = lineup.first_arms.take(row), lineup.first_arms.take(row + 1)
-        weapons = starts + np.arange((ends - starts).max(initial=1))[:, None]
-        own = np.broadcast_to(weapons < ends, (len(weapons), len(who.fights)))
-        return who.beside(lineup.by_arm, weapons * own), flag(own)
 
     def purse(self, who: Rows) -> Rows:
         """Return the rows of `energy` that these fighters draw on, which for an NPC is its side's pool."""

@@ -109,15 +109,15 @@ def _rolled(fights: Fights, target: Rows, scores: Counts, points: Counts) -> Non
 
 def _break_a_part(fights: Fights, who: Rows, face: Counts) -> Counts:
     """Break the dummy if there is one, or else a module or a drone's weapon at random. Return where anything broke."""
-    row, where, (weapons, own) = who.row, who.fights, fights.arms_of(who)
+    row, where, arms = who.row, who.fights, who.column(fights.lineup.breakable)
     dummy, fights.decoy[row, where] = who.get(fights.decoy), False
-    hits_weapons, modules = positive(face & who.weapon_faces), fights.modules[:, row, where]
-    whole = np.concatenate([modules, positive(weapons.get(fights.bonus)) & weapons.least_bonus & own & hits_weapons])
-    whole = (whole > 0) & ~dummy
+    hits_weapons, modules = face & who.weapon_faces > 0, fights.modules[:, row, where]
+    weapons = (fights.bonus[arms, where] > 0) & (arms >= 0) & hits_weapons
+    whole = np.concatenate([modules, weapons]) & ~dummy
     broken = whole & (whole.cumsum(axis=0) == 1 + fights.dice.below(whole.sum(axis=0)))
     fights.modules[:, row, where] = modules & ~broken[: len(modules)]
     arm, place = broken[len(modules) :].nonzero()
-    fights.bonus[np.broadcast_to(weapons.row, own.shape)[arm, place], where[place]] = 0
+    fights.bonus[arms[arm, place], where[place]] = 0
     broke = flag(dummy | broken.any(axis=0))
     who.lose(fights.part_faces, np.where(hits_weapons, who.weapon_faces, who.module_faces) * (1 - broke))
     return broke

@@ -1,7 +1,8 @@
 """What the fast engine reads from the sheets, once for all of its fights."""
 
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap, zip_longest
 
 import numpy as np
 
@@ -166,15 +167,15 @@ class LineUp:
 
         # A weapon's row is its place among all the fighters' arms.
         self.arms = [arm for fighter in fighters for arm in fighter.arms]
-        self.first_arms = np.array([0, *accumulate(len(fighter.arms) for fighter in fighters)])
+        self.arms_of = list(starmap(slice, pairwise([0, *accumulate(len(fighter.arms) for fighter in fighters)])))
         self.by_fighter, self.by_arm = Columns(fighters), Columns(self.arms)
+        self.parrying = self._rows_of(arm for arm in self.arms if arm.parries)
+        self.breakable = self._rows_of(arm for arm in self.arms if arm.least_bonus)
         self.assault = ATTRIBUTES.index(fighters[0].sheet.program("Assault").attribute)
 
-        shots, self.step_costs = (
-            [strike.shooting(band, self.rules) for band in Range],
-            np.zeros(RANGES.max() + 1, np.int8),
-        )
+        shots = [strike.shooting(band, self.rules) for band in Range]
         self.range_modifications = np.array([[sum(source.dice for source in shot)] for shot in shots]).astype(np.int8)
+        self.step_costs = np.zeros(RANGES.max() + 1, np.int8)  # by the range that the step is from
         self.step_costs[RANGES[:, 0]] = np.array([step_cost(fighters[0].actor, b, b.steps(-1)) for b in Range])
 
         by_id = {fighter.actor.id: fighter for fighter in fighters}
@@ -183,8 +184,11 @@ class LineUp:
         self.groups = [[by_id[actor.id] for actor in group] for group in sharing]
         self.order = [by_id[id] for id in arena.fight.ids] if encounter.scene.conflict else None
 
-    def arms_of(self, fighter: Fighter) -> slice:
-        return slice(*self.first_arms[fighter.index : fighter.index + 2].tolist())
+    def _rows_of(self, arms: Iterable[Arm]) -> Counts:
+        """Return the rows of these weapons, in a column for each owner that is filled up with -1."""
+        rows = [(arm.owner, self.arms.index(arm)) for arm in arms]
+        columns = ([row for owner, row in rows if owner == index] or [-1] for index in range(len(self.fighters)))
+        return np.array(list(zip_longest(*columns, fillvalue=-1)))
 
     @cached_property
     def ranges(self) -> Counts:

@@ -66,7 +66,8 @@ def _line_up(fights: Fights) -> Fights:
     for rank, group in zip(ranks, groups, strict=True):
         start = (flag(ranks < rank) * sizes).sum(axis=0, dtype=np.int8)
         after = either(flag(ranks == (rank + 1) * flag(rank + 1 < len(groups))) * leaders)
-        for place, (fighter, follower) in enumerate(zip(group, [*(f.index for f in group[1:]), after], strict=True)):
+        for place, fighter in enumerate(group):
+            follower = after if fighter is group[-1] else group[place + 1].index
             fights.place[fighter.index], fights.step[fighter.index] = start + place, follower - fighter.index
     fights.up[:] = either(flag(ranks == 0) * leaders)
     if lineup.order:
