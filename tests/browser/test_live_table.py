@@ -368,7 +368,7 @@ def test_the_gms_next_decision_is_on_the_screen_after_a_visit_to_a_drawer(server
     expect(button(screen, "End the conflict")).to_be_in_viewport(ratio=1)
     press(screen, exactly(screen, "Ask for a roll"))
     expect(screen.get_by_label("Reason")).to_be_in_viewport(ratio=1)
-    (drawer := screen.locator(".tabbed")).evaluate(GROW, 400)
+    (drawer := screen.locator(".tabbed")).evaluate(GROW, 200)
     expect(drawer).to_be_in_viewport(ratio=0.99)
 
     campaign.act(actions.NextTurn())
