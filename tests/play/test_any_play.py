@@ -92,7 +92,8 @@ def any_action(chance, state):
         actions.EndSession(),
         actions.EndConflict(),
     ]
-    others.append(npc_turns.GiveTactic(ids=ids, tactic=chance.choice(list(state.rules.tactics))))
+    if any(not npc.owner for npc in state.npcs.values()):
+        others.append(npc_turns.GiveTactic(ids=ids, tactic=chance.choice(list(state.rules.tactics))))
     moving_on = actions.NextTurn() if state.conflict else start
     if state.conflict and state.fight.current in state.npcs and chance.random() < 0.6:
         moving_on = chance.choice([npc_turns.PlayTurn(id=state.fight.current), npc_turns.PlayNpcs()])

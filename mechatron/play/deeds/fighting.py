@@ -122,6 +122,8 @@ def _ways(deed: Deed) -> dict[str, str]:
 def _attack(deed: Deed) -> Procedure[None]:
     """Play the attack that was picked. A distance that is given is the GM's word on where the two stand."""
     actor, target, ways = deed.actor, deed.target, deed.intent.switches
+    if not deed.intent.target and not actor.sees(target):
+        raise Refusal(f"{deed.label} has no target here.")  # just as if the hidden were not there
     if actor.combatant and not deed.intent.target and (target.sheet.out or actor.allied(target)):
         raise Refusal(NO_FOE)
     if actor.sees(target):
