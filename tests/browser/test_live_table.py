@@ -134,7 +134,7 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
     press(brandt, "Stop 2")
     roll(brandt, "Overheating", gear="3 3")
     expect(brandt.locator(".vitals b")).to_have_text(["4", "5", "4", "2", "7", "3/10"])
-    press(screen, "Next")
+    press(screen, "done this turn")
 
     # Rani misses. Her phone reloads and the server restarts before she pushes.
     calls(rani, "Your turn")
@@ -172,7 +172,8 @@ def test_a_fight_is_played_through_a_reload_and_a_restart_and_no_secret_leaves_t
         calls(page, "Brandt KLX-204 is up")
     press(screen, screen.locator(".holding").get_by_role("button", name="Razorback"))
     press(screen, tab(screen, "Attack"))
-    press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"), "Tusks", "to hit")
+    press(screen, screen.get_by_role("group", name="Target").get_by_role("button", name="Brandt"))
+    press(screen, screen.get_by_role("group", name="Weapon").get_by_role("button", name="Tusks"), "to hit")
     roll(screen, "Razorback: roll", base="3 " * 10, program="3 3 3 3")
     expect(screen.locator(".holding")).to_be_hidden()
     calls(brandt, "Your turn")
