@@ -46,15 +46,15 @@ class Fights:
         self.step = self._each(lambda f: 0)  # from its index to that of the next in the order
         self.ranges = self._spread(lineup.ranges)
         self.spot, self.off = self._spread(lineup.positions)  # its named place, and its range from there
-        # By purse, by attribute or module and then by fighter, and by weapon:
+        # By purse, by attribute or module and then by fighter, and by weapon, unless no weapon has that state:
         self.energy = self._spread([*lineup.arena.pools, *(f.sheet.energy * f.sleeps for f in fighters)], np.int16)
         self.scores = self._spread(list(zip(*(f.scores for f in fighters), strict=True)))
         modules = [len(fighter.sheet.whole_modules) for fighter in fighters]
         self.modules = self._spread(np.arange(max(modules))[:, None] < modules, np.bool_)
         self.bonus = self._spread([arm.tool.bonus for arm in arms])
-        self.stowed = self._spread([arm.stowed for arm in arms])
+        self.stowed = self._spread([arm.stowed for arm in arms] * any(arm.loose for arm in arms))
         self.fired = self._spread([arm.fired for arm in arms])
-        self.rounds = self._spread(list(map(_rounds, arms)), np.int16)
+        self.rounds = self._spread(list(map(_rounds, arms)) * any(arm.counts_rounds for arm in arms), np.int16)
         # By fight:
         self.up = np.zeros(count, np.int8)
         self.turn = np.zeros(count, np.int16)
@@ -64,13 +64,13 @@ class Fights:
             some(state[:, 0]) for state in (self.cover, self.worn, self.aim, self.prone, self.idle, self.rebooting)
         )
         self.has_parts = some(self.part_faces[:, 0])
-        self._before = self._figures(slice(1))
+        self._before = self._figures(slice(1))  # one column, for all of the fights
 
     def among(self, where: Counts) -> Self:
         """Return a copy of some of the fights."""
         few = copy(self)
         for name, state in vars(self).items():
-            if isinstance(state, np.ndarray):
+            if isinstance(state, np.ndarray) and state is not self._before:
                 shape = (*state.shape[:-1], len(where))
                 setattr(few, name, state.take(where, -1) if some(state) else np.zeros(shape, state.dtype))
         few.count = len(where)
@@ -82,11 +82,10 @@ class Fights:
 
     def outcomes(self) -> Outcomes:
         first, second = (self.out[team].min(axis=0) == 0 for team in self.lineup.teams)
-        figures = self._figures(slice(None))
-        costs = np.empty((len(Cost), *self.out.shape), np.int16)
-        costs[Cost.OUT], costs[Cost.DEACTIVATED] = self.out, figures[Cost.DAMAGE] == 0
-        for cost, figure in figures.items():
-            np.subtract(self._before[cost], figure, out=costs[cost])
+        costs = self._figures(slice(None))
+        deactivated = costs[Cost.DAMAGE] == 0
+        np.subtract(self._before, costs, out=costs)
+        costs[Cost.OUT], costs[Cost.DEACTIVATED] = self.out, deactivated
         costs[Cost.REPAIRS] += costs[Cost.DAMAGE]
         costs[Cost.REPAIRS] *= (1 - self.lineup.by_fighter.living) * self.rules.rolls.repair_energy
         return Outcomes(
@@ -96,18 +95,17 @@ class Fights:
             pools=np.array(self.lineup.arena.pools, np.int16)[:, None] - self.energy[:2],
         )
 
-    def _figures(self, fights: slice) -> dict[Cost, Counts]:
-        """Return the figures whose loss is a cost: EP, attributes, armor with Gear Bonus, and modules."""
-        gear = np.add(self.armor[:, fights], self.worn[:, fights], dtype=np.int16)
+    def _figures(self, fights: slice) -> Counts:
+        """Return, by cost, the figures whose loss it is: EP, attributes, armor with Gear Bonus, and modules."""
+        figures = np.zeros((len(Cost), *self.out[:, fights].shape), np.int16)
+        figures[Cost.ENERGY] = self.energy[2:, fights]
+        self.scores[..., fights].sum(axis=0, out=figures[Cost.DAMAGE], dtype=np.int16)
+        self.modules[..., fights].sum(axis=0, out=figures[Cost.REPAIRS], dtype=np.int16)
+        np.add(self.armor[:, fights], self.worn[:, fights], out=figures[Cost.WEAR])
         for arm, bonus in zip(self.lineup.arms, self.bonus, strict=True):
             if arm.tool.bonus:
-                gear[arm.owner] += bonus[fights]
-        return {
-            Cost.ENERGY: self.energy[2:, fights].copy(),
-            Cost.DAMAGE: self.scores[..., fights].sum(axis=0, dtype=np.int16),
-            Cost.WEAR: gear,
-            Cost.REPAIRS: self.modules[:, :, fights].sum(axis=0, dtype=np.int16),
-        }
+                figures[Cost.WEAR, arm.owner] += bonus[fights]
+        return figures
 
     def _each(self, figure: Callable[[Fighter], int], kind: type[np.generic] = np.int8) -> Array:
         return self._spread(list(map(figure, self.lineup.fighters)), kind)

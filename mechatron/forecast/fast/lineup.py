@@ -213,4 +213,4 @@ class LineUp:
     def bytes_a_fight(self) -> int:
         """A guess at the most memory that one fight takes."""
         modules = max(len(fighter.sheet.whole_modules) for fighter in self.fighters)
-        return len(self.fighters) * (len(self.fighters) * 3 // 2 + 26 + modules) + 4 * len(self.arms)
+        return len(self.fighters) * (len(self.fighters) * 3 // 2 + 24 + modules) + 4 * len(self.arms)
