@@ -12,7 +12,7 @@ from mechatron.campaign.journal import Openness
 from mechatron.dice import Procedure
 from mechatron.dice.procedure import in_secret
 from mechatron.play import Scene, Stage, cast, fiat
-from mechatron.play.conflict import openings, places
+from mechatron.play.conflict import openings, places, turns
 from mechatron.play.deeds import Deed, Intent
 from mechatron.play.deeds.ruling import ruling
 from mechatron.play.ground import Ground
@@ -92,11 +92,13 @@ class ToSeveral(Action):
 
     def play(self, scene: Scene) -> Procedure[Scene]:
         def rule(stage: Stage) -> Procedure[None]:
-            mixed = not self.is_unseen(scene)
+            mixed, was_out = not self.is_unseen(scene), scene.conflict and scene.sheet(scene.fight.current).out
             for id in dict.fromkeys(self.ids):
                 if id in stage.scene.robots or id in stage.scene.npcs:  # a drone may have gone with its owner
                     step = self.each(stage[id])
                     yield from in_secret(step) if mixed and self.is_secret(stage[id]) else step
+            if not was_out and (fight := stage.scene.conflict) and fight.queue and stage[fight.current].sheet.out:
+                yield from turns.call_next(stage)  # so that no wreck is left as the one who is up
 
         return perform(scene, rule)
 

@@ -63,6 +63,11 @@ def test_players_see_an_enemy_as_unhurt_hurt_or_down_and_never_its_figures(game)
     assert game.seat("rani").view().scene.sheet("npc-1").health == "down"
 
 
+def test_the_turn_passes_from_one_that_a_ruling_has_put_out():
+    game = Game(fight(npc("Razorback", "r"), bare("A"), npc("Razorback", "s")))
+    assert game.act(Rule(ids=["r"], deed="damage", amount=40, switches=["Ignores armor"])).state.fight.current == "a"
+
+
 def test_hiding_and_revealing_pass_over_whom_they_do_not_fit(game):
     game.act(HideAll(ids=["rani", "npc-1", "hidden-1"]))
     assert list(game.seat("rani").view().scene.npcs) == ["npc-2"]

@@ -7,7 +7,7 @@ from operator import methodcaller
 
 from mechatron import Refusal
 from mechatron.adventure import Adventure, Clock, Person
-from mechatron.campaign import Adventures, actions, fight, gm, house_rules, people, scenes, showing, story
+from mechatron.campaign import Adventures, actions, fight, gm, house_rules, npc_turns, people, scenes, showing, story
 from mechatron.collective.story import WorkOrder
 from mechatron.dice import Choice
 from mechatron.play.conflict.turns import holding
@@ -176,6 +176,7 @@ class Twins:
         tie = scene.fight.order[0].initiative if scene.conflict else 0
         options = [actions.Do(id=id, deed=deed, target=target) for deed in deeds]
         options += [gm.Override(id=id, figure="initiative", value=tie), gm.Rename(id=id, name=f"Zed {len(hidden)}")]
+        options += [npc_turns.GiveTactic(ids=(id,), tactic="Charge")]
         self.secretive.act(self.whim.choice(options))
 
     def roll(self, scene):

@@ -3,12 +3,13 @@
 import pytest
 
 from mechatron.adventure import Adventure
-from mechatron.campaign import Adventures, actions, gm, scenes
+from mechatron.campaign import Adventures, actions, gm, scenes, story
 from mechatron.dice import Dice
 from tests.campaign.prying import add_lurker
 from tests.table import campaign_of, noted, pontiac, rani
 from tests.workbook.user import User
-from workbook.widgets import ActionPicker, Surroundings
+from workbook.pages import GmPage
+from workbook.widgets import ActionPicker, RunSheet, Surroundings
 
 GUARDS = [f"npc-{number}" for number in range(1, 7)]
 YARD = {"name": "Yard", "loot": [{"name": "Machete"}], "leads_to": ["Cellar"]}
@@ -99,3 +100,20 @@ def test_only_the_gm_is_told_of_a_hidden_enemy_and_no_phone_aims_at_a_team_mate(
 def test_the_gm_can_turn_advice_off(game):
     assert User(Surroundings(game)).type("Players may ask", False) is None
     assert not game.seat("rani").view().advice
+
+
+def test_a_prepared_ambush_takes_three_presses_from_the_map_to_its_first_roll(tmp_path):
+    with campaign_of(tmp_path / "game") as game:
+        game.act(story.BeginFirstEvening.new())
+        game.use_real_dice(True)
+        User(GmPage(game)).press("Stocktaking", "Play the event", "Spring the ambush")
+        assert game.view().waiting.request.why == "Scan"
+
+
+def test_the_run_sheet_follows_a_scene_that_is_set_after_the_fight(game):
+    user = User(GmPage(game))
+    user.the(RunSheet).value = "Yard"
+    win(game)
+    user.press("End the conflict")
+    user.use(user.html.select_one(".aftermath [data-do=go_on]"))
+    assert user.html.select_one(".run-sheet h2").text == "Cellar"

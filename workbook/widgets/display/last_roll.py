@@ -8,11 +8,16 @@ from mechatron.campaign.pending import Waiting
 from workbook.parts.seated import Seated
 
 _SHOWN_AFTER = 3  # of the notes that follow the roll
-_CUTS = ("initiative", "stay-behind", "shown")  # the kinds of note that leave every earlier roll behind
+_CUTS = (
+    "initiative",
+    "conflict-ends",
+    "stay-behind",
+    "shown",
+)  # the kinds of note that leave every earlier roll behind
 
 
 def _of_the_moment(view: View) -> Iterator[Entry]:
-    """Yield the entries that stand, newest first, as far back as the start of this game session, scene or fight."""
+    """Yield the entries that stand, newest first, as far back as the start of this game session, scene, fight or peace."""
     for entry in standing(view.log):
         if entry.session == view.scene.collective.session:
             yield entry

@@ -4,11 +4,12 @@ from typing import Self
 
 from pydantic import ConfigDict
 
-from mechatron.campaign import Campaign, actions
+from mechatron.campaign import Campaign, actions, fight
 from mechatron.play import Scene
 from mechatron.play.conflict.openings import Opening
 from mechatron.rulebook import Range
 from mechatron.rulebook.values import Value
+from workbook.parts.panel import control
 from workbook.parts.seated import Seated
 
 _KEY = "choices"
@@ -55,3 +56,15 @@ class Choosing(Seated):
 
     def choose(self, **changes: object) -> None:
         Choices.change(self.campaign, **changes)
+
+    @property
+    def lurking(self) -> list[str]:
+        """The ids of the hidden enemies in the line-up, if they could spring an ambush now."""
+        scene = self.scene
+        ready = scene.robots and not (scene.conflict or self.view.waiting)
+        return fight.lurking(scene, self.choices.start(scene).ids) if ready else []
+
+    @control
+    def spring_ambush(self) -> None:
+        start = self.choices.start(self.scene)
+        self.act(fight.SpringAmbush(ids=start.ids, distance=start.distance))

@@ -2,7 +2,7 @@
 
 import traitlets
 
-from mechatron.campaign import actions, fight, story
+from mechatron.campaign import actions, story
 from mechatron.play.conflict.openings import Opening
 from mechatron.rulebook import Range
 from workbook.parts.panel import control
@@ -16,10 +16,7 @@ class LineUp(Choosing):
 
     def draw(self) -> dict[str, object] | None:
         busy = self.hidden or self.scene.conflict or self.view.waiting
-        if busy:
-            return None
-        start = self.choices.start(self.scene)
-        return {"scene": self.scene, "start": start, "lurking": fight.lurking(self.scene, start.ids)}
+        return None if busy else {"scene": self.scene, "start": self.choices.start(self.scene)}
 
     @control
     def include(self, id: str) -> None:
@@ -45,11 +42,6 @@ class LineUp(Choosing):
     def begin(self) -> None:
         self.act(self.choices.start(self.scene))
         self.choose(opening="open", attackers=(), approach=Range.ARMS_LENGTH)
-
-    @control
-    def spring(self) -> None:
-        start = self.choices.start(self.scene)
-        self.act(fight.SpringAmbush(ids=start.ids, distance=start.distance))
 
     @control
     def first_evening(self) -> None:

@@ -30,8 +30,12 @@ class RunSheet(OnAdventure):
 
     def start(self) -> None:
         self.verdict = Apart[Forecast](self.redraw)
+        self._latest = None if self.barred else self.scene.plot.latest
 
     def update(self) -> None:
+        earlier, self._latest = self._latest, None if self.barred else self.scene.plot.latest
+        if earlier != self._latest and self.value != (self._latest and self._latest.scene):
+            self.value = None  # so that it follows a scene that was set from elsewhere
         if not self.in_sight:
             self.verdict.suspend()
 
