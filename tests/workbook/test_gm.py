@@ -266,7 +266,7 @@ def test_names_and_notes_with_markup_stay_text(user):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.slow
 def test_nothing_that_it_offers_breaks_it(demo, seed):
-    assert User(GmPage(demo)).wander(steps=200, seed=seed) >= {"hide", "override", "open_tab", "undo"}
+    assert User(GmPage(demo)).wander(steps=200, seed=seed) >= {"hide", "add_places", "open_tab", "undo"}
 
 
 def test_a_whole_crowd_is_not_asked_for_a_roll_at_once(demo, monkeypatch):
