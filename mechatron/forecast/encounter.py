@@ -12,6 +12,7 @@ from mechatron.adventure import Adventure, ScenePlan
 from mechatron.dice import RandomDice, run
 from mechatron.forecast.sides import Member, Side
 from mechatron.play import Conflict, Scene, Stage
+from mechatron.play.conflict.tactics import DEFAULTS
 from mechatron.play.ground import Position
 from mechatron.play.story import people, placing
 from mechatron.refusal import Refusal
@@ -74,7 +75,8 @@ class Encounter:
         if not all(teams):
             raise Refusal("A forecast takes two sides, and in this conflict there is only one.")
         ours, theirs = (tuple(Member.of(scene.sheet(id)) for id in team) for team in teams)
-        sides = Side(members=ours, name=PARTY), Side(members=theirs, name=ENEMY)
+        usual = DEFAULTS.under(next(iter(scene.rules.tactics.values())))  # by which the GM's screen plays its NPCs
+        sides = Side(members=ours, name=PARTY), Side(members=theirs, name=ENEMY, tactics=usual)
         conflict = reduce(Conflict.revealing, [hidden.id for hidden in scene.fight.unseen], scene.fight)
         return cls(
             sides, terms=Terms(pool=scene.pool), scene=replace(backdrop(scene), conflict=conflict, ground=scene.ground)

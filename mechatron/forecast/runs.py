@@ -26,7 +26,7 @@ from mechatron.rulebook import Rulebook, book
 
 USUAL = {"fast": 100_000, "reference": 1_100}  # fights in a run. The second brings even an even fight within 3 points
 _FIRST_BATCH = {"fast": 1_000, "reference": 4}
-_LARGEST_BATCH = {"fast": 100_000, "reference": 12}
+_LARGEST_BATCH = {"fast": 150_000, "reference": 12}
 _BATCH_BYTES = 80 * 2**20
 _REFERENCE_SIZE = 8  # combatants, past which its batches shrink
 _SHARED_FROM = 4  # batches, below which more processes are not worth starting
@@ -103,7 +103,7 @@ class Run:
             largest = min(largest, _BATCH_BYTES // self._lineup.bytes_a_fight)
         while left:
             yield (size := min(size, largest, left))
-            left, size = left - size, size * 20
+            left, size = left - size, size * 200
 
     def play(self, number: int, size: int) -> Tally:
         """Play one batch of fights, and return its tally.

@@ -109,6 +109,20 @@ def test_a_fight_taken_up_in_the_middle_of_a_turn():
     assert "gets up" in " ".join(same(map(under_way, range(2000, 2040))))
 
 
+def recalling(seed):
+    """With sides that share out their enemies, or keep to them, or both."""
+    chance, encounter = random.Random(seed), under_way(seed) if seed % 2 else any_plain(seed)
+    encounter = versus("2 Razorback, 2 Guard Robot", "5 Guard Robot", turns=5) if seed % 5 == 0 else encounter
+    for index, old in enumerate(encounter.sides):
+        habits = {name: old.tactics.target != "random" and chance.random() < 0.6 for name in ("spreads", "remembers")}
+        encounter = encounter.with_side(index, old.but(tactics=old.tactics.but(**habits)))
+    return encounter
+
+
+def test_sharing_out_the_enemies_and_keeping_to_them():
+    assert same(map(recalling, range(5000, 5040)))
+
+
 def among_places(seed):
     hunter, prey = bare("A", Assault=5, gear=["Stun Baton"], energy=10), side("4 Guard Robot", closes_in=False)
     hunt = versus(side(hunter, hunter, hunter), prey)  # each has to get clear of the one that it has stunned

@@ -35,8 +35,8 @@ def test_two_processes_give_what_one_does():
 
 
 def test_a_first_answer_comes_early_and_sharpens():
-    steps = list(Run(GUARDS, 30_000, seed=1))
-    assert [step.fights for step in steps] == [1000, 21_000, 30_000]
+    steps = list(Run(GUARDS, 200_000, seed=1))
+    assert [step.fights for step in steps] == [1000, 151_000, 200_000]
     assert steps[0].wins[0].margin > 4 * steps[-1].wins[0].margin
 
 

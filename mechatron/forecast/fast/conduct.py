@@ -17,7 +17,10 @@ def take_turn(fights: Fights, fighter: Fighter, acting: Counts) -> None:
     """Play a fighter's go by its tactics, in each of the fights in which it is `acting`."""
     go = Go(fights, fighter, acting)
     bands = go.bands()
-    target, distance, beyond = go.whom(either(bands * fighter.by_arm.proper))
+    recalls = fighter.tactics.spreads or fighter.tactics.remembers
+    target, distance, beyond = (go.whom_by_memory if recalls else go.whom)(either(bands * fighter.by_arm.proper))
+    if fights.lineup.recalls:
+        go.who.lose(fights.quarry, (go.who.get(fights.quarry) - target.row - 1).astype(np.int8) * go.able)
     advancing = which(go.mobile & beyond)[: None if fighter.tactics.closes_in else 0]
     if len(advancing := go.step(target, distance, advancing)):
         bands = go.bands()
@@ -100,6 +103,23 @@ class Go:
             target.get(fights.ranges[fighter.index]).copy(),
             flag(least >= (_BEYOND if policy == "nearest" else 1)),
         )
+
+    def whom_by_memory(self, reach: Counts) -> tuple[Rows, Counts, Counts]:
+        """Return what `whom` does, for a fighter that keeps to its quarry or leaves its friends theirs."""
+        fights, tactics, read, teams = self.fights, self.fighter.tactics, self.who.read, self.fights.lineup.teams
+        own, team = teams[self.fighter.side], teams[1 - self.fighter.side]
+        numbers = np.arange(team.start + 1, team.stop + 1, dtype=np.int8)[:, None]
+        ranges, mine = read(fights.ranges[self.fighter.index, team]), self.who.get(fights.quarry) == numbers
+        beyond, scores = flag(ranges & reach == 0), read(fights.scores[:, team])
+        margins = np.where(fights.lineup.by_fighter.living[team], scores[SERVOS], scores[STABILITY])
+        keys = [read(fights.out[team]), beyond, *[~mine] * tactics.remembers, beyond * ranges]
+        if tactics.spreads:
+            friends = read(fights.quarry[own]) * (read(fights.out[own]) == read(fights.disarmed[own]))
+            keys += [ranges > ARMS_LENGTH, (friends[:, None] == numbers).sum(axis=0) - mine]
+        keys += [*[ranges] * (tactics.target == "nearest"), -margins if tactics.target == "strongest" else margins]
+        target = self.who.beside(fights.lineup.by_fighter, np.lexsort(keys[::-1], axis=0)[0].astype(np.int8), team)
+        distance = target.get(fights.ranges[self.fighter.index]).copy()
+        return target, distance, flag(distance & reach == 0)
 
     def worths(self, modification: Counts) -> Counts:
         """Return each weapon's dice times its damage, and 1 more, with this modification to a shot."""

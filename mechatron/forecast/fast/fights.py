@@ -40,6 +40,7 @@ class Fights:
         self.decoy = self._each(lambda f: f.has_decoy, np.bool_)
         self.part_faces = self._each(_part_faces)
         self.rebooting = self._each(_rebooting)  # 1 until its next go begins, and 2 if it loses that
+        self.quarry = self._each(lineup.quarry_of)
         self.idle = self._each(lambda f: f.idle)
         self.defended = self._each(lambda f: f.combatant.defended, np.int16)  # the last turn in which it did
         self.place = self._each(lambda f: 0)  # in the order of initiative

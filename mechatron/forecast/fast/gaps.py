@@ -56,6 +56,8 @@ def _of_the_fight(lineup: LineUp) -> Iterator[str]:
 def _of_tactics(fighter: Fighter) -> Iterator[str]:
     tactics = fighter.tactics
     yield from (_TACTICS.get(name, f"the tactic “{name.replace('_', ' ')}”") for name in taught.unknown(tactics))
+    if tactics.target == "random" and (tactics.spreads or tactics.remembers):
+        yield "a random target that is shared out or kept to"
     if tactics.modules == "freely" and (
         any(abilities(fighter.sheet, Enhances))
         or any(arsenal.is_an_attack(m.use) for m in abilities(fighter.sheet, Deliberate))

@@ -163,6 +163,7 @@ class LineUp:
         self.teams = slice(0, encounter.sides[0].size), slice(encounter.sides[0].size, len(fighters))
         self.has_places = bool(arena.ground.places)
         self.has_living = [any(fighter.living for fighter in fighters[team]) for team in self.teams]
+        self.recalls = any(fighter.tactics.spreads or fighter.tactics.remembers for fighter in fighters)
         self.reacting = [fighter for fighter in fighters if fighter.reacts]
 
         # A weapon's row is its place among all the fighters' arms.
@@ -189,6 +190,10 @@ class LineUp:
         rows = [(arm.owner, self.arms.index(arm)) for arm in arms]
         columns = ([row for owner, row in rows if owner == index] or [-1] for index in range(len(self.fighters)))
         return np.array(list(zip_longest(*columns, fillvalue=-1)))
+
+    def quarry_of(self, fighter: Fighter) -> int:
+        """Return 1 more than the index of the enemy that a fighter last went for, or 0 if there is none."""
+        return next((other.index + 1 for other in self.fighters if other.actor.id == fighter.combatant.quarry), 0)
 
     @cached_property
     def ranges(self) -> Counts:

@@ -39,6 +39,7 @@ KEYS: dict[type[Value], set[str]] = {
     uses.Enhances: {"ep", "scales", "decides", "by", "programs", "against", "maneuver"},
     Item: {"wear", "lasting_wear", "place", "power", "fired", "improvements", "understood"},
     Tactics: {"target", "closes_in", "aims", "push", "pay", "reserve", "defends", "modules", "stake", "out_if_disarmed"}
+    | {"spreads", "remembers"}
     | {"targets", "protects"},  # which matter only to a unit that has the program, and that is a gap
 }
 FIGURES = {

@@ -196,7 +196,8 @@ class EncounterBuilder(Seated, ipywidgets.ValueWidget):
     @control
     def set_tactic(self, side: Which, name: str, value: str) -> None:
         old = self.question.sides[side]
-        self._ask(self.question.with_side(side, old.but(tactics=_typed(old.tactics, name, value))))
+        shown = self.value.sides[side] if self.question.live and self.value else old
+        self._ask(self.question.with_side(side, old.but(tactics=_typed(shown.tactics, name, value))))
 
     @control
     def show_spoilers(self, value: bool) -> None:

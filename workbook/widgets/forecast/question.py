@@ -63,7 +63,8 @@ class Question(Value):
             return Encounter(self.sides, self.distance, self.surprise, terms, backdrop(scene))
         found = replace(Encounter.under_way(scene), terms=terms)
         for index, side in enumerate(self.sides):
-            found = found.with_side(index, found.sides[index].but(tactics=side.tactics))
+            if side.tactics != Side().tactics:  # or else they are the table's
+                found = found.with_side(index, found.sides[index].but(tactics=side.tactics))
         return found
 
 
