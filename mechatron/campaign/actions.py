@@ -17,6 +17,7 @@ from mechatron.dice import Note, Procedure
 from mechatron.play import Scene, cast, deeds
 from mechatron.play.conflict import openings, turns
 from mechatron.play.deeds import Deed, Intent
+from mechatron.play.deeds.fighting import check_default_target
 from mechatron.play.energy import charging
 from mechatron.play.perform import perform
 from mechatron.play.stage import GM, Stage
@@ -271,7 +272,10 @@ class Do(Action, Intent, key="do"):
         if deed.actor.sheet.condition(Status.CONTROLLED):
             raise Refusal(f"{deed.actor} is Controlled, so the GM plays its next action.")
         helpers = tuple(deed.actor.stage[id].id for id in self.helpers)
-        target = None if deed.targets is None else deed.settled(self).target.id
+        target = None
+        if deed.targets is not None:
+            check_default_target(settled := deed.settled(self))
+            target = settled.target.id
         return self.but(target=target, helpers=helpers, asking=True, own=True)
 
     def unit(self, scene: Scene) -> str | None:

@@ -14,7 +14,7 @@ from mechatron.play import Scene
 from mechatron.rulebook.values import Value
 
 # Of an NPC, what can tell of a secret and is no figure of its own.
-_AS_SEEN = ("owner", "serial", "notes", "tags", "picture", "role", "edited", "left_in", "last_in", "met")
+_AS_SEEN = ("owner", "serial", "notes", "tags", "picture", "role", "edited", "left_in", "last_in", "met", "tactic")
 
 
 class ShownChance(Value):

@@ -31,7 +31,7 @@ class LayOut(Action, key="lay-out", titled="Lay out the places"):
     ground: Ground
 
     def play(self, scene: Scene) -> Procedure[Scene]:
-        return perform(scene, lambda stage: places.lay_out(stage, self.ground))
+        return perform(scene, lambda stage: places.rearrange(stage, self.ground))
 
     def openness(self, scene: Scene) -> Openness:
         return "open" if scene.conflict else "secret"

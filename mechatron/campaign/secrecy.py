@@ -15,7 +15,7 @@ from mechatron.play import Conflict, Scene
 from mechatron.play.ground import Ground
 from mechatron.play.scene import Setting
 from mechatron.robot import Condition, Npc, PushChoice, Sheet
-from mechatron.robot.unit import TAG, Status
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Rulebook, Standing, Trait, book
 from mechatron.rulebook.effects import Grants
 from mechatron.rulebook.entries import StatBlock
@@ -23,7 +23,7 @@ from mechatron.rulebook.house.overlay import laid_over
 from mechatron.rulebook.house.rules import HouseRules
 from mechatron.rulebook.uses import Deploys
 
-_PLAIN_TO_SEE = (Status.AIMING, Status.COVER, Status.OVERWATCH, Status.PRONE, Status.TARGETING, TAG)
+_PLAIN_TO_SEE = (Status.AIMING, Status.COVER, Status.OVERWATCH, Status.PRONE, Status.TARGETING, Status.TAG)
 _PLOT = ("bestiary", "npcs", "story", "zone", "battle")  # the files whose figures are the GM's
 
 
@@ -144,7 +144,7 @@ def _outline(sheet: Sheet) -> Npc:
         dents=int(sheet.health == "hurt"),
         conditions=tuple(
             c
-            if c.name == TAG
+            if c.name == Status.TAG
             else Condition(name=c.name, other=c.other, detail=c.detail, value=c.value * (c.name == Status.COVER))
             for c in visible
         ),

@@ -168,9 +168,11 @@ def _drones(owner: Actor) -> list[Actor]:
 
 
 def _forget(actor: Actor) -> None:
-    """End the conditions of other units that concern this one, since its id may be given to another."""
+    """End what other units have or remember that concerns this one, since its id may be given to another."""
     for other in actor.stage.cast:
         other.lift(*(condition for condition in other.sheet.unit.conditions if condition.other == actor.id))
+        if other.combatant and other.combatant.quarry == actor.id:
+            other.mark(quarry=None)
 
 
 def _free_id(scene: Scene, npc: Npc) -> str:

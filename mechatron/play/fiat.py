@@ -11,7 +11,7 @@ from mechatron.play.stage import Actor
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Item
 from mechatron.robot.gear import Belonging, acquired
-from mechatron.robot.unit import TAG
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Attribute, Range
 from mechatron.rulebook.entries import Gear
 from mechatron.rulebook.names import find
@@ -72,7 +72,8 @@ def impose(actor: Actor, name: str) -> Procedure[None]:
 def lift(actor: Actor, condition: Condition) -> Procedure[None]:
     """End one of a unit's conditions."""
     actor.lift(condition)
-    yield Note.of(RULE, "condition-ends", who=actor, condition=condition.name)
+    name = condition.detail if condition.name == Status.TAG else condition.name
+    yield Note.of(RULE, "condition-ends", who=actor, condition=name)
 
 
 def tag(actor: Actor, text: str, turns: int | None = None) -> Procedure[None]:
@@ -82,8 +83,8 @@ def tag(actor: Actor, text: str, turns: int | None = None) -> Procedure[None]:
     if turns and not actor.combatant:
         raise Refusal(f"{actor} is not in a conflict, where turns are counted. Tag it without a number of turns.")
     actor.lift(*_tags(actor, text))
-    limits.within(len(actor.sheet.conditions(TAG)) + 1, limits.TAGS, "tags on a unit")
-    actor.impose(Condition(name=TAG, detail=text, turns=turns))
+    limits.within(len(actor.sheet.conditions(Status.TAG)) + 1, limits.TAGS, "tags on a unit")
+    actor.impose(Condition(name=Status.TAG, detail=text, turns=turns))
     yield Note.of(RULE, "tagged", who=actor, tag=text, turns=turns)
 
 
@@ -95,7 +96,7 @@ def untag(actor: Actor, text: str) -> Procedure[None]:
 
 
 def _tags(actor: Actor, text: str) -> list[Condition]:
-    return [found for found in actor.sheet.conditions(TAG) if found.detail.casefold() == text.casefold()]
+    return [found for found in actor.sheet.conditions(Status.TAG) if found.detail.casefold() == text.casefold()]
 
 
 def set_range(actor: Actor, other: Actor, distance: Range) -> Procedure[None]:

@@ -17,6 +17,11 @@ def longest(*ranges: Range) -> Range:
     return max(ranges, key=lambda distance: distance.band)
 
 
+def nearest(*ranges: Range) -> Range:
+    """Return the nearest of these ranges."""
+    return min(ranges, key=lambda distance: distance.band)
+
+
 class Place(ByName):
     """Somewhere to stand, such as "the gantry". Those who are in it are at Near range from each other."""
 
@@ -72,7 +77,7 @@ class Ground(Value):
     def place(self, name: str) -> Place:
         """Return the place of this name, however it is typed, or refuse."""
         places = {place.name: place for place in self.places}
-        return places.get(name) or places[find(name, places, "place")]
+        return places.get(name) or places[find(name, filter(fold, places), "place")]
 
     def position(self, id: str, *, on_players_side: bool) -> Position:
         """Return where a unit is. There has to be a place."""

@@ -21,7 +21,7 @@ from mechatron.play.ground import Ground, Position
 from mechatron.refusal import Refusal
 from mechatron.robot import Condition, Npc, Robot, Sheet
 from mechatron.robot.party import Party
-from mechatron.robot.unit import TAG
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Range, Rulebook, book
 from mechatron.rulebook.entries import StatBlock
 from mechatron.rulebook.frozen import cached_despite, changed
@@ -326,7 +326,7 @@ class Scene:
 
     def described(self, condition: Condition) -> str:
         """Return a condition with its particulars, in a few words."""
-        if condition.name == TAG:
+        if condition.name == Status.TAG:
             return condition.detail
         other = self.robots.get(condition.other or "") or self.npcs.get(condition.other or "")
         details = (

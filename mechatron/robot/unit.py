@@ -42,7 +42,6 @@ Power = Literal["E-pack", "own power", "Energy Bank", "crank"]
 
 
 E_PACK = "E-Pack"
-TAG = "Tag"  # the name of a condition that is only the GM's word, such as "on fire", which is its `detail`
 
 
 class Item(ByName):
@@ -94,6 +93,7 @@ class Status(StrEnum):
     SHUT_OFF = "Shut off"
     STUMPED = "Stumped"
     SUPERCHARGED = "Supercharged"
+    TAG = "Tag"
     TARGETING = "Targeting"
     UNSEEN = "Unseen"
 

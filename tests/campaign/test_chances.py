@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from mechatron import Refusal
-from mechatron.campaign import DISPLAY, Campaign, actions, gm, showing
+from mechatron.campaign import DISPLAY, Campaign, actions, gm, npc_turns, showing
 from mechatron.campaign.chances import ShownChance, in_the_open, moment
 from mechatron.campaign.documents import to_scene
 from mechatron.campaign.swings import Point, Swing
@@ -82,6 +82,8 @@ def test_the_players_figure_counts_no_hidden_enemy_nor_the_gms_pool(duel):
 
     public, whole = chances()
     add_lurker(duel)
+    duel.act(npc_turns.GiveTactic(ids=["npc-1"], tactic="Pick off the weakest"))
+    assert not in_the_open(duel.view().scene).sides[1].members[0].who.tactic
     duel.act(actions.SetPool(energy=0))
     assert duel.view().scene.in_conflict("hidden-1")
     still, worse = chances()

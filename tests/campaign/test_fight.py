@@ -2,7 +2,7 @@
 
 import pytest
 
-from mechatron import Refusal
+from mechatron import Refusal, robot
 from mechatron.campaign import DISPLAY, Campaign, actions
 from mechatron.campaign.fight import HideAll, LayOut, Rule, SpringAmbush, Tag
 from mechatron.dice import Choice, RandomDice, Script
@@ -163,3 +163,32 @@ def test_an_action_goes_on_rightly_after_another_opening_has_answered_or_cancell
         assert blast(game, other, [6, 6]).waiting
         game.undo()
         assert not blast(game, other, [2, 2]).waiting
+
+
+def test_a_tagged_robot_can_be_edited_and_saved_as_a_file(game):
+    game.act(Tag(ids=["rani"], text="wet"))
+    tagged = game.view().scene.robots["rani"]
+    game.act(actions.SaveRobot(id="rani", robot=tagged.but(notes="Damp.")))
+    assert robot.loads(robot.dumps(tagged)).conditions == tagged.conditions
+
+
+def test_a_tag_that_counts_turns_ends_with_the_conflict_and_another_stays():
+    game = Game(fight(bare("A"), bare("B"))).act(Tag(ids=["a"], text="lit", turns=2)).act(Tag(ids=["a"], text="wet"))
+    assert [tag.detail for tag in game.act(actions.EndConflict())["a"].unit.conditions] == ["wet"]
+
+
+def test_each_in_an_ambush_rolls_for_its_own_range(game):
+    game.act(LayOut(ground=YARD.with_range("the door", "the pit", Range.LONG)))
+    game.act(Rule(ids=["hidden-2"], deed="put", subject="the pit"))
+    ambush = Game(game.view().scene).act(SpringAmbush(ids=["rani", "hidden-1", "hidden-2"]), 0, 1, 1, [6], [1])
+    at_short, at_long = (len(pool.kinds) for pool in ambush.pools[1:])
+    assert at_long == at_short + 1
+
+
+def test_a_player_who_names_no_target_does_not_attack_a_friend(tmp_path):
+    with campaign_of(tmp_path / "ours", rani(), bare("A"), dice=Script([6], [2], [1])) as game:
+        game.act(actions.AddNpcs(stat_block="Guard Robot"))
+        game.act(actions.StartConflict(ids=["rani", "a", "npc-1"]))
+        game.act(Rule(ids=["npc-1"], deed="remove"))
+        with pytest.raises(Refusal, match="no enemy to aim at"):
+            game.seat("rani").act(actions.Do(id="rani", deed="attack"))

@@ -72,18 +72,18 @@ def test_a_changed_scene_reads_as_a_fresh_one():
         return [(sheet, figures(sheet)) for sheet in scene.cast], scene.conditions, scene.combatants
 
     for part in (
-        lambda: replace(scene.sheet("rani"), id="twin"),  # which raises the GM's pool, as the next one lowers it
-        lambda: scene.collective.but(levels=dict.fromkeys(scene.collective.levels, 0)),
-        lambda: scene.sheet(guard).charged(-1),
-        lambda: scene.setting.but(pool=7),
-        lambda: Conflict(order=order, queue=(guard, "rani")),
-        lambda: scene.sheet(guard).but(conditions=(Condition(name=Status.PRONE),)),
-        lambda: scene.fight.with_combatant(guard, acted=True),
-        lambda: replace(scene.sheet("rani"), rules=other_rules),
-        lambda: replace(scene.sheet("rani"), stand_in=scene.rules.blank_block),
+        lambda scene: replace(scene.sheet("rani"), id="twin"),  # which raises the GM's pool, as the next one lowers it
+        lambda scene: scene.collective.but(levels=dict.fromkeys(scene.collective.levels, 0)),
+        lambda scene: scene.sheet(guard).charged(-1),
+        lambda scene: scene.setting.but(pool=7),
+        lambda scene: Conflict(order=order, queue=(guard, "rani")),
+        lambda scene: scene.sheet(guard).but(conditions=(Condition(name=Status.PRONE),)),
+        lambda scene: scene.fight.with_combatant(guard, acted=True),
+        lambda scene: replace(scene.sheet("rani"), rules=other_rules),
+        lambda scene: replace(scene.sheet("rani"), stand_in=scene.rules.blank_block),
     ):
         before, earlier = scene, read(scene)
-        scene = scene.but(part())
+        scene = scene.but(part(scene))
         assert read(scene) == read(replace(scene))
         assert read(before) == earlier
 

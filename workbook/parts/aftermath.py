@@ -21,19 +21,23 @@ class Aftermath(Seated):
 
     taker: str | None = None  # the id of the robot that gets what is pressed
     put_away = 0  # the number of the journal entry that ended the last conflict which the GM is done with
+    _ended = 0  # that of the last one that was seen, since looting can push it out of the view's log
 
     def ended(self) -> int | None:
         """Return the number of the entry that ended the conflict, while what comes after it is on offer."""
         view = self.view
         if self.player is not None or view.scene.conflict or not view.scene.robots:
+            self._ended = 0
             return None
         for entry in standing(view.log):
             kind = entry.action["kind"] if entry.action else ""
             if kind == scenes.SetScene.key or entry.session != view.scene.collective.session:
+                self._ended = 0
                 break
             if kind == actions.EndConflict.key:
-                return entry.number if entry.number > self.put_away else None
-        return None
+                self._ended = entry.number
+                break
+        return self._ended if self._ended > self.put_away else None
 
     def aftermath(self) -> dict[str, object] | None:
         """Return what `aftermath.html` draws, or None if there is nothing to offer."""

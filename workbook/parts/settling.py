@@ -35,7 +35,7 @@ class Settling(Answering):
         plan = preview(deed, self.intent.but(own=self.player is not None))
         if not plan.deed.picked and self.intent != Intent():
             self.intent = Intent()
-            return preview(deed, self.intent)
+            return preview(deed, Intent(own=self.player is not None))
         return plan
 
     def _change(self, **changes: object) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from mechatron.play.conflict.tactics import Tactics
 from mechatron.robot import Item, Sheet
-from mechatron.robot.unit import TAG, Status
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Trait, book, effects, entries, uses
 from mechatron.rulebook.values import Value
 
@@ -57,7 +57,7 @@ PLAYED: dict[str, Collection[int | None]] = {
     Status.REBOOTING: (0, 1),
 }
 CONDITIONS = {
-    *(Status.ACTION_FORGONE, TAG),
+    *(Status.ACTION_FORGONE, Status.TAG),
     *(Status.ADDICTED, Status.DONE_TODAY, Status.HIGH, Status.IMMUNE, Status.INFECTED, Status.MEMORY_WIPED),
     *(Status.NO_LOCK, Status.RECOVERING, Status.STUMPED),
 }

@@ -9,6 +9,7 @@ from mechatron.play import gate, rolls
 from mechatron.play.conflict import initiative, movement, turns
 from mechatron.play.energy.activation import check_commanded
 from mechatron.play.gear import pincers
+from mechatron.play.ground import nearest
 from mechatron.play.scene import SNEAK_TURN, Conflict, Scene
 from mechatron.play.situations import Situation
 from mechatron.play.stage import Actor, Stage
@@ -75,8 +76,8 @@ def start(
             for victim in victims:
                 stage.fight = stage.fight.with_range(attacker.id, victim.id, approach)
         elif victims and not any(attacker.reaches(victim, approach) for victim in victims):
-            nearest = min(victims, key=lambda victim: movement.distance_to(attacker, victim).band)
-            movement.place(attacker, nearest, approach)
+            mark = min(victims, key=lambda victim: movement.distance_to(attacker, victim).band)
+            movement.place(attacker, mark, approach)
     yield from turns.call_next(stage)
 
 
@@ -103,25 +104,26 @@ def _sneak(
     figures = sneakers[0].rules.conflict
     scene = sneakers[0].stage.scene
     victims = [w for w in watchers if not w.allied(sneakers[0])] or watchers
+    ends = dict.fromkeys(sneakers, approach)
     if scene.ground.places:
-        apart = (scene.usual_range(sneaker.id, victim.id) for sneaker in sneakers for victim in victims)
-        distance = min(apart, key=lambda leg: leg.band)
-        approach = approach if distance.reaches(approach) else distance
+        starts = {one: nearest(*(scene.usual_range(one.id, victim.id) for victim in victims)) for one in sneakers}
+        ends = {sneaker: nearest(start, approach) for sneaker, start in starts.items()}
+        distance, approach = nearest(*starts.values()), nearest(*ends.values())
     if not distance.reaches(approach):
         raise Refusal(f"They start at {distance}, so they cannot sneak up to {approach}.")
-    sources = [Source(f"To {approach}", figures.sneak_modification.at(approach))]
-    sources += [Source("Ambush", figures.ambush_bonus)] * (opening == "ambush")
+    ambush = [Source("Ambush", figures.ambush_bonus)] * (opening == "ambush")
     telltale = min(sneakers, key=lambda sneaker: sneaker.sheet.living)  # a robot, if there is one
     best, margins = 0, {}
     for watcher in watchers:
         if not watcher.allied(sneakers[0]) or all(watcher.allied(other) for other in watchers + sneakers):
             best = max(best, (yield from rolls.oppose(watcher, "Scan", telltale, sneaking=True, distance=approach)))
-    for sneaker in sneakers:
+    for sneaker, end in ends.items():
         margins[sneaker] = yield from rolls.roll(
             sneaker,
             "Infiltrate",
             None,
-            *sources,
+            Source(f"To {end}", figures.sneak_modification.at(end)),
+            *ambush,
             takes="free action",
             holding=[Situation.HIDING],
             against=("the watch", best),

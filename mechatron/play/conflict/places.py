@@ -27,6 +27,22 @@ def lay_out(stage: Stage, ground: Ground) -> Procedure[None]:
     yield from _once_seen(stage, Note.of(movement.RULE, "laid-out", places=[place.name for place in places]))
 
 
+def rearrange(stage: Stage, ground: Ground) -> Procedure[None]:
+    """Lay out a change to the places, after which whoever was in one that is still there has not moved.
+
+    A second place is the exception: it is where the enemy begins.
+    """
+    old, names = stage.scene.ground.places, [place.name for place in ground.places]
+    were = {actor: stage.scene.position(actor.id) for actor in stage.cast if old and names}
+    for actor, was in were.items():
+        if old[1:] and was.place in names:
+            ground = ground.with_position(actor.id, ground.positions.get(actor.id, was))
+    yield from lay_out(stage, ground)
+    for actor, was in were.items():
+        if len(names) != len(old) and stage.scene.position(actor.id) != was:  # and so not just under a new name
+            actor.after(Event.MOVE)
+
+
 def put(actor: Actor, place: Place) -> Procedure[None]:
     """Put a unit in a place, with no maneuver. One that is already there stays as it is."""
     if actor.stage.scene.position(actor.id) != (there := Position(place=place.name)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mechatron.dice import play
 from mechatron.play import gate
-from mechatron.play.conflict import attacks
+from mechatron.play.conflict import attacks, victory
 from mechatron.play.conflict.tactics import CAUTIOUS
 from mechatron.play.damage.harm import immunity
 from mechatron.play.deed import UNAIDED, Deed, Intent
@@ -46,7 +46,7 @@ def advice(actor: Actor) -> list[Move]:
     """Return a combatant's best attacks by their average damage, and then its ways to get closer, to safety or away."""
     if not actor.combatant or actor.sheet.out:
         return []
-    enemies = sorted((enemy for enemy in actor.enemies if not enemy.sheet.out), key=lambda e: _appeal(actor, e))
+    enemies = sorted((e for e in actor.enemies if victory.is_foe(actor, e)), key=lambda e: _appeal(actor, e))
     known = _deeds(actor)
     best: dict[tuple[str, str], Move] = {}  # by its first deed and its weapon
     for enemy in _unlike(actor, enemies)[:_TARGETS]:

@@ -119,13 +119,21 @@ def _ways(deed: Deed) -> dict[str, str]:
     return {way: hint for way, hint in ways.items() if hint}
 
 
+def check_default_target(deed: Deed) -> None:
+    """Refuse a settled attack that names no target, if it would fall on a friend, a wreck or someone unseen."""
+    actor, target = deed.actor, deed.target
+    if deed.group != "Attack" or deed.intent.target:
+        return
+    if not actor.sees(target):
+        raise Refusal(f"{deed.label} has no target here.")  # just as if the hidden were not there
+    if actor.combatant and (target.sheet.out or actor.allied(target)):
+        raise Refusal(NO_FOE)
+
+
 def _attack(deed: Deed) -> Procedure[None]:
     """Play the attack that was picked. A distance that is given is the GM's word on where the two stand."""
     actor, target, ways = deed.actor, deed.target, deed.intent.switches
-    if not deed.intent.target and not actor.sees(target):
-        raise Refusal(f"{deed.label} has no target here.")  # just as if the hidden were not there
-    if actor.combatant and not deed.intent.target and (target.sheet.out or actor.allied(target)):
-        raise Refusal(NO_FOE)
+    check_default_target(deed)
     if actor.sees(target):
         actor.mark(quarry=target.id)
     if actor.range_to(deed.target) not in (None, deed.distance):

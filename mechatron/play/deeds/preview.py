@@ -171,10 +171,10 @@ def rehearsed(
 def _fair_game(actor: Actor, others: list[Actor], intent: Intent) -> list[Actor]:
     """Return those whom a unit may harm by default.
 
-    Robots in a conflict by themselves may be in a duel, or under a hidden enemy's eye. Only the GM can tell which.
+    Two robots in a conflict by themselves may be in a duel, or under a hidden enemy's eye. Only the GM can tell which.
     """
     conflict = actor.stage.scene.conflict
-    duel = conflict and conflict.free_for_all and not conflict.unseen and not intent.own
+    duel = conflict and conflict.free_for_all and len(conflict.ids) == 2 and not intent.own
     return [o for o in others if is_foe(actor, o) or (duel and not actor.allied(o) and not o.sheet.out)]
 
 

@@ -108,6 +108,15 @@ def test_places_that_are_laid_out_in_mid_fight_set_the_ranges():
     assert game.state.range_between("a", "g") is Range.SHORT
 
 
+def test_removing_a_place_moves_only_those_in_it_and_out_of_their_cover():
+    game = yard().do("a", "put", subject=TOWER).do("b", "put", subject=TOWER).next(2).do("g", "cover")
+    game.act(LayOut(ground=game.state.ground.without_place(DOOR)))
+    game.act(LayOut(ground=game.state.ground.with_place("the bridge", "Wall", was=GANTRY)))
+    assert (game.state.position("g").place, game.has("g", "In cover")) == ("the bridge", True)
+    game.act(LayOut(ground=game.state.ground.without_place("the bridge")))
+    assert (game.state.position("g").place, game.has("g", "In cover")) == (TOWER, False)
+
+
 def test_a_new_place_parts_no_pair():
     game = yard().do("a", "range", target="g", distance=Range.ARMS_LENGTH)
     game.act(LayOut(ground=game.state.ground.with_place("the pit", "steel  DOOR")))
@@ -129,6 +138,7 @@ def test_a_renamed_place_keeps_its_units_and_ranges_and_a_removed_one_gives_them
         (lambda: YARD.with_place("x" * 201), "200 characters"),
         (lambda: YARD.with_range(DOOR, GANTRY, Range.ARMS_LENGTH), "between two units"),
         (lambda: YARD.with_range(DOOR, DOOR, Range.LONG), "in one place"),
+        (lambda: YARD.with_place("🔥").place("💧"), "no place called"),
         (lambda: YARD.without_place("the moon"), "the moon"),
         (lambda: Ground(places=map(str, range(limits.PLACES))).with_place("one more"), "limit is 20 places"),
         (lambda: yard().act(LayOut(ground=YARD.with_place("the pit", "Jelly"))), "Jelly"),

@@ -47,6 +47,10 @@ def test_it_passes_over_friends_wrecks_and_an_enemy_in_cover():
     assert moves(state)[0].last.deed.target.id == "g"
 
 
+def test_it_does_not_turn_on_a_team_mate_while_every_enemy_is_hidden():
+    assert not moves(fight(pontiac(), bare("Pal")))
+
+
 def test_an_enemys_figures_make_no_difference():
     def said(**fields):
         return [(m.words, m.chance, m.damage) for m in moves(fight(pontiac(), npc("Guard Robot", "g", **fields)))]

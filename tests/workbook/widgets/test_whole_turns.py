@@ -117,3 +117,12 @@ def test_the_run_sheet_follows_a_scene_that_is_set_after_the_fight(game):
     user.press("End the conflict")
     user.use(user.html.select_one(".aftermath [data-do=go_on]"))
     assert user.html.select_one(".run-sheet h2").text == "Cellar"
+
+
+def test_what_comes_after_a_fight_stays_however_many_steps_it_takes(game):
+    user = User(ActionPicker(game))
+    win(game)
+    user.press("End the conflict")
+    for energy in range(25):
+        game.act(actions.SetPool(energy=energy))
+    assert "Go to Cellar" in user.text

@@ -17,7 +17,7 @@ _CUTS = (
 
 
 def _of_the_moment(view: View) -> Iterator[Entry]:
-    """Yield the entries that stand, newest first, as far back as the start of this game session, scene, fight or peace."""
+    """Yield the entries that stand, newest first, back to the last change of game session, scene or conflict."""
     for entry in standing(view.log):
         if entry.session == view.scene.collective.session:
             yield entry

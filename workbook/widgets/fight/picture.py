@@ -9,7 +9,7 @@ from mechatron.campaign.fight import Rule
 from mechatron.play import Scene, Stage, gate
 from mechatron.play.conflict import places
 from mechatron.refusal import allows
-from mechatron.robot.unit import TAG, Status
+from mechatron.robot.unit import Status
 from mechatron.rulebook import Range
 from mechatron.rulebook.names import find
 from workbook.parts import panel
@@ -50,7 +50,6 @@ class FightPicture(Selecting, PlaceEditing, TurnOrder):
             "costs": self._costs(),
             "attacks": picture_attacks.latest(self.view),
             "Status": Status,
-            "TAG": TAG,
         }
 
     def _origin(self) -> str | None:
@@ -86,6 +85,8 @@ class FightPicture(Selecting, PlaceEditing, TurnOrder):
             return
         if not (origin := self._origin()):
             self.act(Rule(ids=ids, deed="put", subject=value))
+        elif self.scene.sheet(origin).hidden:
+            raise Refusal("The ranges are drawn from a hidden unit. To move others, first press one that is in sight.")
         elif ids == (origin,):
             name = self.scene.sheet(origin).name
             raise Refusal(f"The ranges are drawn from {name}. To move it, first press another unit.")
