@@ -134,6 +134,7 @@ def _outline(sheet: Sheet) -> Npc:
     assert npc
     visible = (c for c in npc.conditions if c.name in _PLAIN_TO_SEE or (c.name in rules and rules[c.name].escape))
     down = list(sheet.full_attributes) if sheet.deactivated else [Attribute.SERVOS] * bool(sheet.out)
+    down = down or [Attribute.STABILITY] * (sheet.attributes.get(Attribute.STABILITY) == 0)  # it has toppled
     return Npc(
         name=npc.name,
         stat_block=npc.kind,

@@ -101,9 +101,11 @@ class PastFight:
                 yield swing
 
     def _forecast_steps(self) -> Iterator[tuple[Entry, Encounter]]:
-        """Yield each step that changed the fight, and left it with two sides."""
+        """Yield each step that changed the fight and left it with two sides. Of several with no roll, only the last."""
         last = None
-        for entry, documents in self.steps:
+        for (entry, documents), then in zip_longest(self.steps, self.steps[1:]):
+            if last and then and not (entry.answers or then[0].answers):
+                continue
             with suppress(Refusal):
                 if (encounter := Encounter.under_way(to_scene(documents))) != last:
                     yield entry, (last := encounter)

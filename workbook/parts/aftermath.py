@@ -5,7 +5,7 @@ from contextlib import suppress
 from mechatron import Refusal
 from mechatron.adventure import Adventure, ScenePlan
 from mechatron.adventure.plot import Whereabouts
-from mechatron.campaign import Adventures, actions, life, scenes, spoils
+from mechatron.campaign import Adventures, actions, fight, life, scenes, spoils
 from mechatron.campaign.journal import standing
 from mechatron.play import Stage
 from mechatron.play.programs import repairs
@@ -69,7 +69,7 @@ class Aftermath(Seated):
                 if any(fold(other.name) in map(fold, each.leads_to) for _, each in played) and other is not plan
             ],
         }
-        return {**offered, "party": party, "taker": self._taker()} if any(offered.values()) else None
+        return {**offered, "party": party, "taker": self._taker(), "beaten": beaten} if any(offered.values()) else None
 
     def _played(self) -> list[tuple[Adventure, ScenePlan]]:
         """Return the scene that was set last and, if that is an event of the same adventure, the party's location."""
@@ -114,6 +114,10 @@ class Aftermath(Seated):
     def go_on(self, name: str) -> None:
         self.act(scenes.SetScene.of(self._adventure(), name))
         Choices.change(self.campaign, left_out=(), attackers=(), opening="open", distance=None)
+
+    @control
+    def clear_the_beaten(self) -> None:
+        self.act(fight.Rule(ids=tuple(enemy.id for enemy in spoils.beaten(Stage(self.scene))), deed="remove"))
 
     @control
     def put_aftermath_away(self) -> None:

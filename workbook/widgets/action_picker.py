@@ -101,10 +101,10 @@ class ActionPicker(Settling, Aftermath):
         up = bool(actor and view.scene.conflict and view.scene.conflict.current == actor.id)
         onlooker = bool(self.player and actor and actor.combatant and (view.waiting or not up))
         gm = self.player is None and not asked
-        decision = victory.decision(Stage(view.scene)) if gm else None
+        decision = None if asked else victory.decision(Stage(view.scene))
         # Once the fight is decided, only a hidden NPC can have anyone left to go for.
         playable = actor and gm and (actor.hidden or not decision) and allows(whole_turn.check_playable, actor)
-        aside = bool(onlooker or playable or (decision and up))
+        aside = bool(onlooker or playable or (gm and decision and up))
         folded = asked or (aside and not self.unfolded)  # rehearsing the deeds is most of the time that it takes
         return {
             "view": view,
@@ -210,8 +210,7 @@ class ActionPicker(Settling, Aftermath):
     def play_turn(self, id: str) -> None:
         self.check_gm()
         self.act(npc_turns.PlayTurn(id=id))
-        if self._for_now:
-            self.unit = None
+        self.unit = None
 
     @control
     def play_npcs(self) -> None:

@@ -112,7 +112,8 @@ class Go:
         ranges, mine = read(fights.ranges[self.fighter.index, team]), self.who.get(fights.quarry) == numbers
         beyond, scores = flag(ranges & reach == 0), read(fights.scores[:, team])
         margins = np.where(fights.lineup.by_fighter.living[team], scores[SERVOS], scores[STABILITY])
-        keys = [read(fights.out[team]), beyond, *[~mine] * tactics.remembers, beyond * ranges]
+        kept = mine if tactics.closes_in else mine & (beyond == 0)
+        keys = [read(fights.out[team]), beyond, *[~kept] * tactics.remembers, beyond * ranges]
         if tactics.spreads:
             friends = read(fights.quarry[own]) * (read(fights.out[own]) == read(fights.disarmed[own]))
             keys += [ranges > ARMS_LENGTH, (friends[:, None] == numbers).sum(axis=0) - mine]

@@ -136,7 +136,7 @@ def _fight(actor: Actor, tactics: Tactics, enemies: Enemies) -> Procedure[None]:
 def _whom(arsenal: Arsenal, enemies: Enemies) -> Procedure[Actor]:
     """Return the enemy in reach that the tactics prefer, or else one of the nearest. Of equals it is the first.
 
-    The one that it has Targeted comes first, and then the one that it remembers, even if nobody is in reach.
+    The one that it has Targeted comes first, and then the one that it remembers, even out of reach if it closes in.
     """
     actor, tactics = arsenal.actor, arsenal.tactics
     kept = [lock.other for lock in actor.sheet.conditions(Status.TARGETING)]
@@ -155,7 +155,7 @@ def _whom(arsenal: Arsenal, enemies: Enemies) -> Procedure[Actor]:
 
     ranked = sorted(enemies, key=preference)
     in_reach = next(filter(arsenal.proper, [*known, *ranked]), None)
-    first = in_reach or next(iter(known), None) or min(ranked, key=band)
+    first = in_reach or next(iter(known if tactics.closes_in else ()), None) or min(ranked, key=band)
     if tactics.target != "random" or first in known:
         return first
     equals = filter(arsenal.proper, ranked) if in_reach else (e for e in ranked if band(e) == band(first))

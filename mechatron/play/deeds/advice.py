@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mechatron.dice import play
 from mechatron.play import gate
 from mechatron.play.conflict import attacks, victory
+from mechatron.play.conflict.arsenal import is_improvised
 from mechatron.play.conflict.tactics import CAUTIOUS
 from mechatron.play.damage.harm import immunity
 from mechatron.play.deed import UNAIDED, Deed, Intent
@@ -46,7 +47,8 @@ def advice(actor: Actor) -> list[Move]:
     """Return a combatant's best attacks by their average damage, and then its ways to get closer, to safety or away."""
     if not actor.combatant or actor.sheet.out:
         return []
-    enemies = sorted((e for e in actor.enemies if victory.is_foe(actor, e)), key=lambda e: _appeal(actor, e))
+    foes = [enemy for enemy in actor.enemies if victory.is_foe(actor, enemy)]
+    enemies = sorted(list(filter(victory.is_standing, foes)) or foes, key=lambda enemy: _appeal(actor, enemy))
     known = _deeds(actor)
     best: dict[tuple[str, str], Move] = {}  # by its first deed and its weapon
     for enemy in _unlike(actor, enemies)[:_TARGETS]:
@@ -63,8 +65,10 @@ def advice(actor: Actor) -> list[Move]:
     return [*moves, *filter(None, (_alone(actor, name, enemies[0] if enemies else None) for name in others))]
 
 
-def _worth(move: Move) -> tuple[float, int]:
-    return round(move.damage or 0, 9), -len(move.steps)
+def _worth(move: Move) -> tuple[float, bool, int]:
+    """Return what ranks an attack. Scrap is better thrown on the way in, since a real weapon may then reach."""
+    closing = move.steps[0].deed == "advance" and is_improvised(move.last.deed.subject.weapon)
+    return round(move.damage or 0, 9), closing, -len(move.steps)
 
 
 def _appeal(actor: Actor, enemy: Actor) -> tuple[bool, int, bool, bool]:
@@ -129,6 +133,7 @@ def _blows(actor: Actor, enemy: Actor) -> Iterator[Move]:
             outcomes = strike.outcomes(plan.pool, 0, actor.rules)
             damage = float(outcomes["damage"].dot(outcomes["probability"]) or 0)
             lead = "Aim and " if switches else "Close in and " * attacks.closes_in(tool.weapon, plan.deed.distance)
-            verb = f"{lead}{'shoot' if tool.weapon.ranged else 'hit'}".capitalize()
-            how = "unarmed" if tool.weapon.unarmed else f"with the {label}"
-            yield Move(f"{verb} {enemy} {how}", (Step("attack", plan.intent),), plan, damage)
+            verb = "shoot" if tool.weapon.ranged else "hit"
+            how = " unarmed" if tool.weapon.unarmed else f" with the {label}"
+            verb, how = ("throw scrap at", "") if is_improvised(tool.weapon) else (verb, how)
+            yield Move(f"{(lead + verb).capitalize()} {enemy}{how}", (Step("attack", plan.intent),), plan, damage)

@@ -26,10 +26,11 @@ def fighting(actor: Actor) -> Iterator[Deed]:
     """Yield a unit's deed of attacking, and then those of moving, such as taking cover and breaking free."""
     held, quarry = gate.held_by(actor), actor.combatant.quarry if actor.combatant else None
 
-    def unlikeliness(other: Actor) -> tuple[bool, ...]:
+    def unlikeliness(other: Actor) -> tuple[int, ...]:
         foe = victory.is_foe(actor, other)
         upright = foe and victory.is_standing(other)
-        return other not in held, not upright, not (upright and other.id == quarry), not foe, bool(other.sheet.out)
+        kept, band = upright and other.id == quarry, (actor.range_to(other) or Range.NEAR).band * foe
+        return other not in held, not upright, not kept, not foe, bool(other.sheet.out), band
 
     others = sorted(actor.others, key=unlikeliness)
     yield Deed(

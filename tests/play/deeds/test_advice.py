@@ -51,6 +51,15 @@ def test_it_does_not_turn_on_a_team_mate_while_every_enemy_is_hidden():
     assert not moves(fight(pontiac(), bare("Pal")))
 
 
+def test_it_goes_for_an_enemy_that_still_stands_before_one_that_has_toppled():
+    state = fight(pontiac(), npc("Guard Robot", "t", damage={"stability": 9}), npc("Guard Robot", "g"))
+    assert moves(state)[0].last.deed.target.id == "g"
+
+
+def test_scrap_is_thrown_on_the_way_in():
+    assert moves(fight(bare("A"), npc("Guard Robot", "g")), "a")[0].words == "Advance and throw scrap at G"
+
+
 def test_an_enemys_figures_make_no_difference():
     def said(**fields):
         return [(m.words, m.chance, m.damage) for m in moves(fight(pontiac(), npc("Guard Robot", "g", **fields)))]

@@ -3,13 +3,16 @@
 import pytest
 
 from mechatron.adventure import Adventure
-from mechatron.campaign import Adventures, actions, gm, scenes, story
+from mechatron.campaign import DISPLAY, Adventures, actions, gm, scenes, story
 from mechatron.dice import Dice
+from mechatron.play import Stage
+from mechatron.play.deeds import whole_turn
+from mechatron.rulebook import Range
 from tests.campaign.prying import add_lurker
-from tests.table import campaign_of, noted, pontiac, rani
+from tests.table import campaign_of, fight, noted, npc, pontiac, rani
 from tests.workbook.user import User
 from workbook.pages import GmPage
-from workbook.widgets import ActionPicker, RunSheet, Surroundings
+from workbook.widgets import ActionPicker, LastRoll, RunSheet, Surroundings
 
 GUARDS = [f"npc-{number}" for number in range(1, 7)]
 YARD = {"name": "Yard", "loot": [{"name": "Machete"}], "leads_to": ["Cellar"]}
@@ -126,3 +129,23 @@ def test_what_comes_after_a_fight_stays_however_many_steps_it_takes(game):
     for energy in range(25):
         game.act(actions.SetPool(energy=energy))
     assert "Go to Cellar" in user.text
+
+
+def test_the_display_and_the_phones_say_that_the_fight_is_won_whoever_is_hidden(game):
+    add_lurker(game)
+    win(game)
+    screens = LastRoll(game.seat(DISPLAY)), ActionPicker(game.seat("rani"))
+    assert [User(screen).html.select_one(".call").text for screen in screens] == ["The fight is won"] * 2
+
+
+def test_the_beaten_are_cleared_away_and_the_hidden_stay(game):
+    add_lurker(game)
+    win(game)
+    User(ActionPicker(game)).press("End the conflict", "Clear away the beaten")
+    assert list(game.view().scene.npcs) == ["hidden-1"]
+
+
+def test_one_that_holds_its_ground_gives_up_a_target_that_it_cannot_reach():
+    state = fight(npc("Typical Mutant", "m", tactic="Hold and shoot", gear=[]), rani(), pontiac())
+    state = state.but(state.fight.with_combatant("m", quarry="rani").with_range("m", "rani", Range.LONG))
+    assert whole_turn.plan(Stage(state)["m"]).words.endswith("Pontiac")

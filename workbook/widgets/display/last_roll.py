@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from mechatron.campaign import View
 from mechatron.campaign.journal import Entry, standing
 from mechatron.campaign.pending import Waiting
+from mechatron.play import Stage
+from mechatron.play.conflict.victory import decision
 from workbook.parts.seated import Seated
 
 _SHOWN_AFTER = 3  # of the notes that follow the roll
@@ -37,4 +39,4 @@ class LastRoll(Seated):
             for place, note in reversed(list(enumerate(action.notes)))
             if note.roll and note.kind in ("rolls", "pushes")  # an armor roll decides less
         )
-        return {"view": view, "roll": next(rolls, None)}
+        return {"view": view, "roll": next(rolls, None), "decision": decision(Stage(view.scene))}
