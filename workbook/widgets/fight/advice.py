@@ -43,6 +43,7 @@ class Advice(Seated):
         self.check_seen()
         if not (actor := self.actor()) or nth not in range(len(moves := advice(actor))):
             raise Refusal("That move is not on offer.")
+        self.asked = False
         for step in moves[nth].steps:
             if not self.campaign.view(entries=0).waiting:  # an enemy on overwatch may have stopped it halfway
                 self.campaign.act(actions.Do(id=actor.id, deed=step.deed, **dict(step.intent)))

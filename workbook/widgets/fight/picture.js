@@ -42,7 +42,8 @@ extend = ({ model, el, signal, send }) => {
   let known = null; // the keys of the attacks in the last drawing, none of which is shown again
   const queue = []; // the attacks that are still to be shown, after the one that is showing
   let card = null; // its dice and its outcome
-  let stood = new Map(); // where each unit was before this drawing
+  let stood = new Map(); // where each unit was in the last drawing
+  let frame = 0; // in which this drawing will be arranged
   let [focused, wasUp] = [null, null]; // ids
   let [fitted, widths] = ["", []]; // what the units were last fitted to, and each area's share of the width
   const widen = (root) => root.querySelectorAll(".area").forEach((area, at) => (area.style.flex = widths[at] ?? ""));
@@ -203,8 +204,27 @@ extend = ({ model, el, signal, send }) => {
     send(held, { ids: [held.dataset.key] }, { do: "select_units", args: "{}" });
   }, { capture: true });
 
+  // It waits for the frame, so that the page is laid out once, after all of its widgets have been drawn.
+  function arrange() {
+    settle();
+    fit();
+    const up = el.querySelector(".piece.up");
+    if (up && up.dataset.key !== wasUp) { // in a crowd that has to scroll, which nobody can do on the display
+      const [areas, box] = [up.closest(".areas"), up.getBoundingClientRect()];
+      areas.scrollTop += box.top - areas.getBoundingClientRect().top - (areas.clientHeight - box.height) / 2;
+    }
+    wasUp = up?.dataset.key;
+    if (!card && queue.length) showAttack();
+    const before = stood;
+    stood = standing();
+    const shifts = [...stood].map(([id, { each, x, y }]) => [each, before.get(id)?.x - x, before.get(id)?.y - y]);
+    const slide = ([each, x, y]) => each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, SLIDE);
+    moves = shifts.filter(([, x, y]) => Math.hypot(x, y) > 4).map(slide);
+    if (moves.length) moves[0].onfinish = drawLines;
+  }
+
   el.addEventListener("scroll", drawLines, { capture: true });
-  const resized = new ResizeObserver(() => requestAnimationFrame(fit));
+  const resized = new ResizeObserver(() => requestAnimationFrame(() => (fit(), moves.length || (stood = standing()))));
   resized.observe(el);
   signal?.addEventListener("abort", () => resized.disconnect());
 
@@ -221,25 +241,13 @@ extend = ({ model, el, signal, send }) => {
       if (known) queue.push(...attacks.filter(({ dataset }) => !known.includes(dataset.attack)));
       known = attacks.map(({ dataset }) => dataset.attack);
       queue.splice(1, queue.length - 1 - Math.max(known.length, 3)); // it does not fall far behind the table
-      stood = standing();
       focused = el.contains(document.activeElement) && document.activeElement.closest(".piece")?.dataset.key;
     },
     after() {
       if (focused) piece(focused)?.focus({ preventScroll: true });
       if (arena() && layer.parentElement !== arena()) arena().append(layer);
-      settle();
-      fit();
-      const up = el.querySelector(".piece.up");
-      if (up && up.dataset.key !== wasUp) { // in a crowd that has to scroll, which nobody can do on the display
-        const [areas, box] = [up.closest(".areas"), up.getBoundingClientRect()];
-        areas.scrollTop += box.top - areas.getBoundingClientRect().top - (areas.clientHeight - box.height) / 2;
-      }
-      wasUp = up?.dataset.key;
-      if (!card && queue.length) showAttack();
-      const shifts = [...standing()].map(([id, { each, x, y }]) => [each, stood.get(id)?.x - x, stood.get(id)?.y - y]);
-      const slide = ([each, x, y]) => each.animate({ translate: [`${x}px ${y}px`, "0 0"] }, SLIDE);
-      moves = shifts.filter(([, x, y]) => Math.hypot(x, y) > 4).map(slide);
-      if (moves.length) moves[0].onfinish = drawLines;
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(arrange);
     },
   };
 };
