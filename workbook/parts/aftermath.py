@@ -113,7 +113,7 @@ class Aftermath(Seated):
     @control
     def go_on(self, name: str) -> None:
         self.act(scenes.SetScene.of(self._adventure(), name))
-        Choices.change(self.campaign, left_out=(), attackers=(), opening="open", distance=None)
+        Choices.forget_line_up(self.campaign)
 
     @control
     def clear_the_beaten(self) -> None:

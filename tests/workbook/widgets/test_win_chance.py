@@ -85,7 +85,8 @@ def test_it_follows_the_fight_to_its_end_and_then_shows_how_it_swung(demo):
         user.press("How the last fight swung")
         await until(lambda: reloaded.swing and reloaded.swing.is_sharp)
         assert user.html.h3.text.split()[:8] == f"The party’s chance went from {first.wins.value:.0%} to 100%,".split()
-        assert len(user.html.polyline["points"].split()) == len(reloaded.swing.points) == 7
+        # The start, the lurker's initiative roll, and the overrides as one step, since they have no roll.
+        assert len(user.html.polyline["points"].split()) == len(reloaded.swing.points) == 3
         user.press("Close")
         assert (reloaded.swing, user.text) == (None, "How the last fight swung")
 

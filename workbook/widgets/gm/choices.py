@@ -35,6 +35,11 @@ class Choices(Value):
         """Save these choices, and leave the others as they are in the file."""
         campaign.revise(_KEY, lambda kept, scene: cls(**(kept or {}) | changes).model_dump(mode="json"))
 
+    @classmethod
+    def forget_line_up(cls, campaign: Campaign) -> None:
+        """Forget the line-up that was meant for the last scene."""
+        cls.change(campaign, left_out=(), attackers=(), opening="open", distance=None)
+
     def start(self, scene: Scene) -> actions.StartConflict:
         """Return the action that starts a conflict as it has been lined up."""
         ids = tuple(sheet.id for sheet in scene.cast if sheet.id not in self.left_out and not sheet.deactivated)

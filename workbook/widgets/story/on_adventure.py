@@ -10,7 +10,7 @@ from mechatron.adventure import Adventure, ScenePlan
 from mechatron.campaign import Adventures
 from mechatron.campaign.actions import Action
 from mechatron.rulebook.names import fold
-from workbook.widgets.gm.choices import Choosing
+from workbook.widgets.gm.choices import Choices, Choosing
 
 
 class OnAdventure(Choosing, ipywidgets.ValueWidget):
@@ -46,4 +46,4 @@ class OnAdventure(Choosing, ipywidgets.ValueWidget):
     def set_up(self, setting: Action) -> None:
         """Play an action that sets a scene, and forget the line-up that was meant for the last one."""
         self.act(setting)
-        self.choose(left_out=(), attackers=(), opening="open", distance=None)
+        Choices.forget_line_up(self.campaign)
