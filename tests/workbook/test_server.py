@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from http.cookies import SimpleCookie
@@ -457,3 +458,29 @@ def test_a_switch_that_fails_leaves_the_gm_in_a_campaign(tmp_path):
         assert "will not be the one that opens next time" in switched.text
         assert server.ask("/campaigns", Cookie=switched.headers["Set-Cookie"].split(";")[0]).status == 200
     assert server.errors == ""
+
+
+SLOW_TO_CONNECT = """
+import asyncio, pathlib
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection as Connection
+prepare = Connection.prepare
+async def slowly(self):
+    await prepare(self)
+    pathlib.Path("waiting").touch()
+    while self.websocket_handler.connection:
+        await asyncio.sleep(0.01)
+    pathlib.Path("gone").touch()
+Connection.prepare = slowly
+"""
+
+
+def test_a_page_that_closes_while_it_connects_leaves_no_traceback(tmp_path):
+    with Server(tmp_path, patched(tmp_path, COLD + SLOW_TO_CONNECT)) as server:
+        lines = [f"GET /api/kernels/{opened(server, '/table')}/channels?session_id=a HTTP/1.1"]
+        lines += [f"{name}: {value}" for name, value in {"Host": f"127.0.0.1:{server.port}", **WEBSOCKET}.items()]
+        with socket.create_connection(("127.0.0.1", server.port)) as page:
+            page.sendall("\r\n".join([*lines, "", ""]).encode())
+            eventually((tmp_path / "waiting").exists)
+        eventually((tmp_path / "gone").exists)
+        assert server.ask("/").status == 200
+    assert "Traceback" not in server.errors

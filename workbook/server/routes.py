@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from tornado import httputil, web
 from voila.app import Voila
 from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from mechatron.campaign import Campaign
 from workbook import vega, visit
@@ -75,6 +76,7 @@ class Site(web.Application):
             ("/assets/workbook.css", plain.Stylesheet),
             ("/assets/vega.js()", web.StaticFileHandler, {"path": vega.bundle()}),
             ("/assets/(.*)", web.StaticFileHandler, {"path": ASSETS}),
+            (r"/api/kernels/(?P<kernel_id>\w+-\w+-\w+-\w+-\w+)/channels", Socket),
             *(route for route in voila.init_handlers() if route[0].startswith(_KEPT)),
         ]
         super().__init__(routes, **settings)
@@ -114,3 +116,12 @@ class Leaving(VoilaShutdownKernelHandler):
     async def post(self, id: str) -> None:
         await self.settings["kernels"].stop(id, after=LAST_WORDS_SECONDS)
         self.set_status(204)
+
+
+class Socket(VoilaKernelWebsocketHandler):
+    """A page's connection to its kernel."""
+
+    async def pre_get(self) -> None:
+        await super().pre_get()
+        if self.connection is None:  # the page has gone while its kernel was awaited, which Jupyter does not expect
+            raise web.Finish
