@@ -5,6 +5,7 @@ from collections.abc import Container
 from mechatron.campaign.actions import Action
 from mechatron.campaign.fight import ToSeveral
 from mechatron.dice import Note, Procedure
+from mechatron.dice.procedure import edited
 from mechatron.play import Scene
 from mechatron.play.conflict import conduct, turns, victory
 from mechatron.play.deeds import whole_turn
@@ -13,6 +14,8 @@ from mechatron.play.stage import Actor, Stage
 from mechatron.refusal import Refusal, allows
 from mechatron.robot.unit import Name
 from mechatron.rulebook.names import find
+
+_ANNOUNCING = ("is-up", "holding")  # kinds of note
 
 
 class PlayTurn(Action, key="play-turn", titled="{unit}’s turn"):
@@ -70,14 +73,7 @@ def _go(scene: Scene, id: str) -> Procedure[Scene]:
 
 def _unannounced(procedure: Procedure[Scene]) -> Procedure[Scene]:
     """Play a rule without its notes of who is up. Each page shows that, and they would bury what came of the turn."""
-    answer = None
-    while True:
-        try:
-            step = procedure.send(answer)
-        except StopIteration as end:
-            scene: Scene = end.value
-            return scene
-        answer = None if isinstance(step, Note) and step.kind in ("is-up", "holding") else (yield step)
+    return edited(procedure, lambda step: None if isinstance(step, Note) and step.kind in _ANNOUNCING else step)
 
 
 class GiveTactic(ToSeveral, key="give-tactic"):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence, Sized
+from collections.abc import Callable, Generator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from operator import contains
@@ -204,8 +204,10 @@ def confirm(
     return pick(who, rule, question, {Option("no", no): False, Option("yes", yes, hint): True}, usual)
 
 
-def in_secret(procedure: Procedure[T]) -> Procedure[T]:
-    """Play a part of a rule so that the players are neither asked nor told anything of it."""
+def edited(
+    procedure: Procedure[T], edit: Callable[[Dice | Choice | Note], Dice | Choice | Note | None]
+) -> Procedure[T]:
+    """Play a procedure with each of its steps as `edit` returns it. A note that it makes None is left out."""
     answer = None
     while True:
         try:
@@ -213,4 +215,11 @@ def in_secret(procedure: Procedure[T]) -> Procedure[T]:
         except StopIteration as end:
             result: T = end.value
             return result
-        answer = yield replace(step, known_to="gm") if isinstance(step, Note) else replace(step, secret=True)
+        answer = None if (passed_on := edit(step)) is None else (yield passed_on)
+
+
+def in_secret(procedure: Procedure[T]) -> Procedure[T]:
+    """Play a part of a rule so that the players are neither asked nor told anything of it."""
+    return edited(
+        procedure, lambda step: replace(step, known_to="gm") if isinstance(step, Note) else replace(step, secret=True)
+    )

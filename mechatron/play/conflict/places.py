@@ -1,7 +1,8 @@
 """Laying out named places, going from one to another, and the cover that they offer."""
 
+from dataclasses import replace
+
 from mechatron.dice import Note, Procedure
-from mechatron.dice.procedure import in_secret
 from mechatron.play.conflict import movement
 from mechatron.play.damage import hazards
 from mechatron.play.ground import Ground, Place, Position, longest
@@ -24,7 +25,7 @@ def lay_out(stage: Stage, ground: Ground) -> Procedure[None]:
         rows = scene.conflict.ranges.items()
         ranges = {one: {to: at for to, at in row.items() if is_close(one, to, at)} for one, row in rows}
         stage.fight = scene.conflict.but(ranges=ranges)
-    yield from _once_seen(stage, Note.of(movement.RULE, "laid-out", places=[place.name for place in places]))
+    yield _once_seen(stage, Note.of(movement.RULE, "laid-out", places=[place.name for place in places]))
 
 
 def rearrange(stage: Stage, ground: Ground) -> Procedure[None]:
@@ -47,7 +48,7 @@ def put(actor: Actor, place: Place) -> Procedure[None]:
     """Put a unit in a place, with no maneuver. One that is already there stays as it is."""
     if actor.stage.scene.position(actor.id) != (there := Position(place=place.name)):
         _arrive(actor, there)
-    yield from _once_seen(actor.stage, Note.of(movement.RULE, "is-in", who=actor, place=place.name))
+    yield _once_seen(actor.stage, Note.of(movement.RULE, "is-in", who=actor, place=place.name))
 
 
 def range_to(actor: Actor, place: Place) -> Range:
@@ -111,10 +112,6 @@ def _arrive(actor: Actor, position: Position) -> None:
     actor.after(Event.MOVE)
 
 
-def _once_seen(stage: Stage, note: Note) -> Procedure[None]:
-    """Tell of the places, which the players see only in a conflict."""
-
-    def tell() -> Procedure[None]:
-        yield note
-
-    return tell() if stage.scene.conflict else in_secret(tell())
+def _once_seen(stage: Stage, note: Note) -> Note:
+    """Return a note of the places, which is for the GM alone until a conflict shows them to the players."""
+    return note if stage.scene.conflict else replace(note, known_to="gm")
